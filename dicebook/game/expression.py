@@ -1,0 +1,77 @@
+"""The expression tree: what `difference <= low` becomes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+
+Number = int | Fraction
+Face = int | str
+Value = Number | str
+Scope = Mapping[str, Value | tuple[Face, ...]]
+"""What each name stands for at one moment. A pool is the tuple of its faces."""
+
+
+class Kind(Enum):
+    NUMBER = "a number"
+    TRUTH = "a condition"
+    WORD = "a word"
+    POOL = "a pool of dice"
+    WORD_POOL = "a pool of dice with words for faces"
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: Value
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Name:
+    """A die, pool, input, value or variable; also `previous(total)` and `in_play(dice)`."""
+
+    name: str
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Call:
+    """An operator or function of `functions.FUNCTIONS`, or `if`, `and`, `or`."""
+
+    function: str
+    arguments: tuple["Node", ...]
+    kind: Kind
+
+
+Node = Constant | Name | Call
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    if isinstance(node, Call):
+        for argument in node.arguments:
+            yield from walk(argument)
+
+
+def previous(variable: str) -> str:
+    """The name of a variable's value before this roll."""
+    return f"previous({variable})"
+
+
+def in_play(pool: str) -> str:
+    """The name of a pool's dice that have not been set aside."""
+    return f"in_play({pool})"
+
+
+def set_aside(pool: str) -> str:
+    """The name of a pool's dice that were set aside on earlier rolls."""
+    return f"set_aside({pool})"
+
+
+def tidy(number: Number) -> Number:
+    """A whole Fraction as an int, which is quicker and prints better."""
+    return number.numerator if number.denominator == 1 else number
+
+
+def show(value: Value) -> str:
+    return f"{float(value):.15g}" if isinstance(value, Fraction) else str(value)

@@ -1,0 +1,167 @@
+"""What each operator and function of a game file means. All arithmetic is exact."""
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from dicebook.game import limits
+from dicebook.game.expression import (
+    Call,
+    Constant,
+    Face,
+    Name,
+    Node,
+    Number,
+    Scope,
+    show,
+    tidy,
+    walk,
+)
+from dicebook.game.place import Place
+
+Pool = tuple[int, ...]
+
+
+def _bounded(number: Number) -> Number:
+    if not -limits.NUMBER < number < limits.NUMBER or number.denominator > limits.NUMBER**4:
+        raise OverflowError
+    return tidy(number)
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if exponent.denominator != 1:
+        raise ArithmeticError("a power must be a whole number")
+    if base == 0 and exponent <= 0:
+        raise ArithmeticError("0 has no power of 0 or less in a spreadsheet")
+    if not -200 <= exponent <= 200 and base not in (-1, 0, 1):
+        raise OverflowError
+    return _bounded(Fraction(base) ** int(exponent))
+
+
+def _round(number: Number, digits: int = 0) -> Number:
+    """Halves go away from zero, as in a spreadsheet and at school."""
+    scale = Fraction(10) ** digits
+    size = math.floor(abs(number * scale) + Fraction(1, 2)) / scale
+    return tidy(size if number >= 0 else -size)
+
+
+def _same(left: Face, right: Face) -> bool:
+    if isinstance(left, str) and isinstance(right, str):
+        return left.lower() == right.lower()  # as a spreadsheet compares words
+    return left == right
+
+
+def _numbers(items: tuple[Number | Pool, ...]) -> Iterator[Number]:
+    for item in items:
+        yield from item if isinstance(item, tuple) else (item,)
+
+
+def _nth(faces: list[int], place: int) -> int:
+    return faces[place - 1] if place <= len(faces) else 0
+
+
+def _commonest(pool: Pool) -> int:
+    return max(pool, key=lambda face: (pool.count(face), face), default=0)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "+": lambda a, b: _bounded(a + b),
+    "-": lambda a, b: _bounded(a - b),
+    "*": lambda a, b: _bounded(a * b),
+    "/": lambda a, b: _bounded(Fraction(a, b)),
+    "//": lambda a, b: _bounded(a // b),
+    "%": lambda a, b: tidy(a % b),
+    "**": _power,
+    "negative": operator.neg,
+    "==": _same,
+    "!=": lambda a, b: not _same(a, b),
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "not": operator.not_,
+    "number": int,  # a condition used as 1 or 0
+    "abs": abs,
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "round": _round,
+    "sum": lambda *items: _bounded(sum(_numbers(items))),
+    "max": lambda *items: max(_numbers(items), default=0),
+    "min": lambda *items: min(_numbers(items), default=0),
+    "size": len,
+    "count": lambda pool, face: sum(_same(die, face) for die in pool),
+    "at_least": lambda pool, low: sum(die >= low for die in pool),
+    "highest": lambda pool, place: _nth(sorted(pool, reverse=True), place),
+    "lowest": lambda pool, place: _nth(sorted(pool), place),
+    "most_alike": lambda pool: max(Counter(pool).values(), default=0),
+    "commonest": _commonest,
+    "distinct": lambda pool: len(set(pool)),
+}
+
+FALLIBLE = frozenset({"/", "//", "%", "**"})
+
+
+def compile_node(node: Node) -> Callable[[Scope], Any]:
+    """A function from the names' values to the expression's value."""
+    match node:
+        case Constant(value):
+            return lambda scope: value
+        case Name(name):
+            return operator.itemgetter(name)
+    parts = [compile_node(argument) for argument in node.arguments]
+    match node.function, parts:
+        case "if", [test, then, otherwise]:
+            return lambda scope: then(scope) if test(scope) else otherwise(scope)
+        case "and", _:
+            return lambda scope: all(part(scope) for part in parts)
+        case "or", _:
+            return lambda scope: any(part(scope) for part in parts)
+    function = FUNCTIONS[node.function]
+    if len(parts) == 2:
+        left, right = parts
+        return lambda scope: function(left(scope), right(scope))
+    return lambda scope: function(*[part(scope) for part in parts])
+
+
+def can_fail(node: Node) -> bool:
+    return any(isinstance(part, Call) and part.function in FALLIBLE for part in walk(node))
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A tree with the text and the place that it came from. Call it to evaluate it."""
+
+    tree: Node
+    text: str = field(compare=False)
+    place: Place = field(compare=False)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(node.name for node in walk(self.tree) if isinstance(node, Name))
+
+    @cached_property
+    def _compiled(self) -> Callable[[Scope], Any]:
+        return compile_node(self.tree)
+
+    def __call__(self, scope: Scope) -> Any:
+        try:
+            return self._compiled(scope)
+        except ZeroDivisionError as error:
+            cause, fix = "divides by zero", 'guard it, as in "x / y if y != 0 else 0".'
+            raise self.place.error(self._when(cause, scope), fix) from error
+        except OverflowError as error:
+            cause, fix = "needs more than 15 digits", "keep the numbers smaller."
+            raise self.place.error(self._when(cause, scope), fix) from error
+        except ArithmeticError as error:
+            cause, fix = f"has no value ({error})", "guard it with 'if'."
+            raise self.place.error(self._when(cause, scope), fix) from error
+
+    def _when(self, cause: str, scope: Scope) -> str:
+        known = ((name, scope[name]) for name in sorted(self.names) if name in scope)
+        values = [f"{name} = {list(v) if isinstance(v, tuple) else show(v)}" for name, v in known]
+        return f"'{self.text}' {cause}" + (f" when {', '.join(values)}" if values else "")

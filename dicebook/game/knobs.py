@@ -1,0 +1,193 @@
+"""Read [settings] and [inputs], and apply --set to them."""
+
+import keyword
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from dicebook.errors import suggest
+from dicebook.game import limits
+from dicebook.game.entry import Entry
+from dicebook.game.expression import Constant, Kind, Name, Node, Number, Value, show
+from dicebook.game.model import STANDING_NAMES, Input, Setting
+from dicebook.game.parser import Vocabulary, constant, parse
+from dicebook.game.place import Place
+
+UNLIMITED = "unlimited"
+_STANDINGS = {
+    "current": "Players see totals that include the turns already taken in this round.",
+    "round-start": "Players see the totals as they stood when the round began.",
+}
+_RESERVED = STANDING_NAMES | {"roll", "rolls", "rounds", "score", "outcome", "other", "turns"}
+_RESERVED |= {"won", "face", "rank", "copy", "true", "false", "any"}
+
+
+def check_name(name: str, entry: Entry, taken: Iterable[str]) -> str:
+    if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,39}", name):
+        fix = "use up to 40 letters A to Z, digits and underscores; 'label' takes any text."
+        raise entry.error(f"'{name:.60}' cannot be a name", fix)
+    if keyword.iskeyword(name) or name.lower() in _RESERVED:
+        raise entry.error(f"'{name}' already has a meaning in game files", "choose another name.")
+    if name.lower() in {other.lower() for other in taken}:
+        raise entry.error(f"the name '{name}' is used twice", "choose another name.")
+    return name
+
+
+def default_label(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+@dataclass(frozen=True)
+class _Option(Place):
+    """The place of a value that came from the command line."""
+
+    def __str__(self) -> str:
+        return self.file
+
+
+def option(text: str, value: object) -> Entry:
+    return Entry(value, _Option(text), {})
+
+
+@dataclass(frozen=True)
+class Knobs:
+    """The settings and inputs in force."""
+
+    settings: Mapping[str, Setting]
+    inputs: Mapping[str, Input]
+    changed: Mapping[str, Entry]
+    """Where each changed value came from, to blame it for a number out of range."""
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.settings, *self.inputs]
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.meaning, self.names)
+
+    def meaning(self, name: str) -> Node | None:
+        if name in self.settings:
+            return constant(self.settings[name].value)
+        return Name(name, Kind.NUMBER) if name in self.inputs else None
+
+    def setting(self, name: str, default: Value) -> Value:
+        return self.settings[name].value if name in self.settings else default
+
+    def fixed(self, entry: Entry) -> Entry:
+        """The number that an entry comes to, where it may be an expression of settings."""
+        if not isinstance(entry.value, str):
+            return entry
+        tree = parse(entry, self.vocabulary, Kind.NUMBER).tree
+        if not isinstance(tree, Constant):
+            cause = "this shapes the workbook, so it must be a fixed number"
+            raise entry.error(cause, "use a number, or a name from [settings] and not [inputs].")
+        return self.changed.get(entry.value, entry).holding(tree.value)
+
+    def fill(self, text: str) -> str:
+        """Put each value in the place of its {name}, and leave other braces alone."""
+        knobs: dict[str, Setting | Input] = {**self.settings, **self.inputs}
+        return re.sub(
+            r"\{(\w+)\}", lambda at: show(knobs[at[1]].value) if at[1] in knobs else at[0], text
+        )
+
+    def prose(self, entry: Entry) -> str:
+        """Paragraphs, one to a line, however the file wrapped them."""
+        paragraphs = re.split(r"\n\s*\n", entry.otherwise("").prose())
+        return self.fill("\n".join(" ".join(paragraph.split()) for paragraph in paragraphs))
+
+    def title(self, entry: Entry) -> str:
+        return self.fill(entry.label(limits.TITLE_CHARACTERS))
+
+
+def read_knobs(document: Entry, changes: Mapping[str, str], part: Entry | None = None) -> Knobs:
+    """The file's values, then those of --set, then those of a part's own `set`."""
+    changed = {name: _typed(name, text) for name, text in changes.items()}
+    setting_names = [name for name, _ in document["settings"].items()]
+    known = [*setting_names, *(name for name, _ in document["inputs"].items())]
+    for name, entry in changed.items():
+        if name not in known:
+            raise entry.error(f"this game has no setting '{name}'", suggest(name, known))
+    for name, entry in part["set"].items() if part else []:
+        changed[entry.holding(name).one_of(setting_names, "setting")] = entry
+    settings: dict[str, Setting] = {}
+    for name, entry in document["settings"].items():
+        check_name(name, entry, settings)
+        settings[name] = _read_setting(name, entry.spelt_out("value"), changed.get(name))
+    inputs: dict[str, Input] = {}
+    knobs = Knobs(settings, inputs, changed)
+    for name, entry in document["inputs"].items():
+        check_name(name, entry, knobs.names)
+        inputs[name] = _read_input(name, entry.spelt_out("value"), knobs)
+    return knobs
+
+
+def _typed(name: str, text: str) -> Entry:
+    text = text.strip()
+    is_number = re.fullmatch(r"[-+]?(\d{1,30}(\.\d{0,30}|/[1-9]\d{0,30})?|\.\d{1,30})", text)
+    return option(f"--set {name}={text:.40}", Fraction(text) if is_number else text)
+
+
+def _read_setting(name: str, entry: Entry, change: Entry | None) -> Setting:
+    entry.only("value", "label", "readings", "min", "max")
+    label = entry["label"].otherwise(default_label(name)).label(limits.TITLE_CHARACTERS)
+    readings = tuple(_setting_value(name, each, entry) for each in entry["readings"].each(10))
+    value = _setting_value(name, entry["value"], entry)
+    if change is not None:
+        words = [word for word in (value, *readings) if isinstance(word, str)]
+        if readings and words and name not in ("rerolls", "standings"):
+            change.one_of(words, "value")
+        value = _setting_value(name, change, entry)
+    return Setting(name, label, value, readings, _meaning(name, label, value))
+
+
+def _setting_value(name: str, given: Entry, setting: Entry) -> Value:
+    if name == "standings":
+        return given.one_of(_STANDINGS, "reading")
+    if name == "rerolls":
+        if isinstance(given.value, str) and given.value != UNLIMITED:
+            raise given.expected(f"'{UNLIMITED}' or a whole number")
+        return UNLIMITED if given.value == UNLIMITED else given.whole(0, limits.ROLLS - 1)
+    if isinstance(setting["value"].value, str):
+        return given.label()
+    low, high = (setting[key].number() if setting[key] else None for key in ("min", "max"))
+    return _within(given, low, high, whole=isinstance(setting["value"].value, int))
+
+
+def _meaning(name: str, label: str, value: Value) -> str:
+    if name == "standings":
+        return _STANDINGS[str(value)]
+    if name != "rerolls":
+        return f"{label}: {show(value)}."
+    sentences: dict[Value, str] = {
+        UNLIMITED: "There is no limit on re-rolls: the strategy applies again after each one.",
+        0: "A turn has no re-rolls: the first roll stands.",
+        1: "A turn has at most one re-roll, and its result stands.",
+    }
+    return sentences.get(value, f"A turn has at most {value} re-rolls.")
+
+
+def _read_input(name: str, entry: Entry, knobs: Knobs) -> Input:
+    entry.only("value", "label", "min", "max")
+    label = entry["label"].otherwise(default_label(name)).label(limits.TITLE_CHARACTERS)
+    low, high = (knobs.fixed(entry[key]).number() if entry[key] else None for key in ("min", "max"))
+    whole = isinstance(entry["value"].value, int)
+    value = _within(knobs.changed.get(name, entry["value"]), low, high, whole=whole)
+    return Input(name, label, value, low, high, whole)
+
+
+def _within(entry: Entry, low: Number | None, high: Number | None, *, whole: bool) -> Number:
+    number = entry.number()
+    too_low, too_high = low is not None and number < low, high is not None and number > high
+    if too_low or too_high or (whole and not isinstance(number, int)):
+        allowed = describe_range(low, high, whole=whole)
+        raise entry.error(f"{show(number)} is out of range", f"give {allowed}.")
+    return number
+
+
+def describe_range(low: Number | None, high: Number | None, *, whole: bool) -> str:
+    noun = "a whole number" if whole else "a number"
+    if low is None:
+        return noun if high is None else f"{noun} up to {show(high)}"
+    return f"{noun} from {show(low)} " + ("up" if high is None else f"to {show(high)}")

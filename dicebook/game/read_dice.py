@@ -1,0 +1,55 @@
+"""Read [dice]."""
+
+import re
+
+from dicebook.game import limits
+from dicebook.game.entry import Entry
+from dicebook.game.expression import Face
+from dicebook.game.knobs import Knobs, check_name, default_label
+from dicebook.game.model import Dice
+
+
+def read_dice(table: Entry, knobs: Knobs) -> tuple[Dice, ...]:
+    dice: dict[str, Dice] = {}
+    for name, entry in table.items():
+        check_name(name, entry, [*knobs.names, *dice])
+        dice[name] = _read_one(name, entry.spelt_out("sides"), knobs)
+    if not dice:
+        raise table.error("the game has no dice", "add [dice] with a line like a = { sides = 6 }.")
+    if (count := sum(each.count for each in dice.values())) > limits.DICE:
+        raise table.error(f"the game has {count} dice", f"use at most {limits.DICE}.")
+    return tuple(dice.values())
+
+
+def _read_one(name: str, entry: Entry, knobs: Knobs) -> Dice:
+    entry.only("sides", "faces", "count", "fewest", "label")
+    if bool(entry["sides"]) == bool(entry["faces"]):
+        raise entry.error("a die needs sides or faces", "give one, as in sides = 6, and not both.")
+    if entry["sides"]:
+        sides = knobs.fixed(entry["sides"]).whole(2, limits.SIDES)
+        faces: tuple[Face, ...] = tuple(range(1, sides + 1))
+    else:
+        faces = _read_faces(entry["faces"])
+    count = knobs.fixed(entry["count"].otherwise(1)).whole(1, limits.DICE)
+    fewest = knobs.fixed(entry["fewest"].otherwise(count)).whole(1, count)
+    label = entry["label"].otherwise(default_label(name)).label()
+    return Dice(name, label, faces, count, bool(entry["count"]), fewest)
+
+
+def _read_faces(entry: Entry) -> tuple[Face, ...]:
+    items = entry.each(limits.SIDES)
+    if len(items) < 2:
+        raise entry.error("a die needs two faces or more", "list them, as in faces = [0, 0, 1].")
+    if not isinstance(items[0].value, str):
+        return tuple(item.whole(-(10**9), 10**9) for item in items)
+    spellings: dict[str, str] = {}
+    return tuple(spellings.setdefault(word.lower(), word) for word in map(_read_word, items))
+
+
+def _read_word(entry: Entry) -> str:
+    # COUNTIF would take other text for a number, a date, a comparison or a pattern.
+    word = entry.label()
+    if not re.fullmatch(r"[^\W\d_]([^\W\d_]|[ -])*", word) or word.lower() in ("true", "false"):
+        fix = "use letters, spaces and hyphens, or make every face a number without quotes."
+        raise entry.error(f"'{word}' cannot be a face", fix)
+    return word

@@ -1,0 +1,77 @@
+"""Read [[sweeps]] and [[sums]]: what a report studies beyond the parts."""
+
+from dicebook.game import limits
+from dicebook.game.entry import Entry
+from dicebook.game.expression import show
+from dicebook.game.knobs import Knobs, describe_range
+from dicebook.game.model import Part, SumTable, Sweep
+
+_SWEEP_KEYS = ("title", "name", "text", "part", "figure", "input", "from", "to", "step")
+_FAR = 10**9
+
+
+def read_sweeps(table: Entry, parts: tuple[Part, ...], knobs: Knobs) -> tuple[Sweep, ...]:
+    entries = table.each(limits.PARTS)
+    sweeps: dict[str, Sweep] = {}
+    for entry in entries:
+        sweep = _read_sweep(entry.only(*_SWEEP_KEYS, "close_up", "compare_with"), parts, knobs)
+        if sweep.name in sweeps:
+            raise entry.error(f"two sweeps are called '{sweep.name}'", "give one another name.")
+        sweeps[sweep.name] = sweep
+    for entry in entries:
+        if entry["compare_with"]:
+            entry["compare_with"].one_of(sweeps, "sweep")
+    return tuple(sweeps.values())
+
+
+def _read_sweep(entry: Entry, parts: tuple[Part, ...], knobs: Knobs) -> Sweep:
+    by_name = {part.name: part for part in parts}
+    part = by_name[entry["part"].otherwise(parts[0].name).one_of(by_name, "part")]
+    figures = {figure.name.removeprefix(f"{part.name}_"): figure for figure in part.figures}
+    usual = next((name for name in figures if figures[name].is_mean), next(iter(figures)))
+    figure = figures[entry["figure"].otherwise(usual).one_of(figures, "figure")]
+    swept = knobs.inputs[entry["input"].one_of(knobs.inputs, "input")]
+    first = knobs.fixed(entry["from"]).whole(-_FAR, _FAR)
+    last = knobs.fixed(entry["to"]).whole(first, _FAR)
+    values = range(first, last + 1, knobs.fixed(entry["step"].otherwise(1)).whole(1, _FAR))
+    if len(values) > limits.SWEEP_VALUES:
+        fix = f"give a larger step, for at most {limits.SWEEP_VALUES} values."
+        raise entry["to"].error(f"the sweep has {len(values):,} values", fix)
+    if (swept.low is not None and first < swept.low) or (
+        swept.high is not None and last > swept.high
+    ):
+        allowed = describe_range(swept.low, swept.high, whole=swept.whole)
+        cause = f"{show(first)} to {show(last)} is more than '{swept.name}' allows"
+        raise entry.error(cause, f"sweep over {allowed}.")
+    close_up = [end.whole(first, last) for end in entry["close_up"].each(2)]
+    if len(close_up) == 1:
+        raise entry["close_up"].expected("two numbers, as in [10, 29]")
+    uses = figure.expression.names
+    is_score = figure.gather in ("total", "average") and "won" not in uses
+    return Sweep(
+        name=entry["name"].otherwise(part.name).label(),
+        title=knobs.title(entry["title"].otherwise(f"Each value of {swept.name}")),
+        text=knobs.prose(entry["text"]),
+        part=part,
+        figure=figure,
+        input=swept.name,
+        values=tuple(values),
+        close_up=(min(close_up), max(close_up)) if close_up else None,
+        compare_with=entry["compare_with"].label() if entry["compare_with"] else None,
+        lowest_is_best=is_score and ("turns" in uses or part.rules.lowest_wins),
+    )
+
+
+def read_sum_tables(table: Entry, parts: tuple[Part, ...], knobs: Knobs) -> tuple[SumTable, ...]:
+    dice = {each.name: each for each in parts[0].rules.dice if isinstance(each.faces[0], int)}
+    tables = []
+    for entry in table.each(limits.PARTS):
+        entry.only("title", "text", "die", "count")
+        faces = tuple(map(int, dice[entry["die"].one_of(dice, "die with numbers")].faces))
+        count = knobs.fixed(entry["count"]).whole(1, limits.DICE)
+        if count * (max(faces) - min(faces)) >= limits.SWEEP_VALUES:
+            fix = f"use fewer dice, for at most {limits.SWEEP_VALUES} sums."
+            raise entry["count"].error("the table would be too long", fix)
+        title = knobs.title(entry["title"].otherwise(f"The sum of {count} dice"))
+        tables.append(SumTable(title, knobs.prose(entry["text"]), faces, count))
+    return tuple(tables)

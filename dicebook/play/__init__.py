@@ -1,0 +1,1 @@
+"""The rules as one pure step, the reference simulator, and mass simulation."""
