@@ -1,0 +1,33 @@
+"""Read any .xlsx workbook and recalculate its formulas, thousands of times at once.
+
+    reading/     the file, into a Book
+    syntax/      a formula's text, into a tree
+    arrays/      spreadsheet values in NumPy
+    functions/   SUM, IF and the rest
+    engine/      compiling, ordering and calculating
+
+Nothing here knows of dice games.
+"""
+
+from dicebook.evaluator.arrays.frame import Draw
+from dicebook.evaluator.book import Book
+from dicebook.evaluator.calculator import Calculator
+from dicebook.evaluator.cells import Cell, column_letters, column_number
+from dicebook.evaluator.problems import Problem
+from dicebook.evaluator.reading.workbook import read_book
+from dicebook.evaluator.run import Run
+from dicebook.evaluator.values import ErrorValue, Value
+
+__all__ = [
+    "Book",
+    "Calculator",
+    "Cell",
+    "Draw",
+    "ErrorValue",
+    "Problem",
+    "Run",
+    "Value",
+    "column_letters",
+    "column_number",
+    "read_book",
+]

@@ -1,0 +1,1 @@
+"""Spreadsheet values in NumPy arrays, with one lane for each recalculation of each cell."""

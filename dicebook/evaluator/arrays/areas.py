@@ -1,0 +1,131 @@
+"""What a function gets for an argument that may be a range."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from dicebook.evaluator.arrays.blocks import Block
+from dicebook.evaluator.arrays.boxing import (
+    EMPTY,
+    ERROR,
+    NOTHING,
+    Array,
+    boxed,
+    highest,
+    is_error,
+    is_mask,
+)
+
+Measure = Callable[[Array], Array]
+
+
+class Area:
+    """A range's values, in a grid of shape (rows, columns, lanes).
+
+    The last axis has length 1 if every lane sees the same values. The grid may stop short of the
+    range's height and width, and then the rest is blank.
+    """
+
+    direct = False
+    """Whether this is a value given as the argument itself, which aggregates coerce."""
+
+    def __init__(self, grid: Array, height: int, width: int) -> None:
+        self.grid, self.height, self.width = grid, height, width
+
+    @classmethod
+    def of(cls, values: Array, direct: bool = False) -> "Area":
+        """A single value or a calculated array, as an area."""
+        if values.ndim == 3:
+            return cls(boxed(values), values.shape[0], values.shape[1])
+        area = cls(values[None, None], 1, 1)
+        area.direct = direct
+        return area
+
+    @property
+    def cells(self) -> Array:
+        """The grid with one axis for its cells, row by row."""
+        return self.grid.reshape(-1, self.grid.shape[2])
+
+    @property
+    def left_out(self) -> int:
+        """How many blank cells lie beyond the grid."""
+        return self.height * self.width - len(self.cells)
+
+    def fold(self, combine: np.ufunc, measure: Measure, start: float) -> Array:
+        """Measure each cell and combine the measures, lane by lane."""
+        measures = measure(self.cells)
+        if len(measures) == 1:
+            return np.asarray(measures[0], np.float64)
+        result: Array = combine.reduce(measures, axis=0, dtype=np.float64, initial=start)
+        return result
+
+    def errors(self) -> Array | None:
+        """Each lane's first error, or None if no lane has one."""
+        return first_error(self.cells)
+
+    def pick(self, rows: Array, columns: Array) -> Array:
+        """Each lane's own cell, counted from 0."""
+        height, width, lanes = self.grid.shape
+        inside = (rows < height) & (columns < width)
+        places = np.where(inside, rows * width + columns, 0)
+        picked = boxed(self.grid).take(places * lanes + np.arange(lanes))
+        return picked if inside.all() else np.where(inside, picked, NOTHING)
+
+
+class SparseRow(Area):
+    """Cells of one row, most of them "". It visits the lanes of each block that are not."""
+
+    def __init__(self, blocks: list[Block], lanes: int, make_grid: Callable[[], Array]) -> None:
+        self.height, self.width = 1, len(blocks)
+        self._blocks, self._lanes, self._make_grid = blocks, lanes, make_grid
+
+    @cached_property
+    def grid(self) -> Array:  # type: ignore[override]
+        return self._make_grid()
+
+    @property
+    def left_out(self) -> int:
+        return 0
+
+    def fold(self, combine: np.ufunc, measure: Measure, start: float) -> Array:
+        if measure(EMPTY).item() != start:
+            return super().fold(combine, measure, start)
+        result = np.full(self._lanes, start)
+        for block in self._blocks:
+            if not block.values.size:
+                continue
+            measures = measure(block.values)
+            if is_mask(measures) and not np.count_nonzero(measures):
+                continue
+            if block.lanes is None:
+                combine(result, measures, out=result)
+            else:
+                result[block.lanes] = combine(result.take(block.lanes), measures)
+        return result
+
+    def errors(self) -> Array | None:
+        if any(block.values.size and highest(block.values) >= ERROR for block in self._blocks):
+            return super().errors()
+        return None
+
+    def pick(self, rows: Array, columns: Array) -> Array:
+        picked = EMPTY.repeat(self._lanes)
+        columns = np.broadcast_to(columns, self._lanes)
+        for column in np.bincount(columns).nonzero()[0].tolist():
+            block = self._blocks[column]
+            if block.lanes is None:
+                wanted = (columns == column).nonzero()[0]
+                picked[wanted] = block.values.take(wanted)
+            else:
+                wanted = (columns.take(block.lanes) == column).nonzero()[0]
+                picked[block.lanes.take(wanted)] = block.values.take(wanted)
+        return picked
+
+
+def first_error(cells: Array) -> Array | None:
+    """Each lane's first error along the first axis, or None if no lane has one."""
+    if highest(cells) < ERROR:
+        return None
+    first: Array = np.take_along_axis(cells, is_error(cells).argmax(axis=0)[None], axis=0)[0]
+    return first

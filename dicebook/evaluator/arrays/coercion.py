@@ -1,0 +1,78 @@
+"""Turn values into the kind that an operator or a function needs, as Excel does."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from dicebook.evaluator.arrays.boxing import (
+    BLANK,
+    EMPTY_BITS,
+    ERROR,
+    TRUE_BITS,
+    VALUE,
+    Array,
+    bits,
+    finite,
+    highest,
+    is_error,
+    is_mask,
+    is_number,
+    is_text,
+    pass_errors,
+)
+from dicebook.evaluator.arrays.words import Words
+from dicebook.evaluator.values import ErrorValue, Value, as_text, text_as_number
+
+
+def to_number(words: Words, values: Array) -> Array:
+    """Numbers and errors only."""
+    if is_mask(values):
+        return values.astype(np.float64)
+    if highest(values) < BLANK:
+        return values
+    numbers = _plain_numbers(values)
+    empty = bits(values) == EMPTY_BITS  # by far the commonest text, and not worth sorting
+    numbers = np.where(empty, VALUE, numbers)
+    if (text := is_text(values) & ~empty).any():
+        numbers[text] = words.apply(text_as_number, values[text])
+    return numbers
+
+
+def to_logical(words: Words, values: Array) -> tuple[Array, Array | None]:
+    """Where the values count as TRUE, and the errors among them if there are any."""
+    if is_mask(values):
+        return values, None
+    if highest(values) < BLANK:
+        return values != 0, None
+    numbers = _plain_numbers(values)
+    if (text := is_text(values)).any():
+        numbers[text] = words.apply(_text_as_logical, values[text])
+    return numbers != 0, numbers if highest(numbers) >= ERROR else None
+
+
+def on_numbers(words: Words, function: Callable[..., Array], *arguments: Array) -> Array:
+    """Apply a function of plain numbers to any values. It may return boxed errors."""
+    if all(highest(argument) < BLANK for argument in arguments):
+        return finite(function(*arguments))
+    numbers = [to_number(words, argument) for argument in arguments]
+    result = function(*[np.where(is_error(number), 1.0, number) for number in numbers])
+    return pass_errors(finite(result), *numbers)
+
+
+def on_values(words: Words, function: Callable[..., Value], *arguments: Array) -> Array:
+    """Apply a function of Python values, which never sees an error, to any values."""
+
+    def guarded(*values: Value) -> Value:
+        error = next((value for value in values if isinstance(value, ErrorValue)), None)
+        return error or function(*values)
+
+    return words.apply(guarded, *arguments)
+
+
+def _plain_numbers(values: Array) -> Array:
+    """TRUE is 1. FALSE, blanks and text are 0."""
+    return np.where(is_number(values) | is_error(values), values, bits(values) == TRUE_BITS)
+
+
+def _text_as_logical(text: Value) -> Value:
+    return {"true": 1.0, "false": 0.0}.get(as_text(text).lower(), ErrorValue.VALUE)

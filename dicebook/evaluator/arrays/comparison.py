@@ -1,0 +1,119 @@
+"""Compare values as Excel does.
+
+Numbers sort below text, and text below logical values. Case does not count, nor do digits after
+the fifteenth. A blank equals 0, "" and FALSE.
+"""
+
+import numpy as np
+
+from dicebook.evaluator.arrays.boxing import (
+    BLANK,
+    EMPTY,
+    EMPTY_BITS,
+    ERROR,
+    LOGICAL,
+    NO,
+    TEXT,
+    TRUE_BITS,
+    YES,
+    ZERO,
+    Array,
+    Mask,
+    bits,
+    boxed,
+    highest,
+    is_blank,
+    is_logical,
+    is_number,
+    is_text,
+    kinds,
+    pass_errors,
+    select,
+)
+from dicebook.evaluator.arrays.words import CASE_SHIFT, Words
+
+RELATIONS: dict[str, np.ufunc] = {
+    "=": np.equal,
+    "<>": np.not_equal,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+}
+_LOW_BITS = (1 << 20) - 1
+
+
+def compare(words: Words, relation: np.ufunc, left: Array, right: Array) -> Array:
+    """A comparison operator."""
+    if right.size == 1 and TEXT <= (word := highest(right)) < LOGICAL:
+        if (relation is np.equal or relation is np.not_equal) and (top := highest(left)) < ERROR:
+            if top < BLANK and left.ndim == 1:
+                return NO if relation is np.equal else YES
+            same = _is_word(words, left, word)
+            return same if relation is np.equal else ~same
+    elif _are_short_numbers(left) and _are_short_numbers(right):
+        result: Array = relation(left, right)
+        return result
+    left, right = boxed(left), boxed(right)
+    filled = _fill_blanks(left, right), _fill_blanks(right, left)
+    return pass_errors(relate(words, relation, *filled), left, right)
+
+
+def relate(words: Words, relation: np.ufunc, left: Array, right: Array) -> Mask:
+    """Compare values as they stand: a blank or an error is equal to itself alone."""
+    result: Mask
+    if highest(left) < BLANK and highest(right) < BLANK:
+        result = relation(fifteen_digits(left), fifteen_digits(right))
+        return result
+    keys = [_number_keys(left), _number_keys(right)]
+    if is_text(left).any() and is_text(right).any():
+        unordered = relation is np.equal or relation is np.not_equal
+        texts = [_case_keys(left), _case_keys(right)] if unordered else words.ranks(left, right)
+        keys = [keys[0] + texts[0], keys[1] + texts[1]]
+    left_kinds, right_kinds = kinds(left), kinds(right)
+    return np.where(left_kinds == right_kinds, relation(*keys), relation(left_kinds, right_kinds))
+
+
+def fifteen_digits(numbers: Array) -> Array:
+    """Round to the digits that Excel keeps, so that 0.1 + 0.2 equals 0.3."""
+    if _are_short_numbers(numbers):
+        return numbers
+    scale = 10.0 ** (14 - np.floor(np.log10(np.abs(numbers))))
+    rounded = np.rint(numbers * scale) / scale
+    return np.where(np.isfinite(rounded), rounded, numbers)
+
+
+def _are_short_numbers(values: Array) -> bool:
+    """Whether all are numbers of few binary digits, such as integers. Boxes end in a 1."""
+    patterns = bits(values)
+    some = patterns.item() if patterns.size == 1 else np.bitwise_or.reduce(patterns, axis=None)
+    return not some & _LOW_BITS
+
+
+def _is_word(words: Words, values: Array, word: int) -> Mask:
+    patterns = bits(values)
+    same: Mask
+    if word >> CASE_SHIFT in words.respelt:
+        same = patterns >> CASE_SHIFT == word >> CASE_SHIFT
+    else:
+        same = patterns == word
+    if word == EMPTY_BITS:
+        same |= patterns == BLANK
+    return same
+
+
+def _fill_blanks(values: Array, other: Array) -> Array:
+    if highest(values) < BLANK or not (blank := is_blank(values)).any():
+        return values
+    return select(blank, select(is_text(other), EMPTY, select(is_logical(other), NO, ZERO)), values)
+
+
+def _number_keys(values: Array) -> Array:
+    """Numbers that order values of one kind. They are 0 for text."""
+    patterns = bits(values)
+    others = np.where(patterns >= TRUE_BITS, patterns & _LOW_BITS, 0)
+    return fifteen_digits(np.where(is_number(values), boxed(values), others))
+
+
+def _case_keys(values: Array) -> Array:
+    return np.where(is_text(values), (bits(values) - TEXT) >> CASE_SHIFT, 0)

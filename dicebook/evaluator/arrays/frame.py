@@ -1,0 +1,157 @@
+"""The lanes that a formula is being calculated for, and what it can see from them."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from dicebook.evaluator.arrays.areas import Area, SparseRow
+from dicebook.evaluator.arrays.blocks import Block
+from dicebook.evaluator.arrays.boxing import VALUE, Array
+from dicebook.evaluator.arrays.store import Store
+from dicebook.evaluator.cells import Cell, Rectangle
+from dicebook.evaluator.problems import FormulaError
+from dicebook.evaluator.syntax.tree import Reference
+
+LARGEST_RANGE = 4_000_000
+LARGEST_ARRAY = 200_000
+_TEMPORARIES = 4  # copies of a range that a function may make
+
+
+class Draw(NamedTuple):
+    """One call of RAND or RANDBETWEEN: the `nth` in its cell's formula, counted from 0."""
+
+    cell: Cell
+    nth: int
+    function: str
+
+
+class Dice(NamedTuple):
+    """Where the results of draws come from."""
+
+    rng: np.random.Generator
+    fed: Mapping[Draw, Array]
+
+
+class Frame:
+    """Cells one below the other that share a formula, in some or all recalculations.
+
+    Every array that passes through a formula has a value for each of the frame's lanes, or one
+    value for them all. Lanes are numbered as in a Block.
+    """
+
+    def __init__(self, store: Store, dice: Dice, first: Cell, rows: int, width: int) -> None:
+        self.store, self.words, self.dice = store, store.words, dice
+        self.sheet, self.row, self.column = first
+        self.rows, self.width = rows, width
+        self.lanes: Array | None = None
+        self.size = rows * width
+        self._seen: dict[Reference, Array] = {}
+
+    def narrow(self, lanes: Array) -> None:
+        """Attend to some of the lanes only."""
+        self.lanes, self.size, self._seen = lanes, lanes.size, {}
+
+    def block(self, reference: Reference) -> Block:
+        """What a reference to one cell reads, over all the frame's rows."""
+        sheet, top, left, _, _ = reference
+        rows = 1 if top.fixed else self.rows
+        return self.store.read(sheet or self.sheet, left.at(self.column), top.at(self.row), rows)
+
+    def cell(self, reference: Reference) -> Array:
+        values = self._seen.get(reference)
+        if values is None:
+            values = self._seen[reference] = self.spread(self.block(reference))
+        return values
+
+    def spread(self, block: Block) -> Array:
+        """A block's value in each lane. It has the frame's rows, or one row for them all."""
+        lanes = self.lanes
+        if block.rows == self.rows and block.width == self.width:
+            return block.dense(self.width) if lanes is None else block.at(lanes)
+        values = block.dense(block.width)
+        if values.size == 1:
+            return values
+        if block.rows == self.rows:
+            return values.repeat(self.width) if lanes is None else values[lanes // self.width]
+        return np.tile(values, self.rows) if lanes is None else values[lanes % self.width]
+
+    def locate(self, reference: Reference) -> Rectangle:
+        """The range that a reference means in the frame's first row."""
+        return reference.at(self.sheet, self.row, self.column)
+
+    def intersection(self, reference: Reference) -> Array:
+        """The cell of a range that is in line with the formula. The frame has one row."""
+        area = self.locate(reference)
+        row = area.top if area.height == 1 else self.row
+        column = area.left if area.width == 1 else self.column
+        if area.top <= row <= area.bottom and area.left <= column <= area.right:
+            return self.spread(self.store.read(area.sheet, column, row, 1))
+        return VALUE
+
+    def area(self, reference: Reference) -> Area:
+        """A range. Unless it is a sliding row, it is the same range in all the frame's rows."""
+        whole = self.locate(reference)
+        area = self.store.layout.clip(whole)
+        if not reference.is_sliding_row:
+            return Area(self._grid(area, LARGEST_RANGE), whole.height, whole.width)
+        blocks = self._columns(area, self.rows)
+        if self.lanes is None and area == whole and any(b.lanes is not None for b in blocks):
+            blocks = [self._widen(block) for block in blocks]
+            return SparseRow(blocks, self.size, lambda: self._row_grid(blocks))
+        return Area(self._row_grid(blocks), 1, whole.width)
+
+    def array(self, reference: Reference) -> Array:
+        """A range as an operand of arithmetic, blank end and all."""
+        area = self.locate(reference)
+        if reference.is_sliding_row:
+            return self._row_grid(self._columns(area, self.rows))
+        return self._grid(area, LARGEST_ARRAY)
+
+    def fed(self, nth: int, function: str, roll: Callable[[], Array]) -> Array:
+        """The results chosen for a draw, and rolled ones in the rows that have none."""
+        if not self.dice.fed:
+            return roll()
+        cells = [Cell(self.sheet, self.row + row, self.column) for row in range(self.rows)]
+        chosen = [self.dice.fed.get(Draw(cell, nth, function)) for cell in cells]
+        if all(results is None for results in chosen):
+            return roll()
+        table = np.full((self.rows, self.width), np.nan)
+        for row, results in enumerate(chosen):
+            if results is not None:
+                table[row] = results
+        values = self.spread(Block(self.rows, self.width, table.ravel()))
+        missing = np.isnan(values)
+        return np.where(missing, roll(), values) if missing.any() else values
+
+    def _columns(self, area: Rectangle, rows: int) -> list[Block]:
+        columns = range(area.left, area.right + 1)
+        return [self.store.read(area.sheet, column, area.top, rows) for column in columns]
+
+    def _widen(self, block: Block) -> Block:
+        if block.width == self.width:
+            return block
+        return Block(block.rows, self.width, block.dense(self.width))
+
+    def _row_grid(self, blocks: list[Block]) -> Array:
+        self.store.need(_TEMPORARIES * len(blocks) * self.size)
+        grid = np.empty((1, len(blocks), self.size))
+        for column, block in enumerate(blocks):
+            grid[0, column] = self.spread(block)
+        return grid
+
+    def _grid(self, area: Rectangle, limit: int) -> Array:
+        if area.height * area.width > limit:
+            raise FormulaError(
+                "unsupported", f"the formula reads more than {limit:,} cells at once"
+            )
+        self.store.need(_TEMPORARIES * area.height * area.width * self.size)
+        blocks = self._columns(area, area.height)
+        width = max(block.width for block in blocks)
+        columns = [block.dense(width).reshape(area.height, 1, width) for block in blocks]
+        grid = columns[0] if len(columns) == 1 else np.concatenate(columns, axis=1)
+        return grid if width == 1 or self.lanes is None else grid.take(self.lanes, axis=2)
+
+
+Code = Callable[[Frame], Array]
+"""A compiled expression."""

@@ -1,0 +1,96 @@
+"""A workbook's contents, apart from any file."""
+
+from dataclasses import dataclass, field
+from itertools import chain
+
+from dicebook.errors import InputError, suggest
+from dicebook.evaluator.cells import LAST_COLUMN, LAST_ROW, Cell, Rectangle
+from dicebook.evaluator.problems import FormulaError
+from dicebook.evaluator.syntax.parser import parse
+from dicebook.evaluator.syntax.tree import Name, Node, Reference
+from dicebook.evaluator.values import Value
+
+MOST_CELLS = 2_000_000
+
+
+@dataclass
+class Book:
+    """The cells and defined names of a workbook."""
+
+    sheets: list[str]
+    constants: dict[Cell, Value] = field(default_factory=dict)
+    formulas: dict[Cell, str] = field(default_factory=dict)
+    """Each begins with `=`."""
+    stored: dict[Cell, Value] = field(default_factory=dict)
+    """The results saved with the formulas, where there are any. Nothing is calculated from them."""
+    names: dict[str, str] = field(default_factory=dict)
+    """What each defined name stands for, such as `'Part 1'!$B$2`."""
+    local_names: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By sheet, the names that hold on that sheet alone."""
+    arrays: set[Cell] = field(default_factory=set)
+    """The formula cells that an array formula or a data table fills."""
+
+    def cells(self, reference: str) -> list[Cell]:
+        """The cells of a defined name or of a reference such as `'Sheet 1'!B2:B9`, row by row."""
+        node = _parse_reference(reference)
+        if isinstance(node, Name):
+            node = self._look_up(node, reference)
+        if not isinstance(node, Reference):
+            fix = "give a defined name, or a reference such as 'Sheet 1'!B2."
+            raise InputError(reference, "this does not stand for a cell or a range", fix)
+        sheet = self._sheet_of(node, reference)
+        area = self._used_part(node._replace(sheet=sheet).at(sheet, 0, 0))
+        if area.height * area.width > MOST_CELLS:
+            cause = f"this range has more than {MOST_CELLS:,} cells"
+            raise InputError(reference, cause, "give a smaller one.")
+        return area.cells()
+
+    def find_sheet(self, name: str) -> str | None:
+        """A sheet's name as the workbook spells it."""
+        return next((sheet for sheet in self.sheets if sheet.lower() == name.lower()), None)
+
+    def definition(self, name: str, sheet: str | None) -> str | None:
+        """What a name stands for in the formulas of a sheet."""
+        local = self.local_names.get(self.find_sheet(sheet or "") or "", {})
+        known = chain(local.items(), self.names.items())
+        return next((text for other, text in known if other.lower() == name.lower()), None)
+
+    def _look_up(self, name: Name, place: str) -> Node | None:
+        text = self.definition(name.name, name.sheet)
+        if text is None:
+            fix = suggest(name.name, self.names) if self.names else "give a cell such as Sheet1!B2."
+            raise InputError(place, "the workbook has no such name", fix)
+        return _parse_reference(text)
+
+    def _sheet_of(self, reference: Reference, place: str) -> str:
+        if reference.sheet is None:
+            if len(self.sheets) == 1:
+                return self.sheets[0]
+            fix = f"name its sheet too. The sheets are: {', '.join(self.sheets)}."
+            raise InputError(place, "this could be on any sheet", fix)
+        if sheet := self.find_sheet(reference.sheet):
+            return sheet
+        cause = f"the workbook has no sheet '{reference.sheet}'"
+        raise InputError(place, cause, suggest(reference.sheet, self.sheets))
+
+    def _used_part(self, area: Rectangle) -> Rectangle:
+        """Whole columns and rows end where the sheet's contents do."""
+        if area.height < LAST_ROW and area.width < LAST_COLUMN:
+            return area
+        used = [cell for cell in chain(self.constants, self.formulas) if cell.sheet == area.sheet]
+        if area.height == LAST_ROW:
+            area = area._replace(bottom=max((cell.row for cell in used), default=1))
+        if area.width == LAST_COLUMN:
+            area = area._replace(right=max((cell.column for cell in used), default=1))
+        return area
+
+
+def _parse_reference(text: str) -> Node | None:
+    sheet, bang, rest = text.strip().removeprefix("=").rpartition("!")
+    if bang and not sheet.startswith("'"):
+        # A shell takes the quotes off 'Sheet 1'!B2.
+        sheet = "'" + sheet.replace("'", "''") + "'"
+    try:
+        return parse(sheet + bang + rest)
+    except FormulaError:
+        return None

@@ -1,0 +1,127 @@
+"""Recalculate a book."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+
+from dicebook.evaluator.arrays.blocks import Block
+from dicebook.evaluator.arrays.boxing import Array, boxed, finite, is_mask
+from dicebook.evaluator.arrays.frame import Dice, Draw
+from dicebook.evaluator.arrays.layout import strips_of
+from dicebook.evaluator.arrays.store import Store
+from dicebook.evaluator.arrays.words import Words
+from dicebook.evaluator.book import Book
+from dicebook.evaluator.cells import Cell
+from dicebook.evaluator.engine.bounds import BoundsFinder
+from dicebook.evaluator.engine.plan import Overrides, Plan, make_plans
+from dicebook.evaluator.engine.program import Program
+from dicebook.evaluator.engine.worker import Worker
+from dicebook.evaluator.problems import Problem
+from dicebook.evaluator.run import Run
+from dicebook.evaluator.values import Value
+
+Inputs = Mapping[Cell, Value | Array]
+
+
+class Calculator:
+    """A compiled book. It never looks at the results stored there."""
+
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self._program = Program(book)
+        self._plans = lru_cache(maxsize=8)(partial(make_plans, self._program))
+        self._whole, self._sound = self._plans(Overrides())
+        self.problems: dict[Cell, Problem] = self._sound.problems
+        """Each cell that cannot be calculated. `Run.problems` adds any that only values reveal."""
+
+    @cached_property
+    def draws(self) -> list[Draw]:
+        """Every call of RAND or RANDBETWEEN, down each column in turn."""
+        formulas = zip(self._whole.layout.strips, self._whole.schedule.formulas, strict=False)
+        return [
+            Draw(cell, nth, call.function)
+            for strip, formula in formulas
+            if formula.draws
+            for cell in strip.cells()
+            for nth, call in enumerate(formula.draws)
+        ]
+
+    @cached_property
+    def random_cells(self) -> frozenset[Cell]:
+        """The cells that hold a draw or depend on one."""
+        return frozenset(self._whole.tracer.downstream({draw.cell: True for draw in self.draws}))
+
+    def bounds(self, draw: Draw) -> tuple[int, int] | None:
+        """A draw's least and greatest result: (0, 1) for RAND.
+
+        None if they depend on chance, or if the draw gives an error.
+        """
+        return self._bounds.find(draw)
+
+    def precedents(self, cell: Cell) -> list[Cell]:
+        """The cells that a formula reads, leaving out the blank cells of ranges."""
+        return self._whole.tracer.precedents(cell)
+
+    def dependents(self, cell: Cell) -> list[Cell]:
+        """The cells whose formulas read a cell."""
+        return self._whole.tracer.dependents(cell)
+
+    def recalculate(
+        self,
+        times: int,
+        rng: np.random.Generator,
+        *,
+        watch: Iterable[Cell] | None = None,
+        draws: Mapping[Draw, Array] | None = None,
+        inputs: Inputs | None = None,
+    ) -> Run:
+        """Press F9 so many times, all at once.
+
+        `watch` names the cells to keep, or else all are kept. `draws` gives chosen results to
+        some draws, and a NaN among them is rolled. `inputs` puts a value in place of any cell.
+        An array in either has the shape (times,).
+        """
+        if times < 1:
+            raise ValueError("there must be at least one recalculation")
+        inputs = inputs or {}
+        watched = None if watch is None else list(strips_of(watch))
+        varying = frozenset(cell for cell, value in inputs.items() if isinstance(value, np.ndarray))
+        overrides = Overrides(frozenset(inputs) - varying, varying)
+        while True:
+            _, plan = self._plans(overrides)
+            kept = set(range(len(plan.layout.strips)))
+            if watched is not None:
+                kept = {index for strip in watched for index in plan.layout.down(*strip)}
+            store = self._fill_store(plan, times, inputs)
+            failures = Worker(plan.schedule, store, Dice(rng, draws or {})).work(kept)
+            if not failures:
+                return Run(store, kept, plan.problems)
+            overrides = overrides._replace(failed=overrides.failed | set(failures))
+
+    @cached_property
+    def _bounds(self) -> BoundsFinder:
+        return BoundsFinder(self._sound, self._program.words)
+
+    def _fill_store(self, plan: Plan, times: int, inputs: Inputs) -> Store:
+        store = Store(plan.layout, self._program.words.copy(), times)
+        for index, block in plan.constants.items():
+            store.put(index, block)
+        for index in plan.inputs:
+            cells = plan.layout.strips[index].cells()
+            rows = [_box(store.words, inputs[cell], times) for cell in cells]
+            store.put(index, Block(len(rows), len(rows[0]), np.concatenate(rows)))
+        return store
+
+
+def _box(words: Words, value: Value | Array, times: int) -> Array:
+    if not isinstance(value, np.ndarray):
+        return words.pack([value])
+    if value.shape != (times,):
+        raise ValueError(f"an input has the shape {value.shape}, not ({times},)")
+    if is_mask(value):
+        return boxed(value)
+    if value.dtype.kind in "iuf":
+        numbers = value.astype(np.float64)
+        return finite(np.where(np.isnan(numbers), np.nan, numbers))  # no NaN may pass for a box
+    return words.pack(value.tolist())

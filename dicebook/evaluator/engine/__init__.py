@@ -1,0 +1,1 @@
+"""Compile formulas, put them in order and calculate them."""

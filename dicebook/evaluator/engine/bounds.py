@@ -1,0 +1,74 @@
+"""Work out the range of each draw."""
+
+import numpy as np
+
+from dicebook.evaluator.arrays.boxing import Array
+from dicebook.evaluator.arrays.coercion import to_number
+from dicebook.evaluator.arrays.frame import Dice, Draw, Frame
+from dicebook.evaluator.arrays.store import Store
+from dicebook.evaluator.arrays.words import Words
+from dicebook.evaluator.cells import Cell
+from dicebook.evaluator.engine.compiler import Formula, compile_tree
+from dicebook.evaluator.engine.plan import Plan
+from dicebook.evaluator.engine.worker import Worker
+from dicebook.evaluator.functions.arithmetic import refuse_logical
+from dicebook.evaluator.functions.chance import whole_bounds
+from dicebook.evaluator.problems import FormulaError
+from dicebook.evaluator.syntax.tree import Constant, Node, Reference
+
+Bounds = tuple[int, int] | None
+
+
+class BoundsFinder:
+    def __init__(self, plan: Plan, words: Words) -> None:
+        self._plan = plan
+        self._dice = Dice(np.random.default_rng(0), {})  # never rolled
+        self._store = Store(plan.layout, words.copy(), 1)
+        self._store.blocks.update(plan.constants)
+        self._steady = set(range(len(plan.layout.strips))) - plan.schedule.varying
+        failures = Worker(plan.schedule, self._store, self._dice).work(self._steady)
+        failed = plan.tracer.downstream({problem.cell: problem for problem in failures})
+        self._steady -= {plan.tracer.strip_of(cell) for cell in failed}
+        self._known: dict[tuple[Formula, int, Cell], Bounds] = {}
+
+    def find(self, draw: Draw) -> Bounds:
+        if draw.function == "RAND":
+            return 0, 1
+        index = self._plan.tracer.strip_of(draw.cell)
+        if index is None or draw.cell in self._plan.problems:
+            return None
+        formula = self._plan.schedule.formulas[index]
+        anywhere = formula, draw.nth, Cell(draw.cell.sheet, 0, 0)
+        if anywhere in self._known:
+            return self._known[anywhere]
+        arguments = formula.draws[draw.nth].arguments
+        bounds = self._evaluate(arguments, draw.cell)
+        if all(map(_is_same_anywhere, arguments)):
+            self._known[anywhere] = bounds
+        return bounds
+
+    def _evaluate(self, arguments: tuple[Node, ...], cell: Cell) -> Bounds:
+        low, high = (self._number(argument, cell) for argument in arguments)
+        if low is None or high is None or not low.item() <= high.item():  # errors are NaN
+            return None
+        least, greatest = whole_bounds(low, high)
+        return int(least.item()), int(greatest.item())
+
+    def _number(self, tree: Node, cell: Cell) -> Array | None:
+        words, layout = self._store.words, self._plan.layout
+        formula = compile_tree(tree, words)
+        read = [i for reference in formula.references for i in layout.within(reference.at(*cell))]
+        if formula.draws or not self._steady.issuperset(read):
+            return None
+        try:
+            with np.errstate(all="ignore"):
+                value = formula.code(Frame(self._store, self._dice, cell, 1, 1))
+                return to_number(words, refuse_logical(value))
+        except FormulaError:
+            return None
+
+
+def _is_same_anywhere(node: Node) -> bool:
+    if isinstance(node, Reference):
+        return node.is_cell and node.top.fixed and node.left.fixed
+    return isinstance(node, Constant)

@@ -1,0 +1,215 @@
+"""Turn the tree of a formula into closures over arrays."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+from dicebook.evaluator.arrays.areas import Area
+from dicebook.evaluator.arrays.boxing import Array
+from dicebook.evaluator.arrays.coercion import to_number
+from dicebook.evaluator.arrays.frame import Code, Frame
+from dicebook.evaluator.arrays.words import Words
+from dicebook.evaluator.engine.broadcast import over_arrays
+from dicebook.evaluator.functions import FUNCTIONS, chance, position
+from dicebook.evaluator.functions.operators import OPERATORS
+from dicebook.evaluator.problems import FormulaError
+from dicebook.evaluator.syntax.tree import Call, Chain, Constant, Name, Node, Reference, Table
+
+DRAWS: dict[str, tuple[Callable[..., Array], int]] = {
+    "RAND": (chance.rand, 0),
+    "RANDBETWEEN": (chance.randbetween, 2),
+}
+
+
+@dataclass(eq=False)
+class Formula:
+    """A compiled formula, which serves all its copies."""
+
+    tree: Node
+    code: Code = field(init=False)
+    references: dict[Reference, None] = field(default_factory=dict)
+    """What it reads, in order and without repeats."""
+    draws: list[Call] = field(default_factory=list)
+    needs_own_row: bool = False
+    """Whether its copies must be calculated one at a time."""
+    guards: list[Reference] | None = None
+    """See `idle.guards`. It is found when first needed."""
+
+
+class _Compiled(NamedTuple):
+    code: Callable[[Frame], Any]
+    is_array: bool = False
+
+
+def compile_tree(tree: Node, words: Words) -> Formula:
+    """Compile a tree without names. Raises FormulaError for whatever is not supported."""
+    formula = Formula(tree)
+    code, is_array = _Compiler(formula, words).value(tree, False)
+    formula.code = (lambda frame: code(frame)[0, 0]) if is_array else code
+    return formula
+
+
+class _Compiler:
+    """Where `whole` is set, a range stands for all its cells and not just the one in line."""
+
+    def __init__(self, formula: Formula, words: Words) -> None:
+        self.formula, self.words = formula, words
+
+    def value(self, node: Node, whole: bool) -> _Compiled:
+        match node:
+            case Constant(value):
+                constant = self.words.pack([value])
+                return _Compiled(lambda frame: constant)
+            case Table(rows):
+                table = self.words.pack(v for row in rows for v in row).reshape(len(rows), -1, 1)
+                return _Compiled(lambda frame: table, is_array=True)
+            case Reference():
+                return self.reference(node, whole)
+            case Chain():
+                return self.chain(node, whole)
+            case Call():
+                return self.call(node, whole)
+            case Name():
+                raise AssertionError("names are resolved before compiling")
+
+    def reference(self, node: Reference, whole: bool) -> _Compiled:
+        self.formula.references[node] = None
+        if node.is_cell:
+            return _Compiled(lambda frame: frame.cell(node))
+        if whole:
+            return _Compiled(lambda frame: frame.array(node), is_array=True)
+        self.formula.needs_own_row = True
+        return _Compiled(lambda frame: frame.intersection(node))
+
+    def chain(self, node: Chain, whole: bool) -> _Compiled:
+        first, is_array = self.value(node.first, whole)
+        links = []
+        for symbol, operand in node.links:
+            right = self.value(operand, whole)
+            is_array = is_array or right.is_array
+            operator = OPERATORS[symbol]
+            links.append((partial(over_arrays, operator) if is_array else operator, right.code))
+
+        def run(frame: Frame) -> Array:
+            result: Array = first(frame)
+            for operator, code in links:
+                result = operator(frame, result, code(frame))
+            return result
+
+        return _Compiled(run, is_array)
+
+    def call(self, node: Call, whole: bool) -> _Compiled:
+        name = node.function
+        if name in DRAWS:
+            return self.draw(node)
+        if name in position.MEASURES:
+            return self.position(node, whole)
+        if name not in FUNCTIONS:
+            raise _unsupported_function(name)
+        function = FUNCTIONS[name]
+        parameters = function.parameters(len(node.arguments))
+        if parameters is None:
+            raise _wrong_count(node)
+        pairs = zip(parameters, node.arguments, strict=True)
+        arguments = [self.argument(parameter, argument, whole) for parameter, argument in pairs]
+        is_array = any(argument.is_array for argument in arguments)
+        if is_array and ("lazy" in parameters or name == "INDEX"):
+            raise _needs_array_formula(name)
+        run = partial(over_arrays, function.run) if is_array else function.run
+        return _Compiled(_apply(run, arguments), is_array)
+
+    def argument(self, parameter: str, node: Node, whole: bool) -> _Compiled:
+        if parameter in ("range", "array"):
+            return _Compiled(self.area(node, whole or parameter == "array"))
+        code, is_array = self.value(node, whole)
+        return _Compiled((lambda frame: code) if parameter == "lazy" else code, is_array)
+
+    def area(self, node: Node, whole: bool) -> Callable[[Frame], Area]:
+        if isinstance(node, Reference) and not node.is_cell:
+            self.formula.references[node] = None
+            return lambda frame: frame.area(node)
+        direct = not _gives_reference(node)
+        code = self.value(node, whole).code if direct else self.as_reference(node, whole)
+        return lambda frame: Area.of(code(frame), direct)
+
+    def as_reference(self, node: Node, whole: bool) -> Code:
+        """An argument of SUM, say, that may give a cell, whose text is then skipped.
+
+        Its other outcomes are given directly, so they are made into numbers.
+        """
+        if not _gives_reference(node):
+            code = self.value(node, whole).code
+            return lambda frame: to_number(frame.words, code(frame))
+        if _gives_range(node):
+            raise FormulaError("unsupported", "a range that a function picks is not supported")
+        if not isinstance(node, Call) or node.function == "INDEX":
+            return self.value(node, whole).code
+        function = FUNCTIONS[node.function]
+        if function.parameters(len(node.arguments)) is None:
+            raise _wrong_count(node)
+        test = self.value(node.arguments[0], whole)
+        if test.is_array:
+            raise _needs_array_formula(node.function)
+        branches = [self.as_reference(branch, whole) for branch in node.arguments[1:]]
+        return lambda frame: function.run(frame, test.code(frame), *branches)
+
+    def draw(self, node: Call) -> _Compiled:
+        roll, count = DRAWS[node.function]
+        if len(node.arguments) != count:
+            raise _wrong_count(node)
+        run = partial(roll, len(self.formula.draws))
+        self.formula.draws.append(node)
+        bounds = [self.value(argument, False) for argument in node.arguments]
+        if any(bound.is_array for bound in bounds):
+            raise _needs_array_formula(node.function)
+        return _Compiled(_apply(run, bounds))
+
+    def position(self, node: Call, whole: bool) -> _Compiled:
+        name, of_one_cell = node.function, node.function in ("ROW", "COLUMN")
+        match node.arguments:
+            case () if of_one_cell:
+                return _Compiled(partial(position.position, name, position.OWN_CELL))
+            case (Reference() as reference,) if whole and of_one_cell and not reference.is_cell:
+                self.formula.needs_own_row = True
+                return _Compiled(partial(position.positions, name, reference), is_array=True)
+            case (Reference() as reference,):
+                return _Compiled(partial(position.position, name, reference))
+        raise FormulaError("unsupported", f"{name} is supported for one plain reference only")
+
+
+def _apply(run: Callable[..., Array], arguments: list[_Compiled]) -> Code:
+    codes = [argument.code for argument in arguments]
+    return lambda frame: run(frame, *[code(frame) for code in codes])
+
+
+def _gives_reference(node: Node) -> bool:
+    match node:
+        case Reference() | Call("INDEX"):
+            return True
+        case Call("IF" | "CHOOSE", arguments):
+            return any(map(_gives_reference, arguments[1:]))
+    return False
+
+
+def _gives_range(node: Node) -> bool:
+    match node:
+        case Reference():
+            return not node.is_cell
+        case Call("INDEX", arguments):
+            return any(one in (Constant(0), Constant(None)) for one in arguments[1:])
+    return False
+
+
+def _unsupported_function(name: str) -> FormulaError:
+    if name == "__XLUDF.DUMMYFUNCTION":
+        return FormulaError("unsupported function", "a function of Google Sheets is not supported")
+    return FormulaError("unsupported function", f"the function {name} is not supported")
+
+
+def _wrong_count(node: Call) -> FormulaError:
+    return FormulaError("syntax", f"{node.function} cannot take {len(node.arguments)} argument(s)")
+
+
+def _needs_array_formula(name: str) -> FormulaError:
+    return FormulaError("array formula", f"{name} over an array is not supported")

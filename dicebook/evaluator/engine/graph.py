@@ -1,0 +1,41 @@
+"""Order a graph by its dependencies, without recursion."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import TypeVar
+
+Vertex = TypeVar("Vertex", bound=Hashable)
+
+
+def components(
+    vertices: Iterable[Vertex], needs: Callable[[Vertex], Iterable[Vertex]]
+) -> Iterator[list[Vertex]]:
+    """Tarjan's strongly connected components, each after all those that it needs."""
+    finished = float("inf")
+    lowest: dict[Vertex, float] = {}
+    waiting: list[Vertex] = []
+    path: list[tuple[Vertex, int, Iterator[Vertex]]] = []
+
+    def enter(vertex: Vertex) -> None:
+        lowest[vertex] = len(waiting)
+        path.append((vertex, len(waiting), iter(needs(vertex))))
+        waiting.append(vertex)
+
+    for root in vertices:
+        if root not in lowest:
+            enter(root)
+        while path:
+            vertex, place, others = path[-1]
+            for other in others:
+                if other not in lowest:
+                    enter(other)
+                    break
+                lowest[vertex] = min(lowest[vertex], lowest[other])
+            else:
+                path.pop()
+                if lowest[vertex] == place:
+                    component, waiting[place:] = waiting[place:], []
+                    lowest.update(dict.fromkeys(component, finished))
+                    yield component
+                else:
+                    parent = path[-1][0]
+                    lowest[parent] = min(lowest[parent], lowest[vertex])

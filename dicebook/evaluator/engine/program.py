@@ -1,0 +1,73 @@
+"""Compile a book: find the formulas that are copies of one another, and compile each once."""
+
+from collections.abc import Hashable, Iterator
+
+from dicebook.evaluator.arrays.layout import Strip
+from dicebook.evaluator.arrays.words import Words
+from dicebook.evaluator.book import Book
+from dicebook.evaluator.cells import Cell
+from dicebook.evaluator.engine.compiler import Formula, compile_tree
+from dicebook.evaluator.engine.names import resolve
+from dicebook.evaluator.problems import FormulaError
+from dicebook.evaluator.syntax.parser import parse
+from dicebook.evaluator.syntax.pattern import Pattern
+
+_ARRAY = FormulaError("array formula", "array formulas are not supported")
+
+Outcome = Formula | FormulaError
+
+
+class Program:
+    """The formulas of a book, in strips."""
+
+    def __init__(self, book: Book) -> None:
+        self.book, self.words = book, Words()
+        self._compiled: dict[Hashable, Outcome] = {}
+        self._lookalikes: dict[tuple[str, int, str], tuple[Pattern, Outcome]] = {}
+        columns: dict[tuple[str, int], list[tuple[int, str]]] = {}
+        for (sheet, row, column), text in book.formulas.items():
+            columns.setdefault((sheet, column), []).append((row, text))
+        self.strips: list[tuple[Strip, Outcome]] = [
+            strip
+            for (sheet, column), texts in sorted(columns.items())
+            for strip in self._split_column(sheet, column, sorted(texts))
+        ]
+
+    def _split_column(
+        self, sheet: str, column: int, texts: list[tuple[int, str]]
+    ) -> Iterator[tuple[Strip, Outcome]]:
+        arrays, start = self.book.arrays, 0
+        while start < len(texts):
+            top, text = texts[start]
+            pattern, outcome = self._compile(Cell(sheet, top, column), text)
+            stop, row = start + 1, top + 1
+            # Spelling out the copy is ten times quicker than reading the next formula.
+            while pattern and stop < len(texts) and texts[stop] == (row, pattern.at(row, column)):
+                if arrays and (sheet, row, column) in arrays:
+                    break
+                stop, row = stop + 1, row + 1
+            yield Strip(sheet, column, top, row - 1), outcome
+            start = stop
+
+    def _compile(self, cell: Cell, text: str) -> tuple[Pattern | None, Outcome]:
+        if cell in self.book.arrays:
+            return None, _ARRAY
+        sheet, row, column = cell
+        # Where a few formulas take turns down a column, this finds the earlier copy cheaply.
+        hint = sheet, column, text.replace(str(row), "")
+        known = self._lookalikes.get(hint)
+        if known and known[0].at(row, column) == text:
+            return known
+        try:
+            pattern = Pattern(text, row, column)
+        except FormulaError as error:
+            return None, error
+        key = sheet, pattern.key
+        if key not in self._compiled:
+            try:
+                tree = resolve(parse(text, row, column), self.book, sheet)
+                self._compiled[key] = compile_tree(tree, self.words)
+            except FormulaError as error:
+                self._compiled[key] = error.with_traceback(None)
+        known = self._lookalikes[hint] = pattern, self._compiled[key]
+        return known

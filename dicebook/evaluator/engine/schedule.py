@@ -1,0 +1,138 @@
+"""Decide the order in which strips, and where need be their rows, are calculated."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from dicebook.evaluator.arrays.layout import Layout, Strip
+from dicebook.evaluator.cells import Cell, Rectangle
+from dicebook.evaluator.engine.compiler import Formula
+from dicebook.evaluator.engine.graph import components
+from dicebook.evaluator.syntax.tree import Reference
+
+LARGEST_BATCH = 1_000_000  # cells of a range, times the copies of the formula that read it
+
+Step = tuple[int, int]
+"""A strip and one of its rows."""
+
+
+class Stage(NamedTuple):
+    """One strip calculated all at once or, if there are steps, some strips a cell at a time."""
+
+    strips: list[int]
+    steps: list[Step] | None = None
+
+
+class Schedule:
+    """The stages for a layout whose first strips hold the given formulas."""
+
+    def __init__(self, layout: Layout, formulas: Sequence[Formula], varying: set[int]) -> None:
+        self.layout, self.formulas = layout, formulas
+        self.varying = set(varying)
+        """The strips that may differ from one recalculation to the next."""
+        self.sources = [self._sources(index) for index in range(len(formulas))]
+        """For each strip of formulas, the strips that it reads."""
+        self.circles: list[list[Cell]] = []
+        self.stages = [
+            self._stage(group) for group in components(range(len(formulas)), self._formula_sources)
+        ]
+
+    def _reach(self, index: int, reference: Reference) -> list[int]:
+        return self.layout.within(sweep(self.layout.strips[index], reference))
+
+    def _sources(self, index: int) -> set[int]:
+        references = self.formulas[index].references
+        return {source for reference in references for source in self._reach(index, reference)}
+
+    def _formula_sources(self, index: int) -> list[int]:
+        return sorted(source for source in self.sources[index] if source < len(self.formulas))
+
+    def _stage(self, group: list[int]) -> Stage:
+        if any(self.formulas[i].draws or self.sources[i] & self.varying for i in group):
+            self.varying.update(group)
+        first = group[0]
+        if len(group) > 1 or first in self.sources[first]:
+            return Stage(group, self._row_by_row(group) or self._cell_by_cell(group))
+        if self._can_batch(first):
+            return Stage(group)
+        return Stage(group, [(first, row) for row in self.layout.strips[first].rows])
+
+    def _can_batch(self, index: int) -> bool:
+        strip, formula = self.layout.strips[index], self.formulas[index]
+        if strip.top == strip.bottom:
+            return True
+        return not formula.needs_own_row and all(
+            reference.is_cell or self._is_batch_range(index, reference)
+            for reference in formula.references
+        )
+
+    def _is_batch_range(self, index: int, reference: Reference) -> bool:
+        """Whether a range is a row that slides with the formula, or a table that never changes."""
+        strip = self.layout.strips[index]
+        area = self.layout.clip(reference.at(strip.sheet, strip.top, strip.column))
+        if reference.is_sliding_row:
+            return True
+        fixed = reference.top.fixed and reference.bottom.fixed
+        small = area.height * area.width * len(strip.rows) <= LARGEST_BATCH
+        return fixed and small and self.varying.isdisjoint(self._reach(index, reference))
+
+    def _row_by_row(self, group: list[int]) -> list[Step] | None:
+        """Steps for strips that read one another, but never further down: the usual case."""
+        members = set(group)
+        same_row: dict[int, list[int]] = {index: [] for index in group}
+        for index in group:
+            sheet, column, top, bottom = self.layout.strips[index]
+            for reference in self.formulas[index].references:
+                inside = [source for source in self._reach(index, reference) if source in members]
+                ahead = max(reference.at(sheet, row, column).bottom - row for row in (top, bottom))
+                if inside and ahead > 0:
+                    return None
+                if ahead == 0:
+                    same_row[index] += inside
+        order = list(components(group, same_row.__getitem__))
+        if any(len(part) > 1 or part[0] in same_row[part[0]] for part in order):
+            return None
+        steps = [(index, row) for (index,) in order for row in self.layout.strips[index].rows]
+        return sorted(steps, key=lambda step: step[1])
+
+    def _cell_by_cell(self, group: list[int]) -> list[Step]:
+        members = set(group)
+
+        def needs(step: Step) -> Iterator[Step]:
+            if not self._reads_itself(step):  # such a cell is lost, whatever else it reads
+                for area in self.areas(step):
+                    yield from (s for s in self.layout.cells_within(area) if s[0] in members)
+
+        cells = [(index, row) for index in group for row in self.layout.strips[index].rows]
+        steps = []
+        for part in components(cells, needs):
+            steps += part
+            if len(part) > 1 or self._reads_itself(part[0]):
+                self.circles.append(sorted(map(self.cell, part)))
+        return steps
+
+    def _reads_itself(self, step: Step) -> bool:
+        cell = self.cell(step)
+        return any(area.holds(cell) for area in self.areas(step))
+
+    def cell(self, step: Step) -> Cell:
+        strip = self.layout.strips[step[0]]
+        return Cell(strip.sheet, step[1], strip.column)
+
+    def areas(self, step: Step) -> list[Rectangle]:
+        """The ranges that one cell reads."""
+        cell = self.cell(step)
+        return [reference.at(*cell) for reference in self.formulas[step[0]].references]
+
+    def steps(self, stage: Stage) -> list[Step]:
+        """The cells of a stage, each after those that it reads."""
+        first = stage.strips[0]
+        return stage.steps or [(first, row) for row in self.layout.strips[first].rows]
+
+
+def sweep(strip: Strip, reference: Reference) -> Rectangle:
+    """All that a reference reads, from all the rows of a strip."""
+    first = reference.at(strip.sheet, strip.top, strip.column)
+    if strip.top == strip.bottom:
+        return first
+    last = reference.at(strip.sheet, strip.bottom, strip.column)
+    return Rectangle(first.sheet, first.top, first.left, last.bottom, first.right)

@@ -1,0 +1,96 @@
+"""Follow references from cell to cell."""
+
+from bisect import bisect_left, insort
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TypeVar
+
+from dicebook.evaluator.arrays.layout import Strip
+from dicebook.evaluator.cells import Cell, Rectangle
+from dicebook.evaluator.engine.schedule import Schedule, sweep
+from dicebook.evaluator.syntax.tree import Reference
+
+Mark = TypeVar("Mark")
+
+
+class Tracer:
+    def __init__(self, schedule: Schedule) -> None:
+        self._schedule, self._layout = schedule, schedule.layout
+
+    def strip_of(self, cell: Cell) -> int | None:
+        found = self._layout.down(cell.sheet, cell.column, cell.row, cell.row)
+        return found[0] if found else None
+
+    def precedents(self, cell: Cell) -> list[Cell]:
+        index = self.strip_of(cell)
+        if index is None or index >= len(self._schedule.formulas):
+            return []
+        found: list[Cell] = []
+        for area in self._schedule.areas((index, cell.row)):
+            if area.height == area.width == 1:
+                found += area.cells()
+            else:
+                found += sorted(map(self._schedule.cell, self._layout.cells_within(area)))
+        return list(dict.fromkeys(found))
+
+    def dependents(self, cell: Cell) -> list[Cell]:
+        index = self.strip_of(cell)
+        readers = range(len(self._schedule.formulas)) if index is None else self._readers[index]
+        return sorted({found for reader in readers for found in self._reading(reader, cell)})
+
+    def downstream(self, marks: Mapping[Cell, Mark]) -> dict[Cell, Mark]:
+        """The marked cells, and every cell that depends on one, with the mark that reaches it."""
+        marked = dict(marks)
+        rows: dict[int, list[int]] = {}  # by strip, its marked rows in order
+        for cell in sorted(marked):
+            if (index := self.strip_of(cell)) is not None:
+                rows.setdefault(index, []).append(cell.row)
+        for stage in self._schedule.stages:
+            if all(rows.keys().isdisjoint(self._schedule.sources[i]) for i in stage.strips):
+                continue
+            for step in self._schedule.steps(stage):
+                cell = self._schedule.cell(step)
+                if cell not in marked and (source := self._find(self._schedule.areas(step), rows)):
+                    marked[cell] = marked[source]
+                    insort(rows.setdefault(step[0], []), cell.row)
+        return marked
+
+    def _find(self, areas: list[Rectangle], rows: dict[int, list[int]]) -> Cell | None:
+        """One of the given rows of the given strips that lies in any of the areas."""
+        for area in areas:
+            for index in self._layout.within(area):
+                candidates = rows.get(index, [])
+                place = bisect_left(candidates, area.top)
+                if place < len(candidates) and candidates[place] <= area.bottom:
+                    return self._schedule.cell((index, candidates[place]))
+        return None
+
+    @cached_property
+    def _readers(self) -> list[list[int]]:
+        readers: list[list[int]] = [[] for _ in self._layout.strips]
+        for index, sources in enumerate(self._schedule.sources):
+            for source in sources:
+                readers[source].append(index)
+        return readers
+
+    def _reading(self, index: int, cell: Cell) -> list[Cell]:
+        """The cells of a strip that read a cell."""
+        strip = self._layout.strips[index]
+        return [
+            Cell(strip.sheet, row, strip.column)
+            for reference in self._schedule.formulas[index].references
+            for row in _rows_reading(strip, reference, cell)
+        ]
+
+
+def _rows_reading(strip: Strip, reference: Reference, cell: Cell) -> range:
+    if not sweep(strip, reference).holds(cell):
+        return range(0)
+
+    def area(row: int) -> Rectangle:
+        return reference.at(strip.sheet, row, strip.column)
+
+    # Neither edge of a range ever moves up as its formula is copied down.
+    start = bisect_left(strip.rows, cell.row, key=lambda row: area(row).bottom)
+    stop = bisect_left(strip.rows, cell.row + 1, key=lambda row: area(row).top)
+    return strip.rows[start:stop]

@@ -1,0 +1,26 @@
+"""The spreadsheet functions, a family to a module. Importing a family registers it."""
+
+from dicebook.evaluator.functions import (
+    aggregates,
+    arithmetic,
+    conditional,
+    information,
+    logic,
+    lookup,
+    statistics,
+    text,
+)
+from dicebook.evaluator.functions.registry import FUNCTIONS, Function
+
+__all__ = [
+    "FUNCTIONS",
+    "Function",
+    "aggregates",
+    "arithmetic",
+    "conditional",
+    "information",
+    "logic",
+    "lookup",
+    "statistics",
+    "text",
+]

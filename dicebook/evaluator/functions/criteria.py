@@ -1,0 +1,133 @@
+"""The criteria of COUNTIF and its kin: 4, ">=4", "<>stop", "re-roll*"."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from dicebook.evaluator.arrays.boxing import (
+    BLANK,
+    EMPTY_BITS,
+    TEXT,
+    Array,
+    Mask,
+    bits,
+    highest,
+    is_blank,
+    is_number,
+)
+from dicebook.evaluator.arrays.comparison import RELATIONS, fifteen_digits
+from dicebook.evaluator.arrays.words import Words, alphabetical
+from dicebook.evaluator.values import ErrorValue, Value, parse_number
+
+Test = Callable[[Array], Mask]
+
+_CRITERION = re.compile(r"(<=|>=|<>|<|>|=|)(.*)", re.DOTALL)
+_SPELT: dict[str, Value] = {"TRUE": True, "FALSE": False} | {str(e): e for e in ErrorValue}
+
+
+def matches(words: Words, cells: Array, criteria: Array) -> Mask:
+    """Which cells, in shape (cells, lanes), meet their lane's criterion."""
+    patterns = bits(criteria)
+    if patterns.size == 1:
+        return make_test(words, words.value(patterns.item()))(cells)
+    if highest(criteria) < BLANK and highest(cells) < TEXT:
+        return np.equal(fifteen_digits(cells), fifteen_digits(criteria))
+    result = np.empty((len(cells), patterns.size), bool)
+    order = patterns.argsort(kind="stable")
+    for lanes in np.split(order, np.diff(patterns[order]).nonzero()[0] + 1):
+        test = make_test(words, words.value(patterns.item(lanes[0])))
+        result[:, lanes] = test(cells if cells.shape[1] == 1 else cells[:, lanes])
+    return result
+
+
+def make_test(words: Words, criterion: Value) -> Test:
+    """A function that says which cells meet a criterion."""
+    if criterion == "":
+        return lambda cells: is_blank(cells) | (bits(cells) == EMPTY_BITS)
+    symbol, target = _read(criterion) if isinstance(criterion, str) else ("=", criterion)
+    if target is None:
+        target = 0.0
+    if symbol == "<>":
+        same = _equality(words, target, spelt_numbers=False)
+        return lambda cells: ~same(cells)
+    if symbol == "=":
+        return _equality(words, target, spelt_numbers=True)
+    return _ordering(words, symbol, target)
+
+
+@lru_cache(maxsize=1024)
+def wildcard(pattern: str) -> Callable[[str], bool]:
+    """A test of lower-case text. `*` is any run of characters, `?` is one, and `~` escapes."""
+    pieces = [""]
+    for token in re.findall(r"~[*?~]|.", pattern.lower(), re.DOTALL):
+        if token == "*":
+            pieces.append("")
+        else:
+            pieces[-1] += "." if token == "?" else re.escape(token[-1])
+    # Each middle piece keeps its first match, or a pattern of many stars could take for ever.
+    middle = "".join(f"(?>.*?{piece})" for piece in pieces[1:-1])
+    last = f".*{pieces[-1]}" if len(pieces) > 1 else ""
+    expression = re.compile(pieces[0] + middle + last, re.DOTALL)
+    return lambda text: expression.fullmatch(text) is not None
+
+
+def _read(criterion: str) -> tuple[str, Value]:
+    symbol, rest = _CRITERION.findall(criterion)[0]
+    number = parse_number(rest)
+    return symbol or "=", _SPELT.get(rest.upper(), rest) if number is None else number
+
+
+def _equality(words: Words, target: Value, spelt_numbers: bool) -> Test:
+    if target == "":
+        return is_blank
+    if isinstance(target, str):
+        return _text_test(words, ("like", target), wildcard(target))
+    if isinstance(target, bool | ErrorValue | None):
+        pattern = words.pattern(target)
+        return lambda cells: np.equal(bits(cells), pattern)
+    number = _number_test(np.equal, target)
+    if not spelt_numbers:
+        return number
+    spelt = _text_test(words, ("spells", target), lambda text: parse_number(text) == target)
+    return lambda cells: number(cells) | spelt(cells)
+
+
+def _ordering(words: Words, symbol: str, target: Value) -> Test:
+    """Only values of the target's own kind are in any order with it."""
+    relation = RELATIONS[symbol]
+    if isinstance(target, str):
+        key = alphabetical(target)
+
+        def holds(text: str) -> bool:
+            other = alphabetical(text)
+            return bool(target) and bool(relation((other > key) - (other < key), 0))
+
+        return _text_test(words, (symbol, target), holds)
+    if isinstance(target, bool | ErrorValue | None):
+        pattern = words.pattern(target)
+        return lambda cells: (bits(cells) >> 48 == pattern >> 48) & relation(bits(cells), pattern)
+    return _number_test(relation, target)
+
+
+def _number_test(relation: np.ufunc, target: float) -> Test:
+    rounded = fifteen_digits(np.array([float(target)]))
+
+    def test(cells: Array) -> Mask:
+        if highest(cells) >= BLANK:
+            numbers = is_number(cells)
+            return numbers & test(np.where(numbers, cells, 0.0))
+        result: Mask = relation(fifteen_digits(cells), rounded)
+        return result
+
+    return test
+
+
+def _text_test(words: Words, key: tuple[str, Value], holds: Callable[[str], bool]) -> Test:
+    def test(cells: Array) -> Mask:
+        if highest(cells) < TEXT:
+            return np.zeros(cells.shape, bool)
+        return words.test(cells, key, holds)
+
+    return test

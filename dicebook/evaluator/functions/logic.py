@@ -1,0 +1,136 @@
+"""Functions that choose, and functions of TRUE and FALSE."""
+
+from functools import reduce
+
+import numpy as np
+
+from dicebook.evaluator.arrays.areas import Area
+from dicebook.evaluator.arrays.boxing import (
+    NA,
+    NO,
+    TRUE_BITS,
+    VALUE,
+    YES,
+    Array,
+    bits,
+    is_error,
+    is_logical,
+    is_mask,
+    is_number,
+    is_text,
+    pass_errors,
+    select,
+)
+from dicebook.evaluator.arrays.coercion import to_logical, to_number
+from dicebook.evaluator.arrays.comparison import compare
+from dicebook.evaluator.arrays.frame import Code, Frame
+from dicebook.evaluator.functions.registry import function
+
+
+def _false(frame: Frame) -> Array:
+    return NO
+
+
+@function("IF", "value lazy", "lazy")
+def if_(frame: Frame, condition: Array, then: Code, otherwise: Code = _false) -> Array:
+    # Errors are values, so it is safe to work out a branch for lanes that do not take it.
+    holds, errors = to_logical(frame.words, condition)
+    count = np.count_nonzero(holds)
+    if count == holds.size:
+        result = then(frame)
+    elif count == 0:
+        result = otherwise(frame)
+    else:
+        result = select(holds, then(frame), otherwise(frame))
+    return result if errors is None else pass_errors(result, errors)
+
+
+@function("IFS", "lazy lazy", repeated="lazy lazy")
+def ifs(frame: Frame, *pairs: Code) -> Array:
+    result = NA
+    for condition, then in reversed(list(zip(pairs[::2], pairs[1::2], strict=True))):
+        result = _override(frame, result, condition(frame), then)
+    return result
+
+
+@function("SWITCH", "value lazy lazy", repeated="lazy")
+def switch(frame: Frame, subject: Array, *rest: Code) -> Array:
+    result = rest[-1](frame) if len(rest) % 2 else NA
+    for case, then in reversed(list(zip(rest[::2], rest[1::2], strict=False))):
+        result = _override(
+            frame, result, compare(frame.words, np.equal, subject, case(frame)), then
+        )
+    return result
+
+
+@function("CHOOSE", "value lazy", repeated="lazy")
+def choose(frame: Frame, index: Array, *choices: Code) -> Array:
+    index = to_number(frame.words, index)
+    result, whole = VALUE, np.trunc(index)
+    for number, choice in enumerate(choices, 1):
+        result = _override(frame, result, whole == number, choice)
+    return pass_errors(result, index)
+
+
+@function("IFERROR", "value lazy")
+def iferror(frame: Frame, values: Array, fallback: Code) -> Array:
+    return _override(frame, values, is_error(values), fallback)
+
+
+@function("IFNA", "value lazy")
+def ifna(frame: Frame, values: Array, fallback: Code) -> Array:
+    return _override(frame, values, bits(values) == bits(NA), fallback)
+
+
+@function("NOT", "value")
+def not_(frame: Frame, values: Array) -> Array:
+    holds, errors = to_logical(frame.words, values)
+    return pass_errors(~holds, errors)
+
+
+@function("AND", "range", repeated="range")
+def and_(frame: Frame, *areas: Area) -> Array:
+    return _connect(frame, np.logical_and, areas)
+
+
+@function("OR", "range", repeated="range")
+def or_(frame: Frame, *areas: Area) -> Array:
+    return _connect(frame, np.logical_or, areas)
+
+
+@function("XOR", "range", repeated="range")
+def xor(frame: Frame, *areas: Area) -> Array:
+    return _connect(frame, np.logical_xor, areas)
+
+
+@function("TRUE")
+def true(frame: Frame) -> Array:
+    return YES
+
+
+function("FALSE")(_false)
+
+
+def _override(frame: Frame, result: Array, condition: Array, then: Code) -> Array:
+    return if_(frame, condition, then, lambda _: result)
+
+
+def _connect(frame: Frame, connective: np.ufunc, areas: tuple[Area, ...]) -> Array:
+    """Text and blanks are passed over, and there must be something else."""
+    if all(area.direct and is_mask(area.grid) for area in areas):
+        return np.asarray(reduce(connective, [area.grid[0, 0] for area in areas]))
+    result, found, errors = np.array([connective.identity], bool), NO, []
+    for area in areas:
+        cells = area.cells
+        if area.direct:
+            holds, faults = to_logical(frame.words, cells)
+            counted = YES[None] if faults is None else ~(is_text(cells) & is_error(faults))
+        else:
+            holds = (bits(cells) == TRUE_BITS) | (is_number(cells) & (cells != 0))
+            counted = is_number(cells) | is_logical(cells)
+        result = connective(
+            result, connective.reduce(np.where(counted, holds, connective.identity))
+        )
+        found = found | counted.any(axis=0)
+        errors.append(area.errors())
+    return pass_errors(result if found.all() else select(found, result, VALUE), *errors)

@@ -1,0 +1,38 @@
+"""Why a cell cannot be calculated."""
+
+from typing import Literal, NamedTuple
+
+from dicebook.errors import DicebookError
+from dicebook.evaluator.cells import Cell
+
+Kind = Literal[
+    "unsupported function",
+    "circular reference",
+    "outside link",
+    "array formula",
+    "syntax",
+    "unknown name",
+    "unsupported",
+]
+
+
+class Problem(NamedTuple):
+    """What stops a cell. `cell` is where the trouble starts, which may be further upstream."""
+
+    kind: Kind
+    cell: Cell
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.cell}: {self.detail}"
+
+
+class FormulaError(DicebookError):
+    """A formula that cannot be calculated. Whoever knows its cell makes a Problem of it."""
+
+    def __init__(self, kind: Kind, detail: str) -> None:
+        super().__init__(detail)
+        self.kind, self.detail = kind, detail
+
+    def at(self, cell: Cell) -> Problem:
+        return Problem(self.kind, cell, self.detail)

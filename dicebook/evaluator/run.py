@@ -1,0 +1,67 @@
+"""The values that some recalculations gave."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicebook.evaluator.arrays.boxing import Array, bits, is_number, is_text
+from dicebook.evaluator.arrays.layout import strips_of
+from dicebook.evaluator.arrays.store import Store
+from dicebook.evaluator.cells import Cell
+from dicebook.evaluator.problems import Problem
+from dicebook.evaluator.values import Value
+
+_BYTES_A_VALUE = 12  # eight, and a share of the lane numbers of sparse blocks
+
+
+class Run:
+    """Results in arrays of shape (cells, times). Cells listed down columns are the quickest."""
+
+    def __init__(
+        self, store: Store, kept: Collection[int], problems: Mapping[Cell, Problem]
+    ) -> None:
+        self._store, self._kept = store, kept
+        self.times = store.times
+        self.problems = problems
+        """The cells that were not calculated. Their value is ErrorValue.UNKNOWN."""
+
+    @property
+    def peak_bytes(self) -> int:
+        """About how much memory the calculation took."""
+        return _BYTES_A_VALUE * self._store.peak + self._store.words.size
+
+    def value(self, cell: Cell, time: int = 0) -> Value:
+        return self._store.words.value(bits(self._boxed([cell])).item(0, time))
+
+    def values(self, cells: Iterable[Cell]) -> NDArray[np.object_]:
+        """Python objects. Whole numbers are ints."""
+        return self._store.words.unpack(self._boxed(cells))
+
+    def numbers(self, cells: Iterable[Cell]) -> NDArray[np.float64]:
+        """NaN stands for whatever is not a number."""
+        return self._boxed(cells)
+
+    def words(self, cells: Iterable[Cell]) -> tuple[NDArray[np.intp], list[str]]:
+        """Each text's place in a vocabulary, or -1 for what is not text. "" is always 0."""
+        values, words = self._boxed(cells), self._store.words
+        return np.where(is_text(values), words.spellings(values), -1), words.vocabulary()
+
+    def equals(self, cells: Iterable[Cell], value: Value) -> NDArray[np.bool_]:
+        """Where the cells hold exactly this value: of the same kind, and in the same case."""
+        values, wanted = self._boxed(cells), self._store.words.pack([value])
+        if is_number(wanted).item():
+            return np.equal(values, wanted)
+        return np.equal(bits(values), bits(wanted))
+
+    def _boxed(self, cells: Iterable[Cell]) -> Array:
+        strips = list(strips_of(cells))
+        values = np.empty((sum(len(strip.rows) for strip in strips), self.times))
+        start = 0
+        for strip in strips:
+            if not all(index in self._kept for index in self._store.layout.down(*strip)):
+                raise KeyError(f"{strip.cells()[0]}, or a cell below it, was not watched")
+            block = self._store.read(strip.sheet, strip.column, strip.top, len(strip.rows))
+            values[start : start + block.rows] = block.dense(block.width).reshape(block.rows, -1)
+            start += block.rows
+        return values

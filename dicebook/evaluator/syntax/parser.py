@@ -1,0 +1,180 @@
+"""Parse a formula as .xlsx files spell it.
+
+    formula   = ["="] compare
+    compare   = join {("=" | "<>" | "<" | "<=" | ">" | ">=") join}
+    join      = sum {"&" sum}
+    sum       = product {("+" | "-") product}
+    product   = power {("*" | "/") power}
+    power     = operand {"^" operand}
+    operand   = {"+" | "-"} primary {"%"}
+    primary   = literal | [sheet "!"] (range | name) | call | table | "(" compare ")"
+    call      = function "(" [[compare] {"," [compare]}] ")"
+    table     = "{" row {";" row} "}"
+    row       = ["-"] literal {"," ["-"] literal}
+    literal   = number | text | "TRUE" | "FALSE" | error
+
+As in Excel, a sign binds tighter than `^`, and `^` groups to the left: -2^2 is 4, 2^3^2 is 64.
+"""
+
+import math
+import re
+
+from dicebook.evaluator.problems import FormulaError
+from dicebook.evaluator.syntax.tokens import Token, read_range, tokenize
+from dicebook.evaluator.syntax.tree import Call, Chain, Constant, Name, Node, Table
+from dicebook.evaluator.values import ErrorValue, Value
+
+# Room for Excel's 64 levels of functions with an operator at each, within Python's stack.
+DEEPEST = 140
+
+_PRECEDENCE = {
+    symbol: level
+    for level, symbols in enumerate(["= <> < <= > >=", "&", "+ -", "* /", "^"], 1)
+    for symbol in symbols.split()
+}
+_LOGICAL = {"TRUE": True, "FALSE": False}
+_ERRORS = {error.value: error for error in ErrorValue if error is not ErrorValue.UNKNOWN}
+_NEW_FUNCTION_PREFIX = re.compile(r"^(?:_XLFN\.|_XLWS\.)+")
+_END = Token("end", "")
+
+
+def parse(formula: str, row: int = 0, column: int = 0) -> Node:
+    """The tree of the formula in a cell. Raises FormulaError for anything it cannot read."""
+    return _Parser(formula, row, column).formula()
+
+
+class _Parser:
+    def __init__(self, formula: str, row: int, column: int) -> None:
+        tokens = [token for token in tokenize(formula) if token.kind != "space"]
+        self.rest = [_END, *reversed(tokens)]
+        self.row, self.column = row, column
+        self.depth = 0
+
+    def formula(self) -> Node:
+        self.accept("=")
+        tree = self.expression()
+        if self.next is not _END:
+            raise self.unexpected()
+        return tree
+
+    def expression(self, weakest: int = 1) -> Node:
+        self.depth += 1
+        if self.depth > DEEPEST:
+            raise FormulaError("syntax", "the formula is nested too deeply")
+        first = self.operand()
+        links = []
+        while (precedence := _PRECEDENCE.get(self.next.text, 0)) >= weakest:
+            links.append((self.take(), self.expression(precedence + 1)))
+        self.depth -= 1
+        return Chain(first, tuple(links)) if links else first
+
+    def operand(self) -> Node:
+        minuses = 0
+        while self.next.text in ("+", "-"):
+            minuses += self.take() == "-"
+        node = self.primary()
+        links: list[tuple[str, Node]] = []
+        if minuses:
+            # Even when the signs cancel they make a number of the operand, as in --TRUE.
+            links.append(("*", Constant(-1.0 if minuses % 2 else 1.0)))
+        while self.accept("%"):
+            links.append(("/", Constant(100.0)))
+        return Chain(node, tuple(links)) if links else node
+
+    def primary(self) -> Node:
+        kind, text = self.next
+        if kind == "function":
+            return self.call()
+        if kind in ("sheet", "range") or (kind == "name" and text.upper() not in _LOGICAL):
+            return self.reference()
+        if self.accept("{"):
+            return self.table()
+        if self.accept("("):
+            inner = self.expression()
+            self.expect(")")
+            return inner
+        return Constant(self.literal())
+
+    def reference(self) -> Node:
+        sheet = self.sheet() if self.next.kind == "sheet" else None
+        if self.next.kind == "range":
+            return read_range(self.take(), sheet, self.row, self.column)
+        if self.next.kind == "name":
+            return Name(sheet, self.take())
+        if self.next.kind == "error":
+            return Constant(self.literal())
+        raise self.unexpected()
+
+    def sheet(self) -> str:
+        name = self.take().removesuffix("!")
+        if "[" in name:
+            raise FormulaError("outside link", "the formula reads another workbook")
+        return name[1:-1].replace("''", "'") if name.startswith("'") else name
+
+    def call(self) -> Call:
+        function = _NEW_FUNCTION_PREFIX.sub("", self.take().removesuffix("(").upper())
+        arguments: list[Node] = []
+        if self.accept(")"):
+            return Call(function, ())
+        while not arguments or self.accept(","):
+            arguments.append(Constant(None) if self.next.text in (",", ")") else self.expression())
+        self.expect(")")
+        return Call(function, tuple(arguments))
+
+    def table(self) -> Table:
+        rows = [self.table_row()]
+        while self.accept(";"):
+            rows.append(self.table_row())
+        self.expect("}")
+        if len({len(row) for row in rows}) > 1:
+            raise FormulaError("syntax", "the rows of an array constant differ in length")
+        return Table(tuple(rows))
+
+    def table_row(self) -> tuple[Value, ...]:
+        values: list[Value] = []
+        while not values or self.accept(","):
+            values.append(-self.number() if self.accept("-") else self.literal())
+        return tuple(values)
+
+    def literal(self) -> Value:
+        kind, text = self.next
+        if kind == "text":
+            return self.take()[1:-1].replace('""', '"')
+        if text.upper() in _LOGICAL:
+            return _LOGICAL[self.take().upper()]
+        if text.upper() in _ERRORS:
+            return _ERRORS[self.take().upper()]
+        return self.number()
+
+    def number(self) -> float:
+        if self.next.kind != "number":
+            raise self.unexpected()
+        if not math.isfinite(float(self.next.text)):
+            raise FormulaError("syntax", f"the number {self.next.text[:20]} is too large")
+        return float(self.take())
+
+    @property
+    def next(self) -> Token:
+        return self.rest[-1]
+
+    def take(self) -> str:
+        return self.rest.pop().text
+
+    def accept(self, symbol: str) -> bool:
+        return self.next.text == symbol and bool(self.take())
+
+    def expect(self, symbol: str) -> None:
+        if not self.accept(symbol):
+            raise self.unexpected()
+
+    def unexpected(self) -> FormulaError:
+        if self.next is _END:
+            return FormulaError("syntax", "the formula ends too soon")
+        if self.next.text == ":":
+            detail = "a range with a calculated end, or across sheets, is not supported"
+            return FormulaError("unsupported", detail)
+        if self.next.text == "[":
+            if any(token.kind == "sheet" for token in self.rest[-4:]):
+                return FormulaError("outside link", "the formula reads another workbook")
+            return FormulaError("unsupported", "references to table columns are not supported")
+        return FormulaError("syntax", f"the formula has an unexpected {self.next.text[:20]!r}")

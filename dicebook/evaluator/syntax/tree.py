@@ -1,0 +1,89 @@
+"""The tree of a formula.
+
+A relative reference holds its distance from the formula's own cell, so that a formula and its
+copies have one tree.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dicebook.evaluator.cells import Rectangle
+from dicebook.evaluator.values import Value
+
+
+class Edge(NamedTuple):
+    """A row or a column: its number if `$` fixes it, otherwise its distance."""
+
+    number: int
+    fixed: bool
+
+    def at(self, origin: int) -> int:
+        return self.number if self.fixed else origin + self.number
+
+
+class Reference(NamedTuple):
+    """A cell or a range. Without a sheet, it is on the formula's own."""
+
+    sheet: str | None
+    top: Edge
+    left: Edge
+    bottom: Edge
+    right: Edge
+
+    @property
+    def is_cell(self) -> bool:
+        return self.top == self.bottom and self.left == self.right
+
+    @property
+    def is_sliding_row(self) -> bool:
+        """Whether this is one row that moves down as the formula is copied down."""
+        return self.top == self.bottom and not self.top.fixed
+
+    def at(self, sheet: str, row: int, column: int) -> Rectangle:
+        """The cells that this means in the formula of the given cell."""
+        top, bottom = self.top.at(row), self.bottom.at(row)
+        left, right = self.left.at(column), self.right.at(column)
+        if top > bottom:
+            top, bottom = bottom, top
+        if left > right:
+            left, right = right, left
+        return Rectangle(self.sheet or sheet, top, left, bottom, right)
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """A literal. None is an argument that was left empty."""
+
+    value: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """An array constant, such as {1,2;3,4}."""
+
+    rows: tuple[tuple[Value, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    sheet: str | None
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A function, or an operator that takes one operand."""
+
+    function: str
+    arguments: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Operators applied from left to right. It is flat, so a long sum is not a deep tree."""
+
+    first: "Node"
+    links: tuple[tuple[str, "Node"], ...]
+
+
+Node = Constant | Table | Name | Reference | Call | Chain
