@@ -1,9 +1,10 @@
 """The rules of a turn as pure steps: start, land the dice, decide."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from dicebook.errors import InputError
 from dicebook.game.expression import Face, Number, Value, in_play, previous, set_aside
 from dicebook.game.functions import Expression
 from dicebook.game.model import Dice, Move, Part, Rule, Rules, Strategy
@@ -125,9 +126,7 @@ class Turn:
 
     def stop(self, roll: Roll) -> Decision:
         if self.rules.score is None:
-            shown = ", ".join(str(face) for face in roll.faces if face is not None)
-            cause = f"the player stops on {shown}, but the game has no score for stopping"
-            raise self.strategy.place.error(cause, "add score under [turn], or a rule that rolls.")
+            raise cannot_stop(self.strategy, roll.faces)
         return Decision(self.rules.stop_label, self.rules.score(roll.scope))
 
     def next_throw(self, roll: Roll, fates: tuple[Fate, ...]) -> Throw:
@@ -147,6 +146,12 @@ class Turn:
             else:
                 fates += _pick(move, dice, roll.faces[span], roll.throw.fates[span], roll.scope)
         return tuple(fates)
+
+
+def cannot_stop(strategy: Strategy, faces: Iterable[Face | None]) -> InputError:
+    shown = ", ".join(str(face) for face in faces if face is not None)
+    cause = f"the player stops on {shown}, but the game has no score for stopping"
+    return strategy.place.error(cause, "add score under [turn], or a rule that rolls.")
 
 
 def _dice_names(
