@@ -16,18 +16,25 @@ from dicebook.evaluator.cells import Cell, column_letters, column_number
 from dicebook.evaluator.problems import Problem
 from dicebook.evaluator.reading.workbook import read_book
 from dicebook.evaluator.run import Run
+from dicebook.evaluator.summary import CellSummary, Recorder, Summary, summarise
+from dicebook.evaluator.tally import Bar
 from dicebook.evaluator.values import ErrorValue, Value
 
 __all__ = [
+    "Bar",
     "Book",
     "Calculator",
     "Cell",
+    "CellSummary",
     "Draw",
     "ErrorValue",
     "Problem",
+    "Recorder",
     "Run",
+    "Summary",
     "Value",
     "column_letters",
     "column_number",
     "read_book",
+    "summarise",
 ]

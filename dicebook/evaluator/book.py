@@ -45,6 +45,15 @@ class Book:
             raise InputError(reference, cause, "give a smaller one.")
         return area.cells()
 
+    def named_cells(self) -> dict[str, Cell]:
+        """The defined names that stand for one cell."""
+        named = {}
+        for name, text in self.names.items():
+            node = _parse_reference(text)
+            if isinstance(node, Reference) and node.is_cell and self.find_sheet(node.sheet or ""):
+                (named[name],) = self.cells(text)
+        return named
+
     def find_sheet(self, name: str) -> str | None:
         """A sheet's name as the workbook spells it."""
         return next((sheet for sheet in self.sheets if sheet.lower() == name.lower()), None)

@@ -1,6 +1,7 @@
 """Recalculate a book."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from dicebook.evaluator.arrays.blocks import Block
 from dicebook.evaluator.arrays.boxing import Array, boxed, finite, is_mask
 from dicebook.evaluator.arrays.frame import Dice, Draw
 from dicebook.evaluator.arrays.layout import strips_of
-from dicebook.evaluator.arrays.store import Store
+from dicebook.evaluator.arrays.store import Store, TooManyAtOnce
 from dicebook.evaluator.arrays.words import Words
 from dicebook.evaluator.book import Book
 from dicebook.evaluator.cells import Cell
@@ -20,6 +21,10 @@ from dicebook.evaluator.engine.worker import Worker
 from dicebook.evaluator.problems import Problem
 from dicebook.evaluator.run import Run
 from dicebook.evaluator.values import Value
+
+USUAL_BYTES = 500_000_000  # of a batch
+MOST_BYTES = 750_000_000
+LARGEST_BATCH = 100_000
 
 Inputs = Mapping[Cell, Value | Array]
 
@@ -47,10 +52,20 @@ class Calculator:
             for nth, call in enumerate(formula.draws)
         ]
 
+    def is_random(self, cell: Cell) -> bool:
+        """Whether a cell holds a draw or depends on one."""
+        return self._whole.tracer.is_random(cell)
+
     @cached_property
     def random_cells(self) -> frozenset[Cell]:
-        """The cells that hold a draw or depend on one."""
+        """All the cells that hold a draw or depend on one."""
         return frozenset(self._whole.tracer.downstream({draw.cell: True for draw in self.draws}))
+
+    def unused_cells(self) -> list[Cell]:
+        """The formula cells that no formula reads, in reading order."""
+        order = {sheet: number for number, sheet in enumerate(self.book.sheets)}
+        unused = self._whole.tracer.unread(self.book.formulas)
+        return sorted(unused, key=lambda cell: (order[cell.sheet], cell))
 
     def bounds(self, draw: Draw) -> tuple[int, int] | None:
         """A draw's least and greatest result: (0, 1) for RAND.
@@ -84,7 +99,38 @@ class Calculator:
         """
         if times < 1:
             raise ValueError("there must be at least one recalculation")
-        inputs = inputs or {}
+        return self._run(times, Dice(rng, draws or {}), watch, inputs or {}, math.inf)
+
+    def batches(
+        self, times: int, rng: np.random.Generator, *, watch: Collection[Cell]
+    ) -> Iterator[Run]:
+        """So many recalculations in all, in runs that each fit in memory.
+
+        The first run is a single one, which shows about how much memory each takes.
+        """
+        size = 1
+        while times > 0:
+            try:
+                run = self._run(
+                    size, Dice(rng, {}), watch, {}, MOST_BYTES if size > 1 else math.inf
+                )
+            except TooManyAtOnce:
+                size = math.ceil(size / 4)
+                continue
+            times -= size
+            each = run.peak_bytes // size + 24 * len(watch) + 1
+            most = max(1, min(USUAL_BYTES // each, LARGEST_BATCH))
+            size = math.ceil(times / math.ceil(times / most)) if times else 0
+            yield run
+            del run
+
+    @cached_property
+    def _bounds(self) -> BoundsFinder:
+        return BoundsFinder(self._sound, self._program.words)
+
+    def _run(
+        self, times: int, dice: Dice, watch: Iterable[Cell] | None, inputs: Inputs, limit: float
+    ) -> Run:
         watched = None if watch is None else list(strips_of(watch))
         varying = frozenset(cell for cell, value in inputs.items() if isinstance(value, np.ndarray))
         overrides = Overrides(frozenset(inputs) - varying, varying)
@@ -93,25 +139,21 @@ class Calculator:
             kept = set(range(len(plan.layout.strips)))
             if watched is not None:
                 kept = {index for strip in watched for index in plan.layout.down(*strip)}
-            store = self._fill_store(plan, times, inputs)
-            failures = Worker(plan.schedule, store, Dice(rng, draws or {})).work(kept)
+            store = Store(plan.layout, self._program.words.copy(), times, limit)
+            _fill(store, plan, inputs)
+            failures = Worker(plan.schedule, store, dice).work(kept)
             if not failures:
                 return Run(store, kept, plan.problems)
             overrides = overrides._replace(failed=overrides.failed | set(failures))
 
-    @cached_property
-    def _bounds(self) -> BoundsFinder:
-        return BoundsFinder(self._sound, self._program.words)
 
-    def _fill_store(self, plan: Plan, times: int, inputs: Inputs) -> Store:
-        store = Store(plan.layout, self._program.words.copy(), times)
-        for index, block in plan.constants.items():
-            store.put(index, block)
-        for index in plan.inputs:
-            cells = plan.layout.strips[index].cells()
-            rows = [_box(store.words, inputs[cell], times) for cell in cells]
-            store.put(index, Block(len(rows), len(rows[0]), np.concatenate(rows)))
-        return store
+def _fill(store: Store, plan: Plan, inputs: Inputs) -> None:
+    for index, block in plan.constants.items():
+        store.put(index, block)
+    for index in plan.inputs:
+        cells = plan.layout.strips[index].cells()
+        rows = [_box(store.words, inputs[cell], store.times) for cell in cells]
+        store.put(index, Block(len(rows), len(rows[0]), np.concatenate(rows)))
 
 
 def _box(words: Words, value: Value | Array, times: int) -> Array:

@@ -1,18 +1,19 @@
 """The values that some recalculations gave."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dicebook.evaluator.arrays.boxing import Array, bits, is_number, is_text
-from dicebook.evaluator.arrays.layout import strips_of
+from dicebook.evaluator.arrays.layout import Strip, down_columns, strips_of
 from dicebook.evaluator.arrays.store import Store
 from dicebook.evaluator.cells import Cell
 from dicebook.evaluator.problems import Problem
 from dicebook.evaluator.values import Value
 
-_BYTES_A_VALUE = 12  # eight, and a share of the lane numbers of sparse blocks
+_OBJECTS_AT_ONCE = 200_000
+_MANY_STRIPS = 50  # beyond this, sorting the cells saves more reads than it costs
 
 
 class Run:
@@ -29,7 +30,7 @@ class Run:
     @property
     def peak_bytes(self) -> int:
         """About how much memory the calculation took."""
-        return _BYTES_A_VALUE * self._store.peak + self._store.words.size
+        return self._store.peak
 
     def value(self, cell: Cell, time: int = 0) -> Value:
         return self._store.words.value(bits(self._boxed([cell])).item(0, time))
@@ -54,14 +55,36 @@ class Run:
             return np.equal(values, wanted)
         return np.equal(bits(values), bits(wanted))
 
+    def non_numbers(self, cell: Cell) -> list[tuple[Value, int]]:
+        """Each value of a cell that is not a number, and how often it came."""
+        values = self._boxed([cell])
+        patterns, counts = np.unique(bits(values)[~is_number(values)], return_counts=True)
+        distinct = map(self._store.words.value, patterns.tolist())
+        return list(zip(distinct, counts.tolist(), strict=True))
+
+    def rows(self, cells: Iterable[Cell]) -> Iterator[list[list[Value]]]:
+        """A row of the cells' values for each recalculation, a manageable number at a time."""
+        values = self._boxed(cells).T
+        for part in np.array_split(values, min(values.size // _OBJECTS_AT_ONCE + 1, self.times)):
+            yield self._store.words.unpack(np.ascontiguousarray(part)).tolist()
+
     def _boxed(self, cells: Iterable[Cell]) -> Array:
+        cells = list(cells)
         strips = list(strips_of(cells))
-        values = np.empty((sum(len(strip.rows) for strip in strips), self.times))
-        start = 0
+        if len(strips) < _MANY_STRIPS:
+            return self._read(strips, range(len(cells)))
+        order = sorted(range(len(cells)), key=lambda place: down_columns(cells[place]))
+        return self._read(strips_of(cells[place] for place in order), order)
+
+    def _read(self, strips: Iterable[Strip], places: Sequence[int]) -> Array:
+        """The cells of the strips, each in its place among the rows of an array."""
+        values, start = np.empty((len(places), self.times)), 0
         for strip in strips:
             if not all(index in self._kept for index in self._store.layout.down(*strip)):
                 raise KeyError(f"{strip.cells()[0]}, or a cell below it, was not watched")
             block = self._store.read(strip.sheet, strip.column, strip.top, len(strip.rows))
-            values[start : start + block.rows] = block.dense(block.width).reshape(block.rows, -1)
+            here = places[start : start + block.rows]
+            rows = slice(here.start, here.stop) if isinstance(here, range) else here
+            values[rows] = block.dense(block.width).reshape(block.rows, -1)
             start += block.rows
         return values

@@ -61,17 +61,15 @@ def compare(words: Words, relation: np.ufunc, left: Array, right: Array) -> Arra
 
 def relate(words: Words, relation: np.ufunc, left: Array, right: Array) -> Mask:
     """Compare values as they stand: a blank or an error is equal to itself alone."""
-    result: Mask
     if highest(left) < BLANK and highest(right) < BLANK:
-        result = relation(fifteen_digits(left), fifteen_digits(right))
-        return result
+        return np.asarray(relation(fifteen_digits(left), fifteen_digits(right)))
     keys = [_number_keys(left), _number_keys(right)]
     if is_text(left).any() and is_text(right).any():
         unordered = relation is np.equal or relation is np.not_equal
         texts = [_case_keys(left), _case_keys(right)] if unordered else words.ranks(left, right)
         keys = [keys[0] + texts[0], keys[1] + texts[1]]
     left_kinds, right_kinds = kinds(left), kinds(right)
-    return np.where(left_kinds == right_kinds, relation(*keys), relation(left_kinds, right_kinds))
+    return select(left_kinds == right_kinds, relation(*keys), relation(left_kinds, right_kinds))
 
 
 def fifteen_digits(numbers: Array) -> Array:
@@ -92,11 +90,9 @@ def _are_short_numbers(values: Array) -> bool:
 
 def _is_word(words: Words, values: Array, word: int) -> Mask:
     patterns = bits(values)
-    same: Mask
     if word >> CASE_SHIFT in words.respelt:
-        same = patterns >> CASE_SHIFT == word >> CASE_SHIFT
-    else:
-        same = patterns == word
+        patterns, word = patterns >> CASE_SHIFT, word >> CASE_SHIFT
+    same: Mask = patterns == word
     if word == EMPTY_BITS:
         same |= patterns == BLANK
     return same

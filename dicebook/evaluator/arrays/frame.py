@@ -37,20 +37,24 @@ class Frame:
     """Cells one below the other that share a formula, in some or all recalculations.
 
     Every array that passes through a formula has a value for each of the frame's lanes, or one
-    value for them all. Lanes are numbered as in a Block.
+    value for them all. Lanes are numbered as in a Block, and None means all of them.
     """
 
-    def __init__(self, store: Store, dice: Dice, first: Cell, rows: int, width: int) -> None:
+    def __init__(
+        self,
+        store: Store,
+        dice: Dice,
+        first: Cell,
+        rows: int,
+        width: int,
+        lanes: Array | None = None,
+    ) -> None:
         self.store, self.words, self.dice = store, store.words, dice
         self.sheet, self.row, self.column = first
         self.rows, self.width = rows, width
-        self.lanes: Array | None = None
-        self.size = rows * width
+        self.lanes = lanes
+        self.size = rows * width if lanes is None else lanes.size
         self._seen: dict[Reference, Array] = {}
-
-    def narrow(self, lanes: Array) -> None:
-        """Attend to some of the lanes only."""
-        self.lanes, self.size, self._seen = lanes, lanes.size, {}
 
     def block(self, reference: Reference) -> Block:
         """What a reference to one cell reads, over all the frame's rows."""

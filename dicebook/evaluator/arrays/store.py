@@ -1,28 +1,51 @@
 """Hold the values calculated so far."""
 
+import math
+
 from dicebook.evaluator.arrays.blocks import Block, stack
 from dicebook.evaluator.arrays.boxing import NOTHING
 from dicebook.evaluator.arrays.layout import Layout
 from dicebook.evaluator.arrays.words import Words
 
+_NOWHERE = (0, 0, -1)
+BYTES_A_VALUE = 12  # eight, and a share of the lane numbers of sparse blocks
+
+
+class TooManyAtOnce(Exception):
+    """So many recalculations at once would take more memory than is allowed."""
+
 
 class Store:
     """For each strip one block or, while it is calculated row by row, a block for each row."""
 
-    def __init__(self, layout: Layout, words: Words, times: int) -> None:
+    def __init__(self, layout: Layout, words: Words, times: int, limit: float = math.inf) -> None:
         self.layout, self.words, self.times = layout, words, times
+        self._limit = limit
         self.blocks: dict[int, Block | list[Block]] = {}
+        self._recent: dict[tuple[str, int], tuple[int, int, int]] = {}
         self.held = 0
         """How many values the blocks hold."""
         self.peak = 0
-        """The most values that were held, or were needed in passing, at one time."""
+        """The most bytes that were held, or were needed in passing, at one time."""
 
     def read(self, sheet: str, column: int, top: int, rows: int) -> Block:
         """Some cells of a column."""
         stop = top + rows
+        # Most reads fall inside the strip that the column's last read did.
+        index, first, last = self._recent.get((sheet, column), _NOWHERE)
+        if first <= top and stop <= last + 1:
+            held = self.blocks[index]
+            if isinstance(held, Block):
+                return held.part(top - first, rows)
+            if rows == 1:
+                return held[top - first]
+        return self._gather(sheet, column, top, stop)
+
+    def _gather(self, sheet: str, column: int, top: int, stop: int) -> Block:
         parts: list[Block] = []
         for index in self.layout.down(sheet, column, top, stop - 1):
             _, _, first, last = self.layout.strips[index]
+            self._recent[sheet, column] = index, first, last
             if first > top:
                 parts.append(_blank(first - top))
                 top = first
@@ -50,7 +73,11 @@ class Store:
 
     def need(self, values: int) -> None:
         """Note that so many more values are in memory for a moment."""
-        self.peak = max(self.peak, self.held + values)
+        size = BYTES_A_VALUE * (self.held + values) + self.words.size
+        if size > self.peak:
+            self.peak = size
+            if size > self._limit:
+                raise TooManyAtOnce
 
 
 def _blank(rows: int) -> Block:

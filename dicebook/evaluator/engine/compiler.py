@@ -129,7 +129,7 @@ class _Compiler:
         if isinstance(node, Reference) and not node.is_cell:
             self.formula.references[node] = None
             return lambda frame: frame.area(node)
-        direct = not _gives_reference(node)
+        direct = not gives_reference(node)
         code = self.value(node, whole).code if direct else self.as_reference(node, whole)
         return lambda frame: Area.of(code(frame), direct)
 
@@ -138,7 +138,7 @@ class _Compiler:
 
         Its other outcomes are given directly, so they are made into numbers.
         """
-        if not _gives_reference(node):
+        if not gives_reference(node):
             code = self.value(node, whole).code
             return lambda frame: to_number(frame.words, code(frame))
         if _gives_range(node):
@@ -183,12 +183,13 @@ def _apply(run: Callable[..., Array], arguments: list[_Compiled]) -> Code:
     return lambda frame: run(frame, *[code(frame) for code in codes])
 
 
-def _gives_reference(node: Node) -> bool:
+def gives_reference(node: Node) -> bool:
+    """Whether an expression may stand for a cell itself, and not just for its value."""
     match node:
         case Reference() | Call("INDEX"):
             return True
         case Call("IF" | "CHOOSE", arguments):
-            return any(map(_gives_reference, arguments[1:]))
+            return any(map(gives_reference, arguments[1:]))
     return False
 
 

@@ -1,10 +1,11 @@
 """Decide the order in which strips, and where need be their rows, are calculated."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from dicebook.evaluator.arrays.layout import Layout, Strip
-from dicebook.evaluator.cells import Cell, Rectangle
+from dicebook.evaluator.cells import LAST_ROW, Cell, Rectangle
 from dicebook.evaluator.engine.compiler import Formula
 from dicebook.evaluator.engine.graph import components
 from dicebook.evaluator.syntax.tree import Reference
@@ -20,6 +21,8 @@ class Stage(NamedTuple):
 
     strips: list[int]
     steps: list[Step] | None = None
+    lookback: int = LAST_ROW
+    """How many rows up the steps read one another. Rows beyond that are finished with."""
 
 
 class Schedule:
@@ -51,7 +54,7 @@ class Schedule:
             self.varying.update(group)
         first = group[0]
         if len(group) > 1 or first in self.sources[first]:
-            return Stage(group, self._row_by_row(group) or self._cell_by_cell(group))
+            return self._row_by_row(group) or Stage(group, self._cell_by_cell(group))
         if self._can_batch(first):
             return Stage(group)
         return Stage(group, [(first, row) for row in self.layout.strips[first].rows])
@@ -75,24 +78,28 @@ class Schedule:
         small = area.height * area.width * len(strip.rows) <= LARGEST_BATCH
         return fixed and small and self.varying.isdisjoint(self._reach(index, reference))
 
-    def _row_by_row(self, group: list[int]) -> list[Step] | None:
-        """Steps for strips that read one another, but never further down: the usual case."""
-        members = set(group)
+    def _row_by_row(self, group: list[int]) -> Stage | None:
+        """The stage for strips that read one another, but never further down: the usual case."""
+        members, lookback = set(group), 0
         same_row: dict[int, list[int]] = {index: [] for index in group}
         for index in group:
             sheet, column, top, bottom = self.layout.strips[index]
             for reference in self.formulas[index].references:
                 inside = [source for source in self._reach(index, reference) if source in members]
-                ahead = max(reference.at(sheet, row, column).bottom - row for row in (top, bottom))
-                if inside and ahead > 0:
+                if not inside:
+                    continue
+                ends = {row: reference.at(sheet, row, column) for row in (top, bottom)}
+                ahead = max(area.bottom - row for row, area in ends.items())
+                if ahead > 0:
                     return None
+                lookback = max(lookback, *[row - area.top for row, area in ends.items()])
                 if ahead == 0:
                     same_row[index] += inside
         order = list(components(group, same_row.__getitem__))
         if any(len(part) > 1 or part[0] in same_row[part[0]] for part in order):
             return None
         steps = [(index, row) for (index,) in order for row in self.layout.strips[index].rows]
-        return sorted(steps, key=lambda step: step[1])
+        return Stage(group, sorted(steps, key=itemgetter(1)), lookback)
 
     def _cell_by_cell(self, group: list[int]) -> list[Step]:
         members = set(group)

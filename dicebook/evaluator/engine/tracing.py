@@ -1,13 +1,15 @@
 """Follow references from cell to cell."""
 
 from bisect import bisect_left, insort
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TypeVar
 
+import numpy as np
+
 from dicebook.evaluator.arrays.layout import Strip
 from dicebook.evaluator.cells import Cell, Rectangle
-from dicebook.evaluator.engine.schedule import Schedule, sweep
+from dicebook.evaluator.engine.schedule import Schedule, Step, sweep
 from dicebook.evaluator.syntax.tree import Reference
 
 Mark = TypeVar("Mark")
@@ -16,6 +18,7 @@ Mark = TypeVar("Mark")
 class Tracer:
     def __init__(self, schedule: Schedule) -> None:
         self._schedule, self._layout = schedule, schedule.layout
+        self._steady: set[Step] = set()  # known not to be random
 
     def strip_of(self, cell: Cell) -> int | None:
         found = self._layout.down(cell.sheet, cell.column, cell.row, cell.row)
@@ -37,6 +40,40 @@ class Tracer:
         index = self.strip_of(cell)
         readers = range(len(self._schedule.formulas)) if index is None else self._readers[index]
         return sorted({found for reader in readers for found in self._reading(reader, cell)})
+
+    def unread(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Those of some cells that no formula reads."""
+        read = [np.zeros(len(strip.rows), bool) for strip in self._layout.strips]
+        for strip, formula in zip(self._layout.strips, self._schedule.formulas, strict=False):
+            for area in (sweep(strip, reference) for reference in formula.references):
+                for index in self._layout.within(area):
+                    top = self._layout.strips[index].top
+                    read[index][max(area.top - top, 0) : area.bottom - top + 1] = True
+        flags = zip(self._layout.strips, read, strict=True)
+        unread = {
+            (s.sheet, s.top + row, s.column)
+            for s, rows in flags
+            for row in np.flatnonzero(~rows).tolist()
+        }
+        return [cell for cell in cells if cell in unread]
+
+    def is_random(self, cell: Cell) -> bool:
+        """Search upstream for a draw. One is seldom far, so this beats marking the whole book."""
+        index = self.strip_of(cell)
+        waiting = [] if index is None else [(index, cell.row)]
+        seen = set(waiting)
+        while waiting:
+            step = waiting.pop()
+            if step[0] not in self._schedule.varying or step in self._steady:
+                continue
+            if self._schedule.formulas[step[0]].draws:
+                return True
+            areas = self._schedule.areas(step)
+            found = {other for area in areas for other in self._layout.cells_within(area)} - seen
+            seen |= found
+            waiting += found
+        self._steady |= seen
+        return False
 
     def downstream(self, marks: Mapping[Cell, Mark]) -> dict[Cell, Mark]:
         """The marked cells, and every cell that depends on one, with the mark that reaches it."""

@@ -1,18 +1,18 @@
 """Work through a plan, for many recalculations at once."""
 
 from collections.abc import Collection, Iterator
-from functools import reduce
 
 import numpy as np
 
 from dicebook.evaluator.arrays.blocks import NO_LANES, Block, stack
-from dicebook.evaluator.arrays.boxing import BLANK, EMPTY_BITS, Array, bits, boxed, highest
+from dicebook.evaluator.arrays.boxing import BLANK, EMPTY_BITS, ZERO, Array, bits, boxed, highest
 from dicebook.evaluator.arrays.frame import Dice, Frame
 from dicebook.evaluator.arrays.store import Store
 from dicebook.evaluator.cells import Cell
 from dicebook.evaluator.engine.compiler import Formula
 from dicebook.evaluator.engine.idle import guards
-from dicebook.evaluator.engine.schedule import Schedule, Stage, Step
+from dicebook.evaluator.engine.schedule import Schedule, Stage
+from dicebook.evaluator.engine.single import SinglePass
 from dicebook.evaluator.problems import FormulaError, Problem
 
 _TEMPORARIES = 8  # arrays that a formula may have in hand
@@ -24,6 +24,7 @@ class Worker:
     def __init__(self, schedule: Schedule, store: Store, dice: Dice) -> None:
         self._schedule, self._store, self._dice = schedule, store, dice
         self._last_lanes = NO_LANES
+        self._idle = Block.idle(1, store.times)
         self._failures: list[Problem] = []
 
     @np.errstate(all="ignore")  # infinities and NaNs are looked for in the results
@@ -37,8 +38,10 @@ class Worker:
                 strip = self._schedule.layout.strips[stage.strips[0]]
                 block = self._calculate(stage.strips[0], strip.top, len(strip.rows))
                 self._store.put(stage.strips[0], block)
+            elif self._width(stage.strips[0]) == 1:
+                self._pass_once(stage)
             else:
-                self._step_through(stage.strips, stage.steps, spent)
+                self._step_through(stage, spent)
             for index in spent:
                 self._store.drop(index)
         return self._failures
@@ -53,62 +56,77 @@ class Worker:
                 needed |= used
         return reversed(agenda)
 
-    def _step_through(self, strips: list[int], steps: list[Step], spent: set[int]) -> None:
-        store, layout = self._store, self._schedule.layout
-        rows = {index: [Block.idle(1, 1)] * len(layout.strips[index].rows) for index in strips}
+    def _pass_once(self, stage: Stage) -> None:
+        single = SinglePass(self._schedule, self._store, self._dice, stage)
+        for index, values in single.run(self._calculate).items():
+            self._store.put(index, self._pack(Block(len(values), 1, values)))
+
+    def _step_through(self, stage: Stage, spent: set[int]) -> None:
+        store, strips = self._store, self._schedule.layout.strips
+        rows = {index: [self._idle] * len(strips[index].rows) for index in stage.strips}
         store.blocks.update(rows)
-        for index, row in steps:
-            block = rows[index][row - layout.strips[index].top] = self._calculate(index, row, 1)
-            store.held += block.values.size
-        for index in set(strips) - spent:
+        for index, row in self._schedule.steps(stage):
+            blocks, place = rows[index], row - strips[index].top
+            blocks[place] = self._calculate(index, row, 1)
+            store.held += blocks[place].values.size
+            if index in spent and (old := place - stage.lookback - 1) >= 0:
+                store.held -= blocks[old].values.size
+                blocks[old] = self._idle
+        for index in set(stage.strips) - spent:
             store.put(index, stack(rows.pop(index)))
+
+    def _width(self, index: int) -> int:
+        return self._store.times if index in self._schedule.varying else 1
 
     def _calculate(self, index: int, top: int, rows: int) -> Block:
         sheet, column, _, _ = self._schedule.layout.strips[index]
-        formula, times = self._schedule.formulas[index], self._store.times
-        width = times if index in self._schedule.varying else 1
-        frame = Frame(self._store, self._dice, Cell(sheet, top, column), rows, width)
-        if (lanes := self._busy_lanes(formula, frame)) is not None:
-            if not lanes.size:
-                return Block.idle(rows, width)
-            frame.narrow(lanes)
+        formula = self._schedule.formulas[index]
+        lanes = self._busy_lanes(formula, sheet, column, top, rows)
+        if lanes is not None and not lanes.size:
+            return self._idle if rows == 1 else Block.idle(rows, self._store.times)
+        frame = Frame(
+            self._store, self._dice, Cell(sheet, top, column), rows, self._width(index), lanes
+        )
         self._store.need(_TEMPORARIES * frame.size)
         try:
-            return self._pack(frame, boxed(formula.code(frame)))
+            values = boxed(formula.code(frame))
         except FormulaError as error:
-            self._failures += [error.at(Cell(sheet, row, column)) for row in range(top, top + rows)]
-            return Block(rows, width, np.zeros(rows * width))
-
-    def _busy_lanes(self, formula: Formula, frame: Frame) -> Array | None:
-        """The lanes where the formula might not give "", or None for all of them."""
-        if formula.guards is None:
-            formula.guards = guards(formula, frame.words)
-        busy: list[Array] = []
-        for guard in formula.guards:
-            lanes = frame.block(guard).lanes
-            if lanes is None:
-                return None
-            if not any(lanes is other for other in busy):
-                busy.append(lanes)
-        return reduce(np.union1d, busy) if busy else None
-
-    def _pack(self, frame: Frame, values: Array) -> Block:
-        """Results as a block, which is sparse if many of them are ""."""
-        lanes = frame.lanes
+            self._failures += [error.at(Cell(sheet, top + row, column)) for row in range(rows)]
+            values = ZERO
         if values.size != frame.size:
             values = values.repeat(frame.size)
+        return self._pack(Block(rows, frame.width, values, lanes))
+
+    def _busy_lanes(
+        self, formula: Formula, sheet: str, column: int, top: int, rows: int
+    ) -> Array | None:
+        """The lanes where the formula might not give "", or None for all of them."""
+        if formula.guards is None:
+            formula.guards = guards(formula, self._store.words)
+        busy = None
+        for guard in formula.guards:
+            place = guard.sheet or sheet, guard.left.at(column), top + guard.top.number
+            lanes = self._store.read(*place, rows).lanes
+            if lanes is None:
+                return None
+            busy = lanes if busy is None or busy is lanes else np.union1d(busy, lanes)
+        return busy
+
+    def _pack(self, block: Block) -> Block:
+        """Results as they are kept: sparse, if many of them are ""."""
+        values, lanes = block.values, block.lanes
         if highest(values) < BLANK:
-            return Block(frame.rows, frame.width, values, lanes)
+            return block
         if np.count_nonzero(blank := bits(values) == BLANK):
             values = np.where(blank, 0.0, values)  # a formula that gives a blank cell shows 0
         filled = bits(values) != EMPTY_BITS
         empties = filled.size - np.count_nonzero(filled)
         worth_it = empties > (filled.size // 8 if lanes is None else 0)
-        if worth_it and frame.width == self._store.times:
+        if worth_it and block.width == self._store.times:
             places = filled.nonzero()[0]
             values = values.take(places)
             lanes = self._share(places if lanes is None else lanes.take(places))
-        return Block(frame.rows, frame.width, values, lanes)
+        return Block(block.rows, block.width, values, lanes)
 
     def _share(self, lanes: Array) -> Array:
         """Neighbours tend to be busy in the same lanes. One array for both makes that plain."""

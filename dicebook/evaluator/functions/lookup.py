@@ -62,7 +62,7 @@ def match(frame: Frame, wanted: Array, area: Area, order: Array = ONE) -> Array:
 @function("VLOOKUP", "value range value", "value")
 def vlookup(frame: Frame, wanted: Array, area: Area, column: Array, ordered: Array = YES) -> Array:
     if area.direct:
-        return pass_errors(VALUE, wanted, area.errors())
+        return pass_errors(select(is_text(area.grid[0, 0]), VALUE, NA), wanted, area.errors())
     column = to_number(frame.words, column)
     approximate, errors = to_logical(frame.words, ordered)
     rows = _find(frame.words, wanted, area.grid[:, 0], approximate)

@@ -1,0 +1,199 @@
+"""Calculate a long chain of cells once, in plain Python.
+
+NumPy takes a microsecond to start each operation, which is slow when an array holds one value.
+This adds no rules of its own: it does whole-number arithmetic and IF directly, remembers what the
+array functions say to everything else, and hands unusual cells back to them.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from dicebook.evaluator.arrays.areas import Area
+from dicebook.evaluator.arrays.boxing import BLANK, FALSE_BITS, TRUE_BITS, Array, bits, boxed
+from dicebook.evaluator.arrays.frame import Draw, Frame
+from dicebook.evaluator.arrays.layout import Strip
+from dicebook.evaluator.cells import Cell
+from dicebook.evaluator.engine.compiler import Formula, gives_reference
+from dicebook.evaluator.functions import FUNCTIONS
+from dicebook.evaluator.functions.operators import OPERATORS
+from dicebook.evaluator.syntax.tree import Call, Chain, Constant, Node, Reference
+
+Scalar = float | int
+"""A float is a number, and an int is the bits of any other value."""
+
+Column = dict[int, Scalar]
+RowCode = Callable[[int], Any]
+"""An expression in a strip, as a function of the row."""
+
+WIDEST = 1_000
+
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_RELATIONS = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_AGGREGATES: dict[str, Callable[[list[float]], float]] = {"SUM": sum, "MAX": max, "MIN": min}
+
+
+class Unusual(Exception):
+    """This cell needs the array functions."""
+
+
+def to_scalars(values: Array) -> list[Scalar]:
+    pairs = zip(boxed(values).tolist(), bits(values).tolist(), strict=True)
+    return [number if pattern < BLANK else pattern for number, pattern in pairs]
+
+
+def to_array(scalars: list[Scalar]) -> Array:
+    patterns = np.array([scalar if type(scalar) is int else 0 for scalar in scalars], np.int64)
+    return np.where(patterns, patterns.view(np.float64), np.array(scalars, np.float64))
+
+
+class ScalarCompiler:
+    """`column` gives the values of a sheet's column by row. `frame` has one lane."""
+
+    def __init__(self, frame: Frame, column: Callable[[str, int], Column]) -> None:
+        self._frame, self._column = frame, column
+        self._ask = lru_cache(maxsize=1 << 16)(self._ask_arrays)
+
+    def compile(self, strip: Strip, formula: Formula) -> RowCode:
+        self._strip, self._formula = strip, formula
+        return self._value(formula.tree)
+
+    def _value(self, node: Node) -> RowCode:
+        match node:
+            case Constant(value):
+                (constant,) = to_scalars(self._frame.words.pack([value]))
+                return lambda row: constant
+            case Reference() if node.is_cell:
+                return self._cell(node)
+            case Chain(first, links) if len(links) < 50:
+                code = self._value(first)
+                for symbol, operand in links:
+                    code = self._operator(symbol, code, self._value(operand))
+                return code
+            case Call("IF", (test, then, otherwise)):
+                return _if(self._value(test), self._value(then), self._value(otherwise))
+            case Call("RANDBETWEEN", (low, high)):
+                return self._randbetween(node, self._value(low), self._value(high))
+            case Call(name, arguments) if name in FUNCTIONS:
+                return self._call(name, arguments)
+        return _give_up
+
+    def _cell(self, node: Reference) -> RowCode:
+        get = self._column(node.sheet or self._strip.sheet, node.left.at(self._strip.column)).get
+        number = node.top.number
+        if node.top.fixed:
+            return lambda row: get(number, BLANK)
+        return lambda row: get(row + number, BLANK)
+
+    def _operator(self, symbol: str, left: RowCode, right: RowCode) -> RowCode:
+        ask, calculate, holds = self._ask, _ARITHMETIC.get(symbol), _RELATIONS.get(symbol)
+
+        def run(row: int) -> Any:
+            a, b = left(row), right(row)
+            if type(a) is float and type(b) is float:
+                if calculate and math.isfinite(result := calculate(a, b)):
+                    return result
+                if holds and a.is_integer() and b.is_integer() and abs(a) < 1e14:
+                    return TRUE_BITS if holds(a, b) else FALSE_BITS
+            return ask(symbol, a, b)
+
+        return run
+
+    def _randbetween(self, node: Call, low: RowCode, high: RowCode) -> RowCode:
+        sheet, column, _, _ = self._strip
+        nth = next(nth for nth, draw in enumerate(self._formula.draws) if draw is node)
+        rng, fed = self._frame.dice
+
+        def run(row: int) -> float:
+            least, greatest = low(row), high(row)
+            if not (_is_whole(least) and _is_whole(greatest) and least <= greatest):
+                raise Unusual
+            chosen = fed.get(Draw(Cell(sheet, row, column), nth, "RANDBETWEEN")) if fed else None
+            if chosen is not None and not math.isnan(result := float(np.ravel(chosen)[0])):
+                return result
+            return float(least + math.floor(rng.random() * (greatest - least + 1)))
+
+        return run
+
+    def _call(self, name: str, arguments: tuple[Node, ...]) -> RowCode:
+        parameters = FUNCTIONS[name].parameters(len(arguments)) or []
+        codes = list(map(self._argument, parameters, arguments))
+        ask, aggregate = self._ask, _AGGREGATES.get(name)
+        if aggregate is None:
+            return lambda row: ask(name, *[code(row) for code in codes])
+
+        def run(row: int) -> Any:
+            given = [code(row) for code in codes]
+            cells = [cell for one in given for cell in (one if type(one) is tuple else (one,))]
+            return aggregate(cells) if all(map(_is_whole, cells)) else ask(name, *given)
+
+        return run
+
+    def _argument(self, parameter: str, node: Node) -> RowCode:
+        """A range comes as a tuple."""
+        if parameter in ("value", "lazy") or not gives_reference(node):
+            return self._value(node)
+        if not isinstance(node, Reference):
+            return _give_up
+        area = node.at(self._strip.sheet, 0, self._strip.column)
+        if node.top != node.bottom or area.width > WIDEST:
+            return _give_up
+        gets = [self._column(area.sheet, c).get for c in range(area.left, area.right + 1)]
+        top = node.top
+
+        def run(row: int) -> tuple[Scalar, ...]:
+            row = top.at(row)
+            return tuple([get(row, BLANK) for get in gets])
+
+        return run
+
+    def _ask_arrays(self, name: str, *arguments: Any) -> Scalar:
+        if name in OPERATORS:
+            left, right = arguments
+            result = OPERATORS[name](self._frame, to_array([left]), to_array([right]))
+        else:
+            parameters = FUNCTIONS[name].parameters(len(arguments)) or []
+            result = FUNCTIONS[name].run(self._frame, *map(_for_arrays, parameters, arguments))
+        return to_scalars(result)[0]
+
+
+def _for_arrays(parameter: str, argument: Any) -> object:
+    if type(argument) is tuple:
+        return Area.of(to_array(list(argument)).reshape(1, -1, 1))
+    values = to_array([argument])
+    if parameter == "lazy":
+        return lambda frame: values
+    return values if parameter == "value" else Area.of(values, direct=True)
+
+
+def _if(test: RowCode, then: RowCode, otherwise: RowCode) -> RowCode:
+    def run(row: int) -> Any:
+        condition = test(row)
+        if type(condition) is float:
+            return then(row) if condition else otherwise(row)
+        if condition == TRUE_BITS:
+            return then(row)
+        if condition == FALSE_BITS:
+            return otherwise(row)
+        raise Unusual
+
+    return run
+
+
+def _is_whole(scalar: Scalar) -> bool:
+    return type(scalar) is float and scalar.is_integer() and abs(scalar) < 1e12
+
+
+def _give_up(row: int) -> Scalar:
+    raise Unusual

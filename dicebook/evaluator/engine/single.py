@@ -1,0 +1,68 @@
+"""Step through the cells of a stage when each has one value. See `scalar`."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+
+from dicebook.evaluator.arrays.blocks import Block
+from dicebook.evaluator.arrays.boxing import BLANK, Array
+from dicebook.evaluator.arrays.frame import Dice, Frame
+from dicebook.evaluator.arrays.store import Store
+from dicebook.evaluator.cells import Cell
+from dicebook.evaluator.engine.scalar import Column, ScalarCompiler, Unusual, to_array, to_scalars
+from dicebook.evaluator.engine.schedule import Schedule, Stage, Step
+from dicebook.evaluator.problems import FormulaError
+
+
+class SinglePass:
+    """Keeps values in dictionaries, and copies them to the store only when arrays are needed."""
+
+    def __init__(self, schedule: Schedule, store: Store, dice: Dice, stage: Stage) -> None:
+        self._store, self._strips, self._steps = (
+            store,
+            schedule.layout.strips,
+            schedule.steps(stage),
+        )
+        self._columns: defaultdict[tuple[str, int], Column] = defaultdict(dict)
+        self._arrays = {index: np.zeros(len(self._strips[index].rows)) for index in stage.strips}
+        self._written = 0  # how many steps have their values in the arrays
+
+        frame = Frame(store, dice, Cell("", 0, 0), 1, 1)
+        compiler = ScalarCompiler(frame, lambda sheet, column: self._columns[sheet, column])
+        self._codes = {
+            i: compiler.compile(self._strips[i], schedule.formulas[i]) for i in stage.strips
+        }
+        sources = set().union(*[schedule.sources[index] for index in stage.strips])
+        for index in sources.difference(stage.strips):
+            sheet, column, top, _ = self._strips[index]
+            if (sheet, column) in self._columns:
+                rows = self._strips[index].rows
+                values = store.read(sheet, column, top, len(rows)).dense(1)
+                self._columns[sheet, column].update(zip(rows, to_scalars(values), strict=True))
+        for index, values in self._arrays.items():
+            store.put(index, Block(len(values), 1, values))
+
+    def run(self, with_arrays: Callable[[int, int, int], Block]) -> dict[int, Array]:
+        """The values of each strip. `with_arrays` calculates some rows of a strip."""
+        codes, columns = self._codes, {index: self._column_of(index) for index in self._codes}
+        for done, (index, row) in enumerate(self._steps):
+            try:
+                value = codes[index](row)
+            except (Unusual, FormulaError):
+                self._write(self._steps[self._written : done])
+                (value,) = to_scalars(with_arrays(index, row, 1).dense(1))
+            columns[index][row] = 0.0 if value == BLANK else value
+        return {
+            index: to_array([column[row] for row in self._strips[index].rows])
+            for index, column in columns.items()
+        }
+
+    def _column_of(self, index: int) -> Column:
+        return self._columns[self._strips[index].sheet, self._strips[index].column]
+
+    def _write(self, steps: list[Step]) -> None:
+        values = to_array([self._column_of(index)[row] for index, row in steps])
+        for (index, row), value in zip(steps, values, strict=True):
+            self._arrays[index][row - self._strips[index].top] = value
+        self._written += len(steps)
