@@ -199,6 +199,8 @@ class Part:
     """Of inputs alone. A part has rounds or a goal; the first to reach the goal wins at once."""
     games: int
     figures: tuple[Figure, ...]
+    own_settings: tuple[str, ...]
+    """The names of the settings that this part sets for itself."""
     place: Place = field(compare=False)
 
     @property
@@ -219,6 +221,13 @@ class Part:
         figures = [f.expression for f in self.figures if f.player == player and not self.is_series]
         strategy = self.players[player].expressions
         return self.rules.names_behind([*self.rules.expressions, *strategy, *figures])
+
+    @property
+    def inputs_used(self) -> frozenset[str]:
+        behind = [self.names_used(player) for player in range(len(self.players))]
+        direct = [figure.expression.names for figure in self.figures]
+        names = frozenset().union(*behind, *direct, self.goal.names if self.goal else ())
+        return names & self.rules.inputs.keys()
 
     def with_inputs(self, inputs: Mapping[str, Number]) -> "Part":
         return replace(self, rules=replace(self.rules, inputs={**self.rules.inputs, **inputs}))
@@ -319,3 +328,17 @@ class Game:
     @property
     def figures(self) -> list[Figure]:
         return [figure for part in self.parts for figure in part.figures]
+
+    @property
+    def settings_shared(self) -> list[Setting]:
+        """All but those that every part sets for itself."""
+        return [s for s in self.settings if any(s.name not in p.own_settings for p in self.parts)]
+
+    @property
+    def readings_used(self) -> list[Setting]:
+        """The settings that are open to several readings, which every output must state."""
+        return [setting for setting in self.settings_shared if setting.readings]
+
+    def readings_for(self, part: Part) -> list[Setting]:
+        unused = {*part.own_settings, *([] if part.is_match else ["standings"])}
+        return [setting for setting in self.readings_used if setting.name not in unused]

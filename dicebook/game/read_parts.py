@@ -80,6 +80,7 @@ def _read_part(document: Entry, entry: Entry, number: int, knobs: Knobs, words: 
         goal=goal,
         games=knobs.fixed(games).whole(1, limits.GAMES),
         figures=(),
+        own_settings=tuple(name for name, _ in entry["set"].items()),
         place=entry.place,
     )
     return read_figures(document["figures"], entry["figures"], part, names, words)

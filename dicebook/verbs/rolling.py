@@ -1,0 +1,39 @@
+"""Press F9 once on a planned workbook, for the values that the file stores."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from dicebook.evaluator import Book, Calculator, Cell, Draw
+from dicebook.workbook.layout import At
+from dicebook.workbook.plan import Plan
+from dicebook.workbook.write import Roll
+
+
+def draw_dice(plan: Plan, rng: np.random.Generator) -> dict[At, int]:
+    """A result for every draw of the workbook, needed or not."""
+    draws = {}
+    for sheet in plan.sheets:
+        for filled in sheet.filled:
+            if filled.sides:
+                numbers = rng.integers(1, filled.sides + 1, len(filled.rows)).tolist()
+                cells = (At(sheet.name, row, filled.column) for row in filled.rows)
+                draws.update(zip(cells, numbers, strict=True))
+    return draws
+
+
+def roll_once(plan: Plan, draws: Mapping[At, int]) -> Roll:
+    """The values come from the formulas, not from the simulator, so that each checks the other."""
+    book = Book(
+        sheets=[sheet.name for sheet in plan.sheets],
+        constants={Cell(*at): value for at, value in plan.constants()},
+        formulas={Cell(*at): formula for at, formula in plan.formulas()},
+        names={name: str(area) for name, area in plan.names.items()},
+    )
+    numbers = np.array(list(draws.values())).reshape(-1, 1)
+    fed = {Draw(Cell(*at), 0, "RANDBETWEEN"): each for at, each in zip(draws, numbers, strict=True)}
+    run = Calculator(book).recalculate(1, np.random.default_rng(0), draws=fed)
+    cells = list(book.formulas)
+    values: dict[Any, Any] = dict(zip(cells, run.values(cells)[:, 0].tolist(), strict=True))
+    return Roll(draws, values)

@@ -1,0 +1,91 @@
+"""Numbers and findings as words, the same on a sheet, on a page and on the screen."""
+
+from collections.abc import Sequence
+
+from dicebook.game.model import Figure, Part, Sweep
+from dicebook.results import Answer, Odds, SweepAnswer
+
+_TIE = 1e-9
+_SHORT_FRACTION = 16
+
+
+def who(part: Part, player: int) -> str:
+    return f"Player {player + 1}: " if part.is_match else ""
+
+
+def listed(words: Sequence[object], joiner: str = "and") -> str:
+    *others, last = map(str, words)
+    return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def percent(chance: float, digits: int = 1) -> str:
+    return f"{chance:.{digits}%}"
+
+
+def number(value: float, digits: int = 2) -> str:
+    """Whole if it is whole, and never "-0.00"."""
+    if abs(value - round(value)) < _TIE:
+        return f"{round(value):,}"
+    return f"{round(value, digits) + 0.0:,.{digits}f}"
+
+
+def figure_value(figure: Figure, value: float | str, *, precise: bool = False) -> str:
+    if isinstance(value, str):
+        return value
+    if figure.gather == "share":
+        return percent(value, 2 if precise else 1)
+    return f"{value:,.{4 if precise else 2}f}" if figure.is_mean else number(value)
+
+
+def fraction(answer: Answer) -> str:
+    """The exact fraction, where it is short enough to be of use."""
+    exact = answer.fraction
+    is_useful = exact is not None and exact.denominator > 1 and len(str(exact)) <= _SHORT_FRACTION
+    return str(exact) if is_useful else ""
+
+
+def favourite(odds: Odds) -> int | None:
+    """The player most likely to win, if one stands out."""
+    ranked = sorted(range(len(odds.wins)), key=lambda player: -odds.wins[player].value)
+    first, second = (odds.wins[player] for player in ranked[:2])
+    margin = _TIE + (first.tolerance or 0) + (second.tolerance or 0)
+    return ranked[0] if first.value - second.value > margin else None
+
+
+def long_run_verdict(odds: Odds) -> str:
+    player = favourite(odds)
+    if player is None:
+        return "In the long run no player is ahead."
+    return f"In the long run player {player + 1} wins {percent(odds.wins[player].value)} of games."
+
+
+def leaders(sweep: Sweep, answer: SweepAnswer) -> list[int]:
+    """The places of the sweep's best values, by the exact answers."""
+    sign = -1 if sweep.lowest_is_best else 1
+    best = max(sign * each.value for each in answer.exact)
+    return [at for at, each in enumerate(answer.exact) if sign * each.value >= best - _TIE]
+
+
+def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
+    """The best value, and whether the simulation alone could have found it."""
+    best = leaders(sweep, answer)
+    exact = answer.exact[best[0]]
+    values = listed([sweep.values[at] for at in best], "or")
+    shown = figure_value(sweep.figure, exact.value, precise=True)
+    how = "by a longer simulation" if exact.simulated else "exactly"
+    sentence = (
+        f"The best is {sweep.input} = {values} ({sweep.figure.label.lower()}: {shown}, {how})."
+    )
+    if not answer.simulated:
+        return sentence
+    top = answer.simulated[best[0]]
+    close = [
+        sweep.values[at]
+        for at, each in enumerate(answer.simulated)
+        if at not in best and each.low <= top.high and top.low <= each.high
+    ]
+    if close:
+        return (
+            f"{sentence} The simulation alone could not tell it apart from {listed(close, 'or')}."
+        )
+    return f"{sentence} The simulation's intervals set it apart from every other value too."

@@ -1,0 +1,1 @@
+"""A game as a workbook: expressions to formulas, layout, and writing."""

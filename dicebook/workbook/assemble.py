@@ -1,0 +1,77 @@
+"""Put a game's sheets together."""
+
+import math
+from collections.abc import Sequence
+
+from dicebook.game.model import Game, Part
+from dicebook.results import PartAnswer, Room, SweepAnswer
+from dicebook.workbook import exact_sheet, inputs_sheet, layout, limits, summary_sheet
+from dicebook.workbook.part_sheet import Built
+from dicebook.workbook.plan import Plan
+from dicebook.workbook.rounds_sheet import RoundsSheet
+from dicebook.workbook.series_sheet import SeriesSheet
+from dicebook.workbook.sheet import Area, SheetNames
+from dicebook.workbook.sweep_sheet import add_sweep
+
+RISK = 1e-6
+"""The chance of any play running out of room in one recalculation stays below this."""
+_SPARE_ROWS = 1.5  # so that a changed input still fits
+_FEW_ROLLS = 6
+
+
+def build_parts(game: Game, rooms: Sequence[Room]) -> list[Built]:
+    """Each part's sheet. This is quick, so a game that is too large is refused early."""
+    names = SheetNames(summary_sheet.NAME, inputs_sheet.NAME, exact_sheet.NAME, layout.SHEET)
+    parts, formulas = [], 0
+    for number, (part, room) in enumerate(zip(game.parts, rooms, strict=True)):
+        name = names.claim(part.sheet)
+        if part.is_series:
+            rows = math.ceil(room.rolls[0] * (_SPARE_ROWS if room.risk else 1))
+            if rows + 100 > limits.ROWS:
+                raise limits.too_large(part, f"{rows:,} rows, and Excel has {limits.ROWS:,}")
+            parts.append(SeriesSheet(game, number, name, rows).build())
+        else:
+            parts.append(RoundsSheet(game, number, name, _rolls(part, room)).build())
+        formulas = limits.check_sheet(part, parts[-1].sheet, formulas)
+    return parts
+
+
+def _rolls(part: Part, room: Room) -> Sequence[int]:
+    """Where the rules allow only a few rolls, have them all, whatever the inputs become."""
+    most = part.rules.most_rolls
+    return [most] * len(part.players) if most and most <= _FEW_ROLLS else room.rolls
+
+
+def start_plan(game: Game, parts: Sequence[Built]) -> tuple[Plan, dict[str, layout.At]]:
+    """A plan with the inputs and the parts, and each input's "changed" cell."""
+    plan = Plan(game)
+    changed = inputs_sheet.add_inputs(plan)
+    for part, built in zip(game.parts, parts, strict=True):
+        plan.sheets.append(built.sheet)
+        plan.parts.append(built.map)
+        plan.facts += built.facts
+        plan.names |= {name: Area.of(at) for name, at in built.figures.items()}
+        for player, scores in enumerate(built.scores):
+            plan.names[f"{part.player_name(player)}_Scores"] = scores
+    return plan, changed
+
+
+def plan_workbook(
+    game: Game,
+    parts: list[Built],
+    answers: list[PartAnswer],
+    sweeps: Sequence[SweepAnswer],
+    byline: str,
+) -> Plan:
+    plan, changed = start_plan(game, parts)
+    exact, summary = exact_sheet.ExactSheet(plan, changed), summary_sheet.SummarySheet(plan, byline)
+    summary.headings(answers)
+    for number, (built, answer) in enumerate(zip(parts, answers, strict=True)):
+        summary.add(number, built, exact.add(number, built, answer), answer)
+    summary.checks(parts, changed)
+    plan.sheets.insert(0, summary.finish())
+    names = SheetNames(exact_sheet.NAME, layout.SHEET, *(sheet.name for sheet in plan.sheets))
+    for sweep, swept in zip(game.sweeps, sweeps, strict=False):
+        add_sweep(plan, names.claim(f"Sweep, {sweep.title}"), sweep, swept)
+    plan.sheets.append(exact.sheet)
+    return plan

@@ -1,0 +1,170 @@
+"""The map that a workbook carries on a hidden sheet: its game, and what every formula shows.
+
+A workbook is checked against its own map, so a later dicebook may lay sheets out differently.
+This is a stored format: add to it only with defaults, or raise FORMAT and keep reading the old.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from dicebook.errors import InputError
+from dicebook.game.model import Source
+
+FORMAT = 1
+SHEET = "dicebook"
+FIRST_ROW = 2
+"""The map's text runs down column A of its sheet from this row."""
+_CHUNK = 30_000
+
+TURN = 0
+"""The `roll` of a column about the whole turn, and of every column of a series."""
+FINAL = -1
+"""The `roll` of a column that shows the turn's last roll, whichever that was."""
+
+
+class At(NamedTuple):
+    """A cell; rows and columns count from 1."""
+
+    sheet: str
+    row: int
+    column: int
+
+
+class Column(Struct, frozen=True, array_like=True):
+    """One column of a table. A cell shows "" where there is nothing to show.
+
+    `shows` is one of these, with N a die's place on the table, counted from 0:
+
+    of a roll   die:N, in_play:N, set_aside:N  its face, if it is on the table and in that group
+                rank:N, copy:N                 for a die in play
+                value:NAME                     a value or variable that the player uses
+                choice                         the decision, but a move even if it rolls no die
+                fate:N                         roll, keep, aside or out, if the choice is a move
+                decision                       an ending's, a move's or the stop's label, or
+                                               "cut off" for a move in the last roll with room
+    of a turn   round, rolls, banked, opponent, value:NAME, score, other
+                total                          the player's, with this row's score
+                figure:NAME                    what this row adds to a figure
+    of a series game, player (from 1), round, roll, and score on a turn's last roll only
+                start                          the player's total as the round began
+                finished                       the game's number, on its last roll only
+    of a game   game, turns, score, other, won, figure:NAME; "" if it did not finish
+    """
+
+    index: int
+    shows: str
+    player: int = 0
+    """In a series' rolls, only total and start belong to one player."""
+    roll: int = TURN
+    draws: int = 0
+    """The roll whose die RANDBETWEEN(1, faces) gives here, as a place in the die's list of
+    faces; 1 throughout a series; 0 for a column with no draw."""
+
+
+class Table(Struct, frozen=True):
+    first_row: int
+    rows: int
+    columns: list[Column]
+
+
+class PartMap(Struct, frozen=True):
+    sheet: str
+    room: list[int]
+    """The rolls that each player's turn has columns for. Empty for a series."""
+    play: Table
+    """One row a round; in a series, one row a roll. The row above it holds starting values."""
+    games: Table | None = None
+
+
+class Fact(Struct, frozen=True, tag=True):
+    """A formula outside the tables. `part` and `player` count from 0."""
+
+    at: At
+
+
+class FigureFact(Fact, frozen=True):
+    """A figure; "cut off" in a series with an unfinished game."""
+
+    name: str
+
+
+class UnfinishedFact(Fact, frozen=True):
+    """The turns that were cut off in these parts; in a series, the games not finished."""
+
+    parts: list[int]
+
+
+class VerdictFact(Fact, frozen=True):
+    """A word for each player, and a last one for a tie: who has the best total, or in a series
+    who won the most finished games."""
+
+    part: int
+    words: list[str]
+
+
+class ShareFact(Fact, frozen=True):
+    """The share of a column's rows that hold a number from `low` to `high`."""
+
+    part: int
+    column: int
+    low: float
+    high: float
+
+
+class ChangedFact(Fact, frozen=True):
+    """How many of these inputs differ from the values that the workbook was built with."""
+
+    inputs: list[str]
+
+
+class SwitchFact(Fact, frozen=True):
+    """`then`, which is a word or another cell's value, while `on` is 0."""
+
+    on: At
+    then: At | str
+    otherwise: str
+
+
+AnyFact = FigureFact | UnfinishedFact | VerdictFact | ShareFact | ChangedFact | SwitchFact
+
+
+class Layout(Struct, frozen=True):
+    format: int
+    source: Source
+    seed: int
+    author: str
+    recorded: bool
+    """Whether each RANDBETWEEN call is replaced by the number that it gave."""
+    parts: list[PartMap]
+    inputs: dict[str, At]
+    facts: list[AnyFact]
+    given: list[tuple[At, float]]
+    """The numbers that dicebook computed and typed in: exact answers, and the report's run."""
+
+
+class _Version(Struct):
+    format: int
+
+
+def to_cells(layout: Layout) -> list[str]:
+    # Spreadsheets trim spaces, read _x0041_ as an escape, and take a leading = for a formula.
+    text = msgspec.json.encode(layout).decode().replace("_x", "\\u005fx")
+    return [f"|{text[start : start + _CHUNK]}|" for start in range(0, len(text), _CHUNK)]
+
+
+def from_cells(cells: Iterable[object], file: str) -> Layout:
+    text = "".join(str(cell)[1:-1] for cell in cells)
+    if not text:
+        cause = "this workbook was not built by dicebook"
+        raise InputError(file, cause, "'dicebook check' marks any layout; 'recalc' re-rolls it.")
+    try:
+        if (found := msgspec.json.decode(text, type=_Version).format) > FORMAT:
+            cause = f"the workbook is in format {found}, and this dicebook reads up to {FORMAT}"
+            raise InputError(file, cause, "install a newer dicebook.")
+        return msgspec.json.decode(text, type=Layout)
+    except (msgspec.DecodeError, RecursionError) as error:
+        cause = f"the hidden sheet '{SHEET}' has been changed ({error})"
+        raise InputError(file, cause, "build the workbook again.") from error

@@ -1,0 +1,258 @@
+"""The sheet of a part that is one game: a row for each round, with its rolls across."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from dicebook.game.model import CUT_OFF, Figure, Game
+from dicebook.workbook import figures
+from dicebook.workbook.formulas import BLANK, first_that_holds, says, text, unless_blank
+from dicebook.workbook.layout import FINAL, TURN, PartMap
+from dicebook.workbook.part_sheet import Built, PartSheet
+from dicebook.workbook.roll import Needs, RollFormulas, value_heading
+from dicebook.workbook.sheet import DRAW, Area, letters
+from dicebook.workbook.table import Heading, Key, Table
+
+_OPEN_ROLLS = 3
+
+
+class RoundsSheet(PartSheet):
+    def __init__(self, game: Game, number: int, name: str, room: Sequence[int]) -> None:
+        super().__init__(game, number, name)
+        assert self.part.rounds is not None
+        self.table = Table(self.sheet, self.table_top, 1, self.part.rounds)
+        self.turns = [_Turn(self, player, room[player]) for player in self.seats]
+
+    def build(self) -> Built:
+        table, sheet = self.table, self.sheet
+        table.add(Heading("round", _capital(self.game.words.round)), "")
+        table.number(Key("round"))
+        table.start(Key("round"), "Start")
+        for turn in self.turns:
+            turn.place_result()
+        for figure in self.part.figures:
+            if not figures.direct(figure, self.part, self.noise):
+                group = f"Player {figure.player + 1}" if self.part.is_match else ""
+                table.add(figures.helper_heading(figure), group, figure.player)
+        printed = table.right
+        for turn in self.turns:
+            turn.place_workings()
+        for turn in self.turns:
+            turn.write()
+        sheet.collapsed -= set(range(1, self.banner_right + 1))
+        printed = max(table.right if table.right <= 16 else printed, self.banner_right)
+        sheet.print_area = Area(sheet.name, 1, 1, table.rows[-1], printed)
+        play = table.finish(decimals=bool(self.noise.names))
+        return self._with_banner(PartMap(sheet.name, [turn.room for turn in self.turns], play))
+
+    def _with_banner(self, part_map: PartMap) -> Built:
+        totals = [self.table.area(Key("total", player)) for player in self.seats]
+        finals = [f"{letters(total.left)}{total.bottom}" for total in totals]
+        lowest, noisy = self.rules.lowest_wins, "score" in self.noise.names
+        verdict = ""
+        if self.part.is_match:
+            verdict = figures.verdict_formula(self.part, finals, lowest=lowest, noisy=noisy)
+        counts = [f"COUNTIF({turn.last_decisions()},{text(CUT_OFF)})" for turn in self.turns]
+        built = self.banner(part_map, "+".join(counts), verdict)
+        built.scores = built.charted = [self.table.area(Key("score", seat)) for seat in self.seats]
+        built.totals = totals
+        return built
+
+    def figure(self, figure: Figure) -> str:
+        name, criterion = figures.direct(figure, self.part, self.noise) or (None, None)
+        turn = self.turns[figure.player]
+        key = turn.final_key(name) if name else Key(f"figure:{figure.name}", figure.player)
+        return figures.figure_formula(figure, self.table.area(key).local, criterion)
+
+
+class _Turn:
+    """One player's columns: the result, then the standing, then the rolls."""
+
+    def __init__(self, owner: RoundsSheet, player: int, room: int) -> None:
+        self.owner, self.table, self.part, self.player = owner, owner.table, owner.part, player
+        rules = self.rules = owner.rules
+        names = self.part.names_used(player)
+        self.needs = Needs(rules, [self.part.players[player]], names, owner.noise)
+        self.room = room if self.needs.moves else 1
+        self.figures = [figure for figure in self.part.figures if figure.player == player]
+        self.who = f"Player {player + 1}" if self.part.is_match else ""
+        is_simple = not (self.needs.by_die or "roll" in names)
+        is_simple &= not any(quantity.start for quantity in self.needs.quantities)
+        # With one re-roll the final dice can be the second roll itself, as a student would do it.
+        self.rolls_in_result = is_simple and self.room == rules.most_rolls == 2
+        self.final = 1 if self.room == 1 else FINAL
+        self.blocks = range(1, self.room + 1 - (self.room == 1 or self.rolls_in_result))
+
+    def key(self, shows: str, roll: int = TURN) -> Key:
+        return Key(shows, 0 if shows == "round" else self.player, roll)
+
+    def cell(self, roll: int, shows: str) -> str:
+        return self.table.cell(self.key(shows, roll))
+
+    def final_key(self, name: str) -> Key:
+        """The column of a name that a figure uses."""
+        if name in self.rules.spans:
+            return self.key(f"die:{self.rules.spans[name].start}", self.final)
+        if name in ("roll", "outcome"):
+            return self.key("rolls") if name == "roll" else self.key("decision", self.final)
+        quantity = next((each for each in self.needs.quantities if each.name == name), None)
+        if quantity is None:
+            return self.key(name)
+        return self.key(f"value:{name}", self.final if quantity.per_roll else TURN)
+
+    def place_result(self) -> None:
+        add = partial(self.table.add, player=self.player)
+        group = self.who or ("The roll" if self.room == 1 else "Final roll")
+        for heading in self._result_headings():
+            add(heading, group, roll=self.final)
+        add(Heading("score", _capital(self.owner.game.words.score)), self.who or "Result")
+        add(Heading("total", "Running total"), self.who or "Result")
+        if "other" in self.needs.names and len(self.part.players) > 2:
+            add(Heading("other", "Best of the others"), self.who)
+
+    def _result_headings(self) -> list[Heading]:
+        outcome = self.needs.decision("Outcome", moves=False)
+        if self.room == 1:
+            return [*self.needs.headings(may_move=self.rules.most_rolls != 1)[:-1], outcome]
+        expressions = [*self.rules.expressions, *(figure.expression for figure in self.figures)]
+        used = {f"value:{name}" for name in self.rules.names_behind(expressions)}
+        seen = [h for h in self.needs.seen() if h.shows in used or not h.shows.startswith("value")]
+        return [*seen, outcome]
+
+    def place_workings(self) -> None:
+        add = partial(self.table.add, player=self.player)
+        names = self.needs.names
+        standing = [Heading("banked", "Own total"), Heading("opponent", "Opponent's total")]
+        headings = [heading for heading in standing if heading.shows in names]
+        headings += [value_heading(each) for each in self.needs.quantities if not each.per_roll]
+        for heading in headings:
+            add(heading, self._group("before rolling"))
+        if "roll" in names or (self.room > 1 and not self.rolls_in_result):
+            add(Heading("rolls", "Rolls taken"), f"P{self.player + 1}" if self.who else "Workings")
+        for roll in self.blocks:
+            left = self.table.right + 1
+            for heading in self.needs.headings(may_move=roll != self.rules.most_rolls):
+                add(heading, self._group(f"roll {roll}"), roll=roll)
+            if roll > _OPEN_ROLLS:
+                self.owner.sheet.collapsed |= set(range(left, self.table.right + 1))
+
+    def _group(self, what: str) -> str:
+        return f"{self.who}, {what}" if self.who else _capital(what)
+
+    def formulas(self, roll: int) -> RollFormulas:
+        return RollFormulas(
+            self.needs,
+            here=partial(self.cell, roll),
+            before=partial(self.cell, roll - 1),
+            of_turn=self._of_turn,
+            roll=roll,
+            is_cut_off=roll == self.room,
+        )
+
+    def _of_turn(self, shows: str) -> str:
+        if shows == "outcome":
+            return self.cell(self.final, "decision")
+        if shows == "other" and len(self.part.players) == 2:
+            return self.table.cell(Key("score", 1 - self.player))
+        return self.cell(TURN, shows)
+
+    def write(self) -> None:
+        for roll in self.blocks if self.room > 1 else [1]:
+            self._write_roll(roll)
+        final = self.formulas(self.final)
+        if self.final == FINAL:
+            has_count = self.key("rolls") in self.table.columns
+            final = replace(final, roll=self.cell(TURN, "rolls") if has_count else 2)
+            for key in self.table.keys(self.player, FINAL):
+                self._set(key, self._final(key.shows, final), 2)
+        for key in self.table.keys(self.player, TURN):
+            if key.shows != "round":
+                self.table.set(key, self._whole_turn(key.shows, final))
+        self.table.start(self.key("total"), 0)
+
+    def _set(self, key: Key, formula: str, roll: int) -> None:
+        die = self.rules.each_die[int(key.shows[4:])] if DRAW in formula else None
+        self.table.set(key, formula, len(die.faces) if die else 0, roll)
+
+    def _write_roll(self, roll: int) -> None:
+        formulas = self.formulas(roll)
+        for key in self.table.keys(self.player, roll):
+            formula = formulas.formula(key.shows)
+            if roll > 1 and key.shows.startswith("die") and not self.needs.by_die:
+                formula = self._whole_die(formulas, key.shows)
+            elif roll > 1 and (self.needs.has_gaps or key.shows == "die:0"):
+                formula = f"IF({formulas.went_on()},{formula},{BLANK})"
+            elif roll > 1:
+                formula = unless_blank(self.cell(roll, "die:0"), formula)
+            self._set(key, formula, roll)
+
+    def _whole_die(self, formulas: RollFormulas, shows: str) -> str:
+        """Rolled, kept or blank, by the words of the decision before."""
+        die, decision = int(shows[4:]), formulas.before("decision")
+        rolling = formulas.rolling(die)
+        keeping = [move.label for move in self.needs.moves if move.label not in rolling]
+        cases = [(rolling, formulas.draw(die)), (keeping, formulas.before(shows))]
+        return first_that_holds([(says(decision, w), then) for w, then in cases if w], BLANK)
+
+    def _final(self, shows: str, final: RollFormulas) -> str:
+        if self.rolls_in_result:
+            if not shows.startswith("die"):
+                return final.formula(shows)
+            die, kept = int(shows[4:]), self.cell(1, shows)
+            labels = final.rolling(die)
+            rolled = says(self.cell(1, "decision"), labels) if labels else "FALSE"
+            return first_that_holds([(rolled, final.draw(die))], kept)
+        width = len(self.table.keys(self.player, 1))
+        rolls, last = self.cell(TURN, "rolls"), self.cell(self.room, shows)
+        picked = f"INDEX({self.cell(1, shows)}:{last},1,{width}*({rolls}-1)+1)"
+        if len(self.table.keys(self.player, self.room)) == width or shows != "decision":
+            return picked
+        # The last roll that the rules allow has no choice to make, so it has fewer columns.
+        return f"IF({rolls}={self.room},{last},{picked})"
+
+    def _whole_turn(self, shows: str, final: RollFormulas) -> str:
+        table, part, player = self.table, self.part, self.player
+        match shows.partition(":"):
+            case "score", _, _:
+                return final.score()
+            case "total", _, _:
+                return f"{table.above(self.key('total'))}+{self.cell(TURN, 'score')}"
+            case "banked", _, _:
+                return table.above(self.key("total"))
+            case "opponent", _, _:
+                others = figures.rivals(self._total_seen, part, player) or ["0"]
+                return figures.best_of(others, self.rules.lowest_wins)
+            case "other", _, _:
+                others = figures.rivals(lambda seat: table.cell(Key("score", seat)), part, player)
+                return figures.best_of(others, self.rules.lowest_wins)
+            case "rolls", _, _:
+                return self._rolls_taken()
+            case "figure", _, name:
+                figure = next(figure for figure in self.figures if figure.name == name)
+                return final.translate(figures.helper_tree(figure))
+        return self.formulas(1).formula(shows)
+
+    def _total_seen(self, seat: int) -> str:
+        has_played = seat < self.player and not self.rules.round_start
+        return (self.table.cell if has_played else self.table.above)(Key("total", seat))
+
+    def _rolls_taken(self) -> str:
+        """Each roll that took place has a decision, so count those."""
+        if self.room == 1:
+            return "1"
+        ends = [self.key("decision", roll) for roll in (1, self.room)]
+        decisions = ":".join(map(self.table.cell, ends))
+        others = self.needs.headings(may_move=True)[:-1]
+        if not any(heading.words for heading in others):
+            return f'COUNTIF({decisions},"?*")'
+        if not self.needs.by_die and not any(h.words for h in self.needs.dice_headings()):
+            numbers = sum(not heading.words for heading in others)
+            return f"COUNT({self.cell(1, 'die:0')}:{self.table.cell(ends[1])})/{numbers}"
+        return "+".join(f"IF({self.cell(roll, 'decision')}={BLANK},0,1)" for roll in self.blocks)
+
+    def last_decisions(self) -> str:
+        return self.table.area(self.key("decision", self.final)).local
+
+
+def _capital(words: str) -> str:
+    return words[:1].upper() + words[1:]

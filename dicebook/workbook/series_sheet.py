@@ -1,0 +1,213 @@
+"""The sheet of a series of games: a row for each game, beside a row for each roll."""
+
+from collections.abc import Callable
+
+from dicebook.game.expression import Call, Kind, Name
+from dicebook.game.model import CUT_OFF, Figure, Game
+from dicebook.workbook import figures
+from dicebook.workbook.formulas import BLANK, any_of, first_that_holds, text, unless_blank
+from dicebook.workbook.layout import PartMap
+from dicebook.workbook.part_sheet import Built, PartSheet
+from dicebook.workbook.roll import Needs, RollFormulas, value_heading
+from dicebook.workbook.sheet import DRAW, Area, address
+from dicebook.workbook.table import Heading, Key, Table
+
+_PRINTED_ROLLS = 100
+
+
+class SeriesSheet(PartSheet):
+    def __init__(self, game: Game, number: int, name: str, rows: int) -> None:
+        super().__init__(game, number, name)
+        self.names = [self.part.names_used(player) for player in self.seats]
+        self.needs = Needs(
+            self.rules, self.part.players, frozenset().union(*self.names), self.noise
+        )
+        self.games = Table(self.sheet, self.table_top, 1, self.part.games)
+        self._place_games()
+        self.log = Table(self.sheet, self.table_top, self.games.right + 2, rows)
+        self._place_log()
+        seat = self.here("player") if self.part.is_match else None
+        self.roll = RollFormulas(
+            self.needs, self.here, self.above, self.here, self.here("roll"), seat
+        )
+
+    def here(self, shows: str, player: int = 0) -> str:
+        return self.log.cell(Key(shows, player))
+
+    def above(self, shows: str, player: int = 0) -> str:
+        return self.log.above(Key(shows, player))
+
+    def _of(self, player: int, what: str) -> str:
+        return f"Player {player + 1} {what}" if self.part.is_match else what.capitalize()
+
+    def _place_games(self) -> None:
+        add, group = self.games.add, "Game by game"
+        add(Heading("game", "Game"), group)
+        add(Heading("turns", self.game.words.rounds.capitalize()), group)
+        for player in self.seats:
+            add(Heading("score", self._of(player, "final total")), group, player)
+        for player in self.seats if self.part.is_match else []:
+            add(Heading("won", self._of(player, "won")), group, player)
+        for figure in self.part.figures:
+            if not self._direct(figure):
+                add(figures.helper_heading(figure), group, figure.player)
+
+    def _place_log(self) -> None:
+        add, words, names = self.log.add, self.game.words, self.needs.names
+        counters = {"game": "Game", "round": words.round.capitalize(), "player": "Player"}
+        for shows, title in (counters | {"roll": "Roll"}).items():
+            if shows != "player" or self.part.is_match:
+                add(Heading(shows, title), "Roll by roll")
+        if "opponent" in names and self.rules.round_start:
+            for player in self.seats:
+                add(Heading("start", self._of(player, "at round start")), "Standing", player)
+        standing = [Heading("banked", "Own total"), Heading("opponent", "Opponent's total")]
+        headings = [heading for heading in standing if heading.shows in names]
+        headings += [value_heading(each) for each in self.needs.quantities if not each.per_roll]
+        for heading in headings:
+            add(heading, "Standing")
+        for heading in self.needs.headings(may_move=True):
+            add(heading, "The roll")
+        add(Heading("score", words.score.capitalize()), "Result")
+        for player in self.seats:
+            add(Heading("total", self._of(player, "total")), "Result", player)
+        add(Heading("finished", "Game over"), "Result")
+
+    def build(self) -> Built:
+        self._write_log()
+        self._write_games()
+        sheet, games, log = self.sheet, self.games, self.log
+        decimals = bool(self.noise.names)
+        part_map = PartMap(sheet.name, [], log.finish(decimals), games.finish(decimals))
+        sheet.widths[games.right + 1] = 3
+        bottom = max(games.rows[-1], log.rows[:_PRINTED_ROLLS][-1])
+        sheet.print_area = Area(sheet.name, 1, 1, bottom, max(log.right, self.banner_right))
+        finished = log.area(Key("finished")).local
+        unfinished = f"COUNT({games.area(Key('game')).local})-COUNT({finished})"
+        verdict = ""
+        if self.part.is_match:
+            wins = [f"SUM({games.area(Key('won', player)).local})" for player in self.seats]
+            verdict = figures.verdict_formula(self.part, wins, lowest=False, noisy=False)
+        built = self.banner(part_map, unfinished, verdict)
+        built.scores = [games.area(Key("score", player)) for player in self.seats]
+        built.charted = [games.area(Key("turns" if self.part.goal else "score"))]
+        return built
+
+    def _write_log(self) -> None:
+        log, game = self.log, self.here("game")
+        for key in log.columns:
+            formula = self._logged(key)
+            die = self.rules.each_die[int(key.shows[4:])] if DRAW in formula else None
+            formula = formula if key.shows == "game" else unless_blank(game, formula)
+            log.set(key, formula, len(die.faces) if die else 0, 1)
+        # As if a game 0 had just finished.
+        for shows in ("game", "score", "finished"):
+            log.start(Key(shows), 0)
+
+    def _logged(self, key: Key) -> str:
+        here, above, players = self.here, self.above, len(self.seats)
+        new_game, same_turn = f"{above('finished')}<>{BLANK}", f"{above('score')}={BLANK}"
+        match key.shows:
+            case "game":
+                game = above("game")
+                following = f"IF({game}<{self.part.games},{game}+1,{BLANK})"
+                return f"IF({game}={BLANK},{BLANK},IF({new_game},{following},{game}))"
+            case "round":
+                waiting = [f"{above('player')}<{players}"] if self.part.is_match else []
+                cases = [(new_game, "1"), (any_of([same_turn, *waiting]), above("round"))]
+                return first_that_holds(cases, f"{above('round')}+1")
+            case "player":
+                player = above("player")
+                cases = [(new_game, "1"), (same_turn, player), (f"{player}={players}", "1")]
+                return first_that_holds(cases, f"{player}+1")
+            case "roll":
+                return f"IF({same_turn},{above('roll')}+1,1)"
+            case "start":
+                same_round = f"{here('round')}={above('round')}"
+                cases = [(new_game, "0"), (same_round, above("start", key.player))]
+                return first_that_holds(cases, above("total", key.player))
+            case "banked":
+                return f"IF({new_game},0,{self._by_seat(lambda seat: above('total', seat))})"
+            case "opponent":
+                return first_that_holds([(new_game, "0")], self._by_seat(self._opponent))
+            case "score":
+                return self.roll.score(going_on=BLANK)
+            case "total":
+                scored = f"SUM({here('score')})"
+                if self.part.is_match:
+                    scored = f"IF({here('player')}={key.player + 1},{scored},0)"
+                return f"IF({new_game},0,{above('total', key.player)})+{scored}"
+            case "finished":
+                return unless_blank(
+                    here("score"), f"IF({self._game_over()},{here('game')},{BLANK})"
+                )
+        return self._of_roll(key.shows)
+
+    def _of_roll(self, shows: str) -> str:
+        """A value is left blank on the turns of a player who has no use for it."""
+        kind, _, name = shows.partition(":")
+        users = [seat for seat in self.seats if kind != "value" or name in self.names[seat]]
+        formula = self.roll.formula(shows)
+        if len(users) == len(self.seats):
+            return formula
+        return f"IF({any_of(f'{self.roll.seat}={seat + 1}' for seat in users)},{formula},{BLANK})"
+
+    def _by_seat(self, formula: Callable[[int], str]) -> str:
+        cases = [(f"{self.roll.seat}={seat + 1}", formula(seat)) for seat in self.seats[:-1]]
+        return first_that_holds(cases, formula(self.seats[-1]))
+
+    def _opponent(self, player: int) -> str:
+        def seen(seat: int) -> str:
+            return self.here("start", seat) if self.rules.round_start else self.above("total", seat)
+
+        others = figures.rivals(seen, self.part, player) or ["0"]
+        return figures.best_of(others, self.rules.lowest_wins)
+
+    def _game_over(self) -> str:
+        if self.part.goal is None:
+            last = f"{self.here('round')}={self.part.rounds}"
+            return f"AND({last},{self.roll.seat}={len(self.seats)})" if self.roll.seat else last
+        leader = figures.best_of([self.here("total", seat) for seat in self.seats], lowest=False)
+        reached = Call(">=", (Name("score", Kind.NUMBER), self.part.goal.tree), Kind.TRUTH)
+        return self.roll.translate.with_cells({"score": leader})(reached)
+
+    def _write_games(self) -> None:
+        games = self.games
+        games.number(Key("game"))
+        game, finished = games.cell(Key("game")), self.log.area(Key("finished")).local
+        turns = games.cell(Key("turns"))
+
+        def at_the_end(key: Key) -> str:
+            return f"SUMIF({finished},{game},{self.log.area(key).local})"
+
+        games.set(Key("turns"), f"IF({game}>COUNT({finished}),{BLANK},{at_the_end(Key('round'))})")
+        for key in games.columns:
+            if key.shows == "score":
+                games.set(key, unless_blank(turns, at_the_end(Key("total", key.player))))
+            elif key.shows not in ("game", "turns"):
+                games.set(key, unless_blank(turns, self._of_game(key)))
+
+    def _of_game(self, key: Key) -> str:
+        games, lowest = self.games, self.rules.lowest_wins
+        score = games.cell(Key("score", key.player))
+        others = figures.rivals(lambda seat: games.cell(Key("score", seat)), self.part, key.player)
+        if key.shows == "won":
+            noisy = "score" in self.noise.names
+            return f"IF({figures.beats(score, others, lowest=lowest, noisy=noisy)},1,0)"
+        cells = {"score": score, "turns": games.cell(Key("turns"))}
+        if others:
+            cells["other"] = figures.best_of(others, lowest)
+            cells["won"] = games.cell(Key("won", key.player))
+        figure = next(each for each in self.part.figures if key.shows == f"figure:{each.name}")
+        return self.roll.translate.with_cells(cells)(figures.helper_tree(figure))
+
+    def _direct(self, figure: Figure) -> tuple[str, str | None] | None:
+        found = figures.direct(figure, self.part, self.noise)
+        return None if found and found[0] == "other" else found
+
+    def figure(self, figure: Figure) -> str:
+        """An average that left out the unfinished games would be biased, so none is given."""
+        shows, criterion = self._direct(figure) or (f"figure:{figure.name}", None)
+        cells = self.games.area(Key(shows, 0 if shows == "turns" else figure.player)).local
+        formula = figures.figure_formula(figure, cells, criterion)
+        return f"IF({address(self.unfinished_at)}=0,{formula},{text(CUT_OFF)})"

@@ -1,0 +1,44 @@
+"""How cells look. A style is some of these words, such as "cell edge decimal"."""
+
+INK = "#1F3A5F"
+ACCENT = "#C55A11"
+SERIES_COLOURS = (INK, ACCENT, "#548235", "#7030A0", "#7F7F7F", "#BF9000", "#2E9CCA", "#000000")
+
+_RULED = {"bottom": 1, "bottom_color": "#DDE2E8", "valign": "vcenter"}
+_CELL = {**_RULED, "align": "center"}
+_WORDS: dict[str, dict[str, object]] = {
+    "plain": {},
+    "title": {"bold": True, "font_size": 16, "font_color": INK},
+    "section": {"bold": True, "font_size": 12, "font_color": INK},
+    "prose": {"text_wrap": True, "valign": "top"},
+    "note": {"text_wrap": True, "valign": "top", "font_color": "#555555", "italic": True},
+    "remark": {"font_color": "#555555", "valign": "vcenter"},
+    "cue": {"bold": True, "align": "right"},
+    "group": {"bold": True, "bg_color": "#DCE6F1", "font_color": INK, "valign": "vcenter"},
+    "heading": {
+        "bold": True,
+        "bg_color": INK,
+        "font_color": "#FFFFFF",
+        "align": "center",
+        "valign": "vcenter",
+        "text_wrap": True,
+    },
+    "label": {**_RULED, "text_wrap": True},
+    "cell": _CELL,
+    "index": {**_CELL, "font_color": "#555555"},
+    "start": {**_CELL, "font_color": "#777777", "italic": True},
+    "result": {**_CELL, "bg_color": "#F3F6FA"},
+    "figure": {**_CELL, "bold": True, "bg_color": "#F3F6FA"},
+    "given": {**_CELL, "font_color": "#0000C0"},
+    "input": {"bg_color": "#FFF2CC", "border": 1, "border_color": "#BF9000", "align": "center"},
+    "alarm": {"bg_color": "#C00000", "font_color": "#FFFFFF"},
+    "edge": {"left": 1, "left_color": "#8EA2BA"},
+    "whole": {"num_format": "#,##0"},
+    "decimal": {"num_format": "#,##0.00"},
+    "precise": {"num_format": "#,##0.000"},
+    "percent": {"num_format": "0.0%"},
+}
+
+
+def properties(style: str) -> dict[str, object]:
+    return {key: value for word in style.split() for key, value in _WORDS[word].items()}

@@ -1,0 +1,48 @@
+"""A sweep's table and chart. Nothing here is live."""
+
+from dicebook.game.model import Sweep
+from dicebook.results import SweepAnswer
+from dicebook.wording import best_of_sweep
+from dicebook.workbook.plan import Plan
+from dicebook.workbook.sheet import Area, Chart, Series, Sheet
+
+_CHART_COLUMN = 7
+_CHART_ROWS = 15
+
+
+def add_sweep(plan: Plan, name: str, sweep: Sweep, answer: SweepAnswer) -> None:
+    sheet = Sheet(name, widths={**dict.fromkeys(range(1, 6), 12), 6: 2, _CHART_COLUMN: 78})
+    sheet.put(1, 1, sweep.title, "title")
+    note = "Computed by dicebook, not live: this sheet does not change when you roll or edit an "
+    note += f"input. {sweep.figure.label}, from {answer.games:,} simulated games for each value."
+    row = sheet.paragraph(2, 1, _CHART_COLUMN, note, "note")
+    top = sheet.paragraph(row, 1, _CHART_COLUMN, best_of_sweep(sweep, answer)) + 1
+    long_run = "Long run" if any(each.simulated for each in answer.exact) else "Exact"
+    headings = [sweep.input, long_run, "Simulated", "95% interval from", "to"]
+    sheet.put_row(top, 1, list(headings), "heading")
+    sheet.fit_row(top)
+    sheet.header_rows = range(top, top + 1)
+    style = "given " + ("percent" if sweep.figure.gather == "share" else "precise")
+    rows = zip(sweep.values, answer.exact, answer.simulated, strict=True)
+    for row, (value, exact, simulated) in enumerate(rows, start=top + 1):
+        sheet.put(row, 1, value, "index")
+        numbers = enumerate([exact.value, simulated.mean, simulated.low, simulated.high], start=2)
+        plan.given += [sheet.put(row, column, number, style) for column, number in numbers]
+    spans = {sweep.title: (sweep.values[0], sweep.values[-1])}
+    if sweep.close_up:
+        spans["Close-up: {} from {} to {}".format(sweep.input, *sweep.close_up)] = sweep.close_up
+    for at, (title, (low, high)) in enumerate(spans.items()):
+        shown = [top + 1 + step for step, value in enumerate(sweep.values) if low <= value <= high]
+        if shown:
+            values, exact_area, simulated_area = (
+                Area(name, shown[0], column, shown[-1], column) for column in (1, 2, 3)
+            )
+            series = [
+                Series(long_run, exact_area, "line"),
+                Series("Simulated", simulated_area, "marks"),
+            ]
+            chart = Chart(title, sweep.input, sweep.figure.label, values, series)
+            sheet.charts[top + 1 + at * _CHART_ROWS, _CHART_COLUMN] = chart
+    bottom = top + max(len(sweep.values), len(spans) * _CHART_ROWS)
+    sheet.print_area = Area(name, 1, 1, bottom, _CHART_COLUMN)
+    plan.sheets.append(sheet)
