@@ -13,6 +13,11 @@ def who(part: Part, player: int) -> str:
     return f"Player {player + 1}: " if part.is_match else ""
 
 
+def describe_player(part: Part, player: int) -> str:
+    strategy = part.players[player]
+    return who(part, player) + (strategy.text or f"{strategy.label}.")
+
+
 def listed(words: Sequence[object], joiner: str = "and") -> str:
     *others, last = map(str, words)
     return f"{', '.join(others)} {joiner} {last}" if others else last

@@ -46,10 +46,14 @@ def _read_faces(entry: Entry) -> tuple[Face, ...]:
     return tuple(spellings.setdefault(word.lower(), word) for word in map(_read_word, items))
 
 
+def is_plain_word(word: str) -> bool:
+    """COUNTIF could take any other text for a number, a date, a comparison or a pattern."""
+    has_letters_only = re.fullmatch(r"[^\W\d_]([^\W\d_]|[ -])*", word)
+    return bool(has_letters_only) and word.lower() not in ("true", "false")
+
+
 def _read_word(entry: Entry) -> str:
-    # COUNTIF would take other text for a number, a date, a comparison or a pattern.
-    word = entry.label()
-    if not re.fullmatch(r"[^\W\d_]([^\W\d_]|[ -])*", word) or word.lower() in ("true", "false"):
+    if not is_plain_word(word := entry.label()):
         fix = "use letters, spaces and hyphens, or make every face a number without quotes."
         raise entry.error(f"'{word}' cannot be a face", fix)
     return word

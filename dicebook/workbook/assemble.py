@@ -19,27 +19,29 @@ _SPARE_ROWS = 1.5  # so that a changed input still fits
 _FEW_ROLLS = 6
 
 
-def build_parts(game: Game, rooms: Sequence[Room]) -> list[Built]:
+def size_for(part: Part, room: Room) -> list[int]:
+    """The rolls that each player gets columns for; for a series, its rows."""
+    if part.is_series:
+        return [math.ceil(room.rolls[0] * (_SPARE_ROWS if room.risk else 1))]
+    # Where the rules allow only a few rolls, have them all, whatever the inputs become.
+    most = part.rules.most_rolls
+    return [most] * len(part.players) if most and most <= _FEW_ROLLS else list(room.rolls)
+
+
+def build_parts(game: Game, sizes: Sequence[Sequence[int]]) -> list[Built]:
     """Each part's sheet. This is quick, so a game that is too large is refused early."""
     names = SheetNames(summary_sheet.NAME, inputs_sheet.NAME, exact_sheet.NAME, layout.SHEET)
     parts, formulas = [], 0
-    for number, (part, room) in enumerate(zip(game.parts, rooms, strict=True)):
+    for number, (part, size) in enumerate(zip(game.parts, sizes, strict=True)):
         name = names.claim(part.sheet)
-        if part.is_series:
-            rows = math.ceil(room.rolls[0] * (_SPARE_ROWS if room.risk else 1))
-            if rows + 100 > limits.ROWS:
-                raise limits.too_large(part, f"{rows:,} rows, and Excel has {limits.ROWS:,}")
-            parts.append(SeriesSheet(game, number, name, rows).build())
+        if not part.is_series:
+            parts.append(RoundsSheet(game, number, name, size).build())
+        elif size[0] + 100 > limits.ROWS:
+            raise limits.too_large(part, f"{size[0]:,} rows, and Excel has {limits.ROWS:,}")
         else:
-            parts.append(RoundsSheet(game, number, name, _rolls(part, room)).build())
+            parts.append(SeriesSheet(game, number, name, size[0]).build())
         formulas = limits.check_sheet(part, parts[-1].sheet, formulas)
     return parts
-
-
-def _rolls(part: Part, room: Room) -> Sequence[int]:
-    """Where the rules allow only a few rolls, have them all, whatever the inputs become."""
-    most = part.rules.most_rolls
-    return [most] * len(part.players) if most and most <= _FEW_ROLLS else room.rolls
 
 
 def start_plan(game: Game, parts: Sequence[Built]) -> tuple[Plan, dict[str, layout.At]]:

@@ -31,7 +31,7 @@ class ExactSheet:
     def __init__(self, plan: Plan, changed: dict[str, At]) -> None:
         self.plan, self.changed = plan, changed
         self.sheet = Sheet(NAME, widths={1: 44, **dict.fromkeys(range(2, 7), 13)})
-        self.sheet.put(1, 1, "Exact answers and chart data", "title")
+        self.sheet.title("Exact answers and chart data")
         note = "Numbers in blue were computed by dicebook for the inputs as built. They do not "
         note += "change when you roll. The Summary sheet and its charts read them from here."
         self.row = self.sheet.paragraph(2, 1, 6, note, "note") + 1

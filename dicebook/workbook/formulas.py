@@ -159,8 +159,10 @@ class Translator:
     def _of_pool(self, function: str, name: Name, rest: list[Node]) -> str:
         pool = self.pool(name.name)
         match function, rest:
+            case "size", _ if name.kind is Kind.POOL:
+                return f"COUNT({pool})"
             case "size", _:
-                return f"COUNT({pool})" if name.kind is Kind.POOL else f'COUNTIF({pool},"?*")'
+                return f"SUM({_per_die(pool, lambda die: '1', '0')})"
             case "count", [face]:
                 return f"COUNTIF({pool},{self._steady(face)})"
             case "at_least", [Constant(int(low))]:

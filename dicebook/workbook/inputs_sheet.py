@@ -15,7 +15,7 @@ _WIDEST = 10**14
 def add_inputs(plan: Plan) -> dict[str, At]:
     """Add the sheet, if the game needs one, and give each input's "changed" cell."""
     sheet = Sheet(NAME, widths={1: 62, 2: 14, 3: 12, 4: 12, 5: 30})
-    sheet.put(1, 1, "Inputs and settings", "title")
+    sheet.title("Inputs and settings")
     changed: dict[str, At] = {}
     row = _put_inputs(plan, sheet, 2, changed) if plan.game.inputs else 3
     row = _put_settings(plan, sheet, row) if plan.game.settings_shared else row
@@ -25,8 +25,8 @@ def add_inputs(plan: Plan) -> dict[str, At]:
 
 
 def _put_inputs(plan: Plan, sheet: Sheet, row: int, changed: dict[str, At]) -> int:
-    note = "Change a yellow cell, and every formula follows. The sheets' descriptions, the exact "
-    note += "figures and the report's run stay as built, so the figures say that they do not apply."
+    note = "Change a yellow cell, and every formula follows. The descriptions on the sheets, and "
+    note += "any figures that dicebook computed, stay as built."
     row = sheet.paragraph(row, 1, 5, note, "note") + 1
     sheet.put_row(row, 1, ["Input", "Value", "As built", "Changed", "Name in formulas"], "heading")
     for each in plan.game.inputs:

@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
-from dicebook.game.model import Figure, Game, Part
+from dicebook.game.model import Figure, Game
+from dicebook.wording import describe_player
 from dicebook.workbook import figures, layout
 from dicebook.workbook.layout import AnyFact, At, FigureFact, UnfinishedFact, VerdictFact
-from dicebook.workbook.sheet import LINE_HEIGHT, USUAL_WIDTH, Area, Formula, Sheet, lines_needed
+from dicebook.workbook.sheet import USUAL_WIDTH, Area, Formula, Sheet, text_height
 from dicebook.workbook.simplify import Noise
 
 _PROSE_COLUMNS = 11
@@ -86,7 +87,7 @@ class PartSheet(ABC):
 
     def _describe(self) -> None:
         sheet = self.sheet
-        sheet.put(1, 1, self.part.title, "title")
+        sheet.title(self.part.title)
         right = max(self.banner_right, sheet.print_area.right if sheet.print_area else 0)
         right = min(right, _PROSE_COLUMNS)
         lines = [describe_player(self.part, player) for player in self.seats]
@@ -94,12 +95,6 @@ class PartSheet(ABC):
         for row, line in enumerate([*lines, readings], start=2):
             sheet.put(row, 1, line or None, "note" if line is readings else "prose")
             sheet.merges.append(Area(sheet.name, row, 1, row, right))
-            height = LINE_HEIGHT * lines_needed(line, sheet.width(1, right) * 1.1)
+            height = text_height(line, sheet.width(1, right))
             sheet.heights[row] = min(height + 4, 120) if line else 4
         sheet.heights[self.table_top - 1] = 6
-
-
-def describe_player(part: Part, player: int) -> str:
-    strategy = part.players[player]
-    who = f"Player {player + 1}: " if part.is_match else ""
-    return who + (strategy.text or f"{strategy.label}.")

@@ -7,6 +7,7 @@ from functools import cached_property
 from dicebook.game.expression import Call, Constant, Kind, Node, in_play, previous, set_aside, walk
 from dicebook.game.functions import Expression
 from dicebook.game.model import CUT_OFF, Dice, Move, Quantity, Rules, Strategy
+from dicebook.game.read_dice import is_plain_word
 from dicebook.workbook.formulas import (
     BLANK,
     Pool,
@@ -73,6 +74,16 @@ class Needs:
     @cached_property
     def quantities(self) -> list[Quantity]:
         return [each for each in self.rules.quantities if each.name in self.names]
+
+    @property
+    def can_count_moves(self) -> bool:
+        """Whether COUNTIF along a row finds the decisions to roll again, and nothing else."""
+        sources = [e for each in self.quantities for e in (each.expression, each.start) if e]
+        words = {str(n.value) for e in sources for n in walk(e.tree) if isinstance(n, Constant)}
+        words |= {str(face) for dice in self.rules.dice for face in dice.faces}
+        taken = {word.lower() for word in words}
+        labels = [move.label for move in self.moves]
+        return not self.by_die and all(is_plain_word(x) and x.lower() not in taken for x in labels)
 
     def dice_headings(self, shows: str = "die", pattern: str = "{}") -> list[Heading]:
         headings = []

@@ -237,18 +237,14 @@ class _Turn:
         return (self.table.cell if has_played else self.table.above)(Key("total", seat))
 
     def _rolls_taken(self) -> str:
-        """Each roll that took place has a decision, so count those."""
+        """One for the first roll, and one for each decision to roll again."""
         if self.room == 1:
             return "1"
-        ends = [self.key("decision", roll) for roll in (1, self.room)]
-        decisions = ":".join(map(self.table.cell, ends))
-        others = self.needs.headings(may_move=True)[:-1]
-        if not any(heading.words for heading in others):
-            return f'COUNTIF({decisions},"?*")'
-        if not self.needs.by_die and not any(h.words for h in self.needs.dice_headings()):
-            numbers = sum(not heading.words for heading in others)
-            return f"COUNT({self.cell(1, 'die:0')}:{self.table.cell(ends[1])})/{numbers}"
-        return "+".join(f"IF({self.cell(roll, 'decision')}={BLANK},0,1)" for roll in self.blocks)
+        decisions = [self.cell(roll, "decision") for roll in self.blocks]
+        if not self.needs.can_count_moves:
+            return "+".join(f"IF({decision}={BLANK},0,1)" for decision in decisions)
+        row = f"{decisions[0]}:{decisions[-1]}"
+        return "1+" + "+".join(f"COUNTIF({row},{text(move.label)})" for move in self.needs.moves)
 
     def last_decisions(self) -> str:
         return self.table.area(self.key("decision", self.final)).local

@@ -135,9 +135,24 @@ class Sheet:
     def width(self, left: int, right: int) -> float:
         return sum(self.widths.get(column, USUAL_WIDTH) for column in range(left, right + 1))
 
+    def depth(self, row: int) -> float:
+        """How far down a row starts, in points."""
+        return sum(self.heights.get(above, LINE_HEIGHT) for above in range(1, row))
+
+    def row_below(self, row: int, height: float) -> int:
+        """The first row clear of something this tall that starts in the given row."""
+        while height > 0:
+            height -= self.heights.get(row, LINE_HEIGHT)
+            row += 1
+        return row
+
+    def title(self, text: str) -> None:
+        self.put(1, 1, text, "title")
+        self.heights[1] = 26
+
     def paragraph(self, row: int, left: int, right: int, text: str, style: str = "prose") -> int:
         """Wrap text over as many rows as it needs, and give the row after them."""
-        bottom = row + lines_needed(text, self.width(left, right) * 1.1) - 1
+        bottom = self.row_below(row, text_height(text, self.width(left, right))) - 1
         self.put(row, left, text, style)
         if (bottom, right) != (row, left):
             self.merges.append(Area(self.name, row, left, bottom, right))
@@ -146,11 +161,16 @@ class Sheet:
     def fit_row(self, row: int) -> None:
         """Make a row tall enough for its wrapped text, which no app does on opening."""
         texts = [(c, text) for (r, c), (text, _) in self.cells.items() if r == row]
-        lines = [lines_needed(t, self.width(c, c)) for c, t in texts if isinstance(t, str)]
+        lines = [_lines_needed(t, self.width(c, c)) for c, t in texts if isinstance(t, str)]
         self.heights[row] = LINE_HEIGHT * max(lines, default=1) + 2
 
 
-def lines_needed(text: str, width: float) -> int:
+def text_height(text: str, width: float) -> float:
+    # Widths count digits, and running text is narrower than that.
+    return LINE_HEIGHT * _lines_needed(text, width * 1.12)
+
+
+def _lines_needed(text: str, width: float) -> int:
     columns = max(1, math.floor(width))
     return sum(max(1, len(textwrap.wrap(line, columns))) for line in text.split("\n"))
 

@@ -1,6 +1,5 @@
 """The first sheet: what this is, how to roll, the figures, the verdicts and the charts."""
 
-from itertools import count
 
 from dicebook.results import PartAnswer
 from dicebook.wording import who
@@ -46,7 +45,7 @@ class SummarySheet:
         self.plan, self.game = plan, plan.game
         widths = {1: 36, **dict.fromkeys(range(2, _LAST + 1), 10.5), 7: 2, _SIDE: 78}
         sheet = self.sheet = Sheet(NAME, widths=widths)
-        sheet.put(1, 1, self.game.title, "title")
+        sheet.title(self.game.title)
         sheet.put(2, 1, byline, "remark")
         sheet.put(
             3, 1, Either("Type here to roll again:", "Recorded run: the dice are fixed."), "cue"
@@ -130,19 +129,11 @@ class SummarySheet:
         sheet = self.sheet
         free = {1: self.row + 1, _SIDE: self._explain()}
         for chart in self.charts:
-            column = min(free, key=lambda each: self._depth(free[each]))
+            column = min(free, key=lambda each: sheet.depth(free[each]))
             sheet.charts[free[column], column] = chart
-            free[column] = self._row_below(free[column])
+            free[column] = sheet.row_below(free[column], CHART_ROWS * LINE_HEIGHT)
         sheet.print_area = Area(NAME, 1, 1, max(free.values()) - 1, _SIDE)
         return sheet
-
-    def _depth(self, row: int) -> float:
-        return sum(self.sheet.heights.get(above, LINE_HEIGHT) for above in range(1, row))
-
-    def _row_below(self, row: int) -> int:
-        """The first row clear of a chart that starts in this one."""
-        bottom = self._depth(row) + CHART_ROWS * LINE_HEIGHT
-        return next(below for below in count(row) if self._depth(below) >= bottom)
 
     def _explain(self) -> int:
         sheet, row = self.sheet, 3

@@ -12,7 +12,7 @@ _CHART_ROWS = 15
 
 def add_sweep(plan: Plan, name: str, sweep: Sweep, answer: SweepAnswer) -> None:
     sheet = Sheet(name, widths={**dict.fromkeys(range(1, 6), 12), 6: 2, _CHART_COLUMN: 78})
-    sheet.put(1, 1, sweep.title, "title")
+    sheet.title(sweep.title)
     note = "Computed by dicebook, not live: this sheet does not change when you roll or edit an "
     note += f"input. {sweep.figure.label}, from {answer.games:,} simulated games for each value."
     row = sheet.paragraph(2, 1, _CHART_COLUMN, note, "note")
