@@ -1,0 +1,16 @@
+"""Exact answers: distributions, match odds, room on the sheet, and optimal play."""
+
+from dicebook.exact.answers import expectations, match_odds, solve_part
+from dicebook.exact.audit import audit
+from dicebook.exact.room import find_room
+from dicebook.exact.sweeps import solve_sweep, sum_chances
+
+__all__ = [
+    "audit",
+    "expectations",
+    "find_room",
+    "match_odds",
+    "solve_part",
+    "solve_sweep",
+    "sum_chances",
+]

@@ -1,0 +1,89 @@
+"""A part's long-run answers: exact where the limits allow, and simulated where not."""
+
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from dicebook.exact.sampled import middle_range, sample_part
+from dicebook.exact.solution import FigureLaw, Solution
+from dicebook.exact.solve import solve, steady_figures
+from dicebook.exact.spread import NOISE, Chance, Spread, usual_sum
+from dicebook.game.model import Figure, Part
+from dicebook.play.limits import TURN, TooLarge
+from dicebook.progress import Progress, silent
+from dicebook.results import Answer, Chances, FigureAnswer, Odds, PartAnswer
+
+_LONGEST_FRACTION = 10**9
+_SMALLEST_SHOWN = 1e-12
+
+
+def solve_part(part: Part, progress: Progress = silent) -> PartAnswer:
+    """Every figure's expectation and usual range, the distributions, and a match's odds."""
+    progress(f"Solving {part.title}", 0.0)
+    solution = solve(part)
+    if isinstance(solution, TooLarge):
+        return _sampled(part, solution, progress)
+    figures = {f.name: _figure(part, f, solution.figures[f.name]) for f in part.figures}
+    scores = tuple(shown(turn.scores) for turn in solution.turns)
+    results = shown(solution.results) if solution.results else None
+    progress(f"Solving {part.title}", 1.0)
+    return PartAnswer(figures, scores, results, _odds(part, solution))
+
+
+def expectations(part: Part) -> dict[str, Answer]:
+    """Each figure's expectation alone."""
+    solution = solve(part)
+    if isinstance(solution, TooLarge):
+        return {name: each.expected for name, each in solve_part(part).figures.items()}
+    return {f.name: _expected(part, f, solution.figures[f.name]) for f in part.figures}
+
+
+def match_odds(part: Part) -> Odds | None:
+    """Who wins, without the work of finding ranges. None for a solo part."""
+    solution = solve(part)
+    return solve_part(part).odds if isinstance(solution, TooLarge) else _odds(part, solution)
+
+
+def answer(value: Chance, tolerance: float = 0.0) -> Answer:
+    """A number, as a fraction too if it is exact and short enough to read."""
+    readable = not isinstance(value, float) and value.denominator <= _LONGEST_FRACTION
+    error = max(tolerance, _SMALLEST_SHOWN) if tolerance > NOISE else None
+    return Answer(float(value), Fraction(value) if readable else None, error)
+
+
+def shown(spread: Spread) -> Chances:
+    return {float(value): float(p) for value, p in spread.items() if p >= _SMALLEST_SHOWN}
+
+
+def _count(part: Part) -> int:
+    """How many turns or games a figure is gathered over."""
+    return part.games if part.is_series else part.rounds or 1
+
+
+def _expected(part: Part, figure: Figure, law: FigureLaw) -> Answer:
+    times = 1 if figure.is_mean else _count(part)
+    # What truncation left out is taken to be at most twice the size of anything that it kept.
+    largest = 2 * max(1, abs(min(law.spread)), abs(max(law.spread)))
+    return answer(times * law.mean, times * law.lost * largest if law.lost > NOISE else 0.0)
+
+
+def _figure(part: Part, figure: Figure, law: FigureLaw) -> FigureAnswer:
+    low, high = middle_range(law.runs()) if law.runs else usual_sum(law.spread, _count(part))
+    over = _count(part) if figure.is_mean else 1
+    return FigureAnswer(_expected(part, figure, law), (low / over, high / over), bool(law.runs))
+
+
+def _odds(part: Part, solution: Solution) -> Odds | None:
+    if not part.is_match:
+        return None
+    tie = 0 if part.goal else abs(1 - sum(solution.wins))
+    wins = tuple(answer(chance, solution.lost) for chance in solution.wins)
+    return Odds(wins, answer(tie, 0.0 if part.goal else solution.lost))
+
+
+def _sampled(part: Part, reason: TooLarge, progress: Progress) -> PartAnswer:
+    sampled, laws = sample_part(part, reason, progress), {}
+    with suppress(TooLarge):
+        laws = {} if reason.what == TURN else steady_figures(part)
+    exact = {f.name: _figure(part, f, laws[f.name]) for f in part.figures if f.name in laws}
+    return replace(sampled, figures=sampled.figures | exact)

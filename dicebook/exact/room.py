@@ -1,0 +1,61 @@
+"""How many rolls a sheet must hold, so that play almost never runs off it."""
+
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
+
+import numpy as np
+
+from dicebook.exact.sampled import probe
+from dicebook.exact.solve import solve
+from dicebook.exact.spread import NOISE, Spread, sum_of
+from dicebook.game import limits
+from dicebook.game.model import Part
+from dicebook.play.limits import TooLarge
+from dicebook.results import Room
+
+
+def find_room(part: Part, risk: float) -> Room:
+    """The room that leaves less than this chance of running out in one recalculation."""
+    solution = solve(part)
+    if isinstance(solution, TooLarge):
+        turns, lengths = probe(part).turns, _lengths(probe(part).rounds_tail)
+    else:
+        turns, lengths = solution.turns, solution.results or {}
+    tails = [turn.tail[: limits.ROLLS + 1] for turn in turns]
+    if part.is_series:
+        return _rows(part, tails, lengths, risk)
+    each = [_columns(tail, part.rounds or 1, risk / len(tails)) for tail in tails]
+    return Room(tuple(rolls for rolls, _ in each), min(1.0, sum(chance for _, chance in each)))
+
+
+def _columns(tail: Sequence[float], rounds: int, risk: float) -> tuple[int, float]:
+    enough = (rolls for rolls, chance in enumerate(tail) if rolls and chance * rounds < risk)
+    rolls = next(enough, len(tail) - 1)
+    return rolls, tail[rolls] * rounds
+
+
+def _rows(part: Part, tails: Sequence[Sequence[float]], lengths: Spread, risk: float) -> Room:
+    """Either the games take too many turns, or those turns take too many rolls: bound both."""
+    if part.goal:
+        rounds, too_long = _rarely_above(sum_of(lengths, part.games), risk / 2)
+    else:
+        rounds, too_long = (part.rounds or 1) * part.games, 0.0
+    turns = rounds * len(tails)
+    longest = [max(chances) for chances in zip_longest(*tails, fillvalue=0.0)]
+    rolls = _lengths(longest)
+    rows, too_many = _rarely_above(sum_of(rolls, turns), risk - too_long)
+    holds_all = longest[-1] == 0 and rows == turns * max(rolls)
+    return Room((rows,), too_long + (0.0 if holds_all else too_many))
+
+
+def _lengths(tail: Sequence[float]) -> Spread:
+    steps = enumerate(pairwise([1.0, *tail[1:], 0.0]), start=1)
+    return {length: before - after for length, (before, after) in steps if before > after}
+
+
+def _rarely_above(spread: Spread, risk: float) -> tuple[int, float]:
+    """The least value that is passed with less than this chance, and that chance."""
+    chances = np.array([float(chance) for chance in spread.values()])
+    above = np.append(chances[:0:-1].cumsum()[::-1], 0)
+    place = int(np.argmax(above < risk))
+    return int(list(spread)[place]), max(float(above[place]), NOISE)

@@ -1,0 +1,142 @@
+"""Distributions of one number. Chances are Fractions while that is cheap, and floats after."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+from math import ceil, gcd, lcm, sqrt
+from typing import Any
+
+import numpy as np
+
+from dicebook.game.expression import Number, tidy
+from dicebook.play.codes import Column, decode
+from dicebook.play.limits import GAME, TooLarge
+from dicebook.play.rows import distinct, stack
+
+Chance = Any
+"""A float or a Fraction."""
+Spread = dict[Number, Chance]
+"""Each value and its chance, in rising order of value."""
+
+NOISE = 1e-15
+"""A Fourier transform cannot tell a smaller chance from 0."""
+_MOST_TOTALS = 1 << 21
+_MOST_PAIRS = {True: 10_000, False: 500_000}
+_GRID = 2_000
+
+
+def spread_of(codes: Column, chances: Column) -> Spread:
+    column = stack([codes], len(chances))
+    examples, which = distinct(column)
+    totals = np.zeros(len(examples), dtype=chances.dtype)
+    np.add.at(totals, which, chances)
+    pairs = zip(map(decode, column[0, examples].tolist()), totals.tolist(), strict=True)
+    return {value: chance for value, chance in sorted(pairs) if chance}
+
+
+def chances_of(spread: Spread) -> Column:
+    return np.array(list(spread.values()), dtype=object if is_exact(spread) else float)
+
+
+def is_exact(spread: Spread) -> bool:
+    return not any(isinstance(chance, float) for chance in spread.values())
+
+
+def mean(spread: Spread) -> Chance:
+    return sum(value * chance for value, chance in spread.items())
+
+
+def mirrored(spread: Spread) -> Spread:
+    return {-value: chance for value, chance in reversed(spread.items())}
+
+
+def chances_below(spread: Spread, values: Sequence[Number]) -> list[Chance]:
+    order, below = list(spread), [0, *accumulate(spread.values())]
+    return [below[bisect_left(order, value)] for value in values]
+
+
+def highest_of(spreads: Sequence[Spread]) -> Spread:
+    """The highest of some independent numbers."""
+    values = sorted({value for spread in spreads for value in spread})
+    below = np.prod([np.array(chances_below(each, values), dtype=object) for each in spreads], 0)
+    chances = np.diff(np.append(below, np.prod([sum(each.values()) for each in spreads])))
+    return {value: chance for value, chance in zip(values, chances, strict=True) if chance > 0}
+
+
+def sum_of(spread: Spread, count: int) -> Spread:
+    """The sum of that many independent draws."""
+    if is_exact(spread) and (exact := _added_up(spread, count)):
+        return exact
+    spread = {value: float(chance) for value, chance in spread.items()}
+    if total := _transformed(spread, count) or _added_up(spread, count):
+        return total
+    raise TooLarge(GAME, f"can end with more than {_MOST_TOTALS:,} different totals")
+
+
+def _added_up(spread: Spread, count: int) -> Spread | None:
+    budget = _MOST_PAIRS[is_exact(spread)]
+    if count * count * (len(spread) - 1) ** 2 > 2 * budget and count > 1:
+        return None
+    total = spread
+    for _ in range(count - 1):
+        if (budget := budget - len(total) * len(spread)) < 0:
+            return None
+        total = add(total, spread)
+    return total
+
+
+def add(first: Spread, second: Spread) -> Spread:
+    """The sum of two independent numbers."""
+    total: Spread = {}
+    for value, chance in first.items():
+        for more, its_chance in second.items():
+            total[value + more] = total.get(value + more, 0) + chance * its_chance
+    return dict(sorted(total.items()))
+
+
+def _transformed(spread: Spread, count: int) -> Spread | None:
+    """Convolve on the lattice that holds the values, if it is not too fine."""
+    lowest, scale = min(spread), lcm(*(value.denominator for value in spread))
+    step = tidy(Fraction(gcd(*(int((value - lowest) * scale) for value in spread)) or 1, scale))
+    places = [(value - lowest) // step for value in spread]
+    # By Hoeffding's inequality, a sum this far from its mean has a chance below 1e-17.
+    reach = places[-1] * ceil(sqrt(20 * count))
+    size = 1 << min(count * places[-1], 2 * reach).bit_length()
+    if size > _MOST_TOTALS:
+        return None
+    chances = np.bincount(places, list(spread.values()), size)
+    chances /= chances.sum()
+    first = max(
+        0, min(round(count * (chances @ np.arange(size))) - reach, count * places[-1] - size + 1)
+    )
+    sums = (
+        np.roll(np.fft.irfft(np.fft.rfft(chances) ** count, size), -first) if size > 1 else chances
+    )
+    kept = np.flatnonzero(sums > max(NOISE, -2 * sums.min()))
+    pairs = zip((first + kept).tolist(), sums[kept].tolist(), strict=True)
+    return {count * lowest + place * step: chance for place, chance in pairs}
+
+
+def usual_sum(spread: Spread, count: int) -> tuple[float, float]:
+    """The range that holds the middle 95% of sums of that many draws."""
+    spread = {value: float(chance) for value, chance in spread.items()}
+    total = spread if count == 1 else _transformed(spread, count)
+    if total is None:
+        # Far-flung values too rare to move the range would stretch the lattice.
+        likely = {value: chance for value, chance in spread.items() if chance * count > 1e-4}
+        likely = likely if sum(likely.values()) > 1 - 1e-3 / count else spread
+        total = _transformed(likely, count) or sum_of(_on_grid(likely), count)
+    values, below = list(total), np.cumsum(list(total.values()))
+    low, high = below.searchsorted([0.025 + 1e-12, 0.975 - 1e-12])
+    return float(values[low]), float(values[high])
+
+
+def _on_grid(spread: Spread) -> Spread:
+    """Each value shared between the two nearest of some evenly spaced ones, keeping the mean."""
+    lowest, step = min(spread), Fraction(max(spread) - min(spread), _GRID)
+    chances = np.zeros(_GRID + 2)
+    for value, chance in spread.items():
+        place, share = divmod(float((value - lowest) / step), 1)
+        chances[int(place) : int(place) + 2] += chance * (1 - share), chance * share
+    return {lowest + at * step: chance for at, chance in enumerate(chances.tolist()) if chance}
