@@ -12,6 +12,8 @@ from dicebook.evaluator.arrays.boxing import NA, Array, boxed
 from dicebook.evaluator.arrays.frame import LARGEST_ARRAY, Frame
 from dicebook.evaluator.problems import FormulaError
 
+MOST_CALLS = 5_000
+
 
 def over_arrays(run: Callable[..., Array], frame: Frame, *arguments: Any) -> Array:
     """Call a function with each element of the arrays among its arguments."""
@@ -24,6 +26,8 @@ def over_arrays(run: Callable[..., Array], frame: Frame, *arguments: Any) -> Arr
     if all(isinstance(argument, np.ndarray) for argument in fitted):
         result = run(frame, *fitted)
         return np.broadcast_to(result, (height, width, result.shape[-1]))
+    if height * width > MOST_CALLS:
+        raise FormulaError("unsupported", f"a function is asked for over {MOST_CALLS:,} results")
     results = [
         boxed(run(frame, *[one[row, column] if _is_array(one) else one for one in fitted]))
         for row, column in np.ndindex(height, width)

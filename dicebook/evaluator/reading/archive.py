@@ -12,12 +12,14 @@ from dicebook.evaluator.book import MOST_CELLS
 
 MOST_BYTES = 300_000_000
 MOST_TAGS = 8 * MOST_CELLS
+MOST_OPEN_TAGS = 100_000
 LONGEST_RUN = 1 << 20  # of bytes without a tag; a cell holds at most 32,767 characters
 
 SAVE_AS = "open it in a spreadsheet app and save it as an Excel workbook (.xlsx)."
 SAVE_AGAIN = "save or download it again."
 MAKE_SMALLER = "delete the sheets, rows and columns that are not needed."
 
+_ENCODINGS = ("utf-8", "utf-16", "us-ascii", "iso-8859-1", "windows-1252")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _OLE_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
@@ -71,6 +73,7 @@ class Archive:
         """Stream a part's XML through handlers. Tags keep their prefixes."""
         parser = expat.ParserCreate()
         parser.buffer_text = True
+        parser.XmlDeclHandler = self._check_encoding
         parser.StartDoctypeDeclHandler = self._refuse_doctype
         parser.StartElementHandler, parser.EndElementHandler = start, end
         parser.CharacterDataHandler = text
@@ -80,6 +83,10 @@ class Archive:
             parser.Parse(b"", True)
         except expat.ExpatError as error:
             raise self.damage(f"{part}: {error}") from error
+
+    def _check_encoding(self, version: str, encoding: str | None, standalone: int) -> None:
+        if (encoding or "utf-8").lower() not in _ENCODINGS:
+            raise self.damage(f"its XML is in the encoding {encoding}")
 
     def _refuse_doctype(self, *declaration: object) -> None:
         # Entities, which can expand without end or read other files, need a document type.
@@ -98,7 +105,11 @@ class Archive:
     def _chunks(self, part: str) -> Iterator[bytes]:
         # zipfile stops at the size that an entry declares, so a false size cannot slip by.
         with self._zip.open(self._entry(part)) as stream:
+            depth = 0
             while chunk := stream.read(LONGEST_RUN):
+                depth += chunk.count(b"<") - 2 * chunk.count(b"</") - chunk.count(b"/>")
+                if depth > MOST_OPEN_TAGS:  # the parser keeps each one in memory
+                    raise self.damage(f"{part} is nested too deeply")
                 if len(chunk) == LONGEST_RUN and b"<" not in chunk:
                     raise self.damage(f"{part} holds more text than a cell can")
                 yield chunk

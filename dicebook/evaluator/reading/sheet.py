@@ -29,7 +29,7 @@ class SheetReader:
     """Adds sheets to a book."""
 
     def __init__(self, archive: Archive, book: Book, strings: list[str]) -> None:
-        self._archive, self._book, self._strings = archive, book, strings
+        self._archive, self._book, self._strings = archive, book, dict(enumerate(strings))
         self._expanded = 0  # characters of shared formulas
         self._sheet, self._row, self._column = "", 0, 0
         self._shared: dict[str, Pattern] = {}
@@ -110,7 +110,7 @@ class SheetReader:
         elif self._value:
             try:
                 values[cell] = self._decode(self._value.strip())
-            except (ValueError, IndexError) as error:
+            except (ValueError, KeyError) as error:
                 raise self._archive.damage(f"{cell} holds {self._value[:20]!r}") from error
 
     def _decode(self, text: str) -> Value:

@@ -1,0 +1,230 @@
+"""Each function on a fixed sheet, by both of the ways that the engine has of calculating."""
+
+import re
+
+import pytest
+
+from dicebook.evaluator import ErrorValue
+from dicebook.evaluator.functions import FUNCTIONS
+from tests.evaluator.books import at, column, make_book, recalculate, same, save
+from tests.oracles import recalculate_in_libreoffice
+
+DIV0, VALUE, REF, NUM, NA = (ErrorValue[name] for name in ("DIV0", "VALUE", "REF", "NUM", "NA"))
+
+SHEET = {
+    **{"A1": 3, "A2": 1, "A3": 4, "A4": 1, "A5": 5},
+    **{"B1": "stop", "B2": "Re-roll A", "B3": "re-roll both", "B4": "Stop", "B5": "4"},
+    **{"C1": True, "C2": '=""', "C4": 0, "C5": "=1/0"},
+    **{"D1": 10, "D2": 20, "D3": 30, "E1": "low", "E2": "middle", "E3": "high"},
+}
+
+# LibreOffice is held to these too, so they do not rest on this project's reading of Excel alone.
+EVERYWHERE = {
+    "-2^2": 4,
+    "2^3^2": 64,
+    "2^-1": 0.5,
+    "1+2*3-4/8": 6.5,
+    "50%%": 0.005,
+    '1+2&"3"': "33",
+    "0.1+0.2=0.3": True,
+    "1/0": DIV0,
+    "9^9^9": 1.9662705047555292e77,
+    "9^(9^9)": NUM,
+    "1E308*10": NUM,
+    "2147483647+1": 2147483648,
+    "200*200*200*200*200": 320_000_000_000,
+    '"a"="A"': True,
+    '"a"<"B"': True,
+    '99<"1"': True,
+    "C3=0": True,
+    'C3=""': True,
+    "C2=0": False,
+    "C2>=4": True,
+    "C3": 0,
+    "C3+1": 1,
+    'C3&"x"': "x",
+    "B5+1": 5,
+    "B1+1": VALUE,
+    'IF(A1>2,"yes",C5)': "yes",
+    "IF(C5,1,2)": DIV0,
+    "IF(A1<2,1)": False,
+    "IFS(A1=1,10,A1=3,30,C5,40)": 30,
+    "IFS(A1=1,10)": NA,
+    'SWITCH(A1,1,"one",3,"three","many")': "three",
+    'SWITCH(A5,1,"one","many")': "many",
+    "CHOOSE(2.9,10,20,C5)": 20,
+    "IFERROR(C5,7)": 7,
+    "IFNA(C5,7)": DIV0,
+    "IFNA(NA(),7)": 7,
+    "AND(A1:B5)": True,
+    "AND(FALSE(),C5)": DIV0,
+    "OR(B1:B4)": VALUE,
+    "XOR(TRUE(),1,A1=3)": True,
+    "NOT(C4)": True,
+    "ISBLANK(C2)": False,
+    "ISBLANK(C3)": True,
+    "ISNUMBER(B5)": False,
+    "ISTEXT(C2)": True,
+    "ISNONTEXT(C3)": True,
+    "ISLOGICAL(C1)": True,
+    "ISERROR(C5)": True,
+    "ISERR(NA())": False,
+    "ISNA(NA())": True,
+    "ISEVEN(-2.5)": True,
+    "ISODD(A1)": True,
+    "N(B1)+N(A1)": 3,
+    "SUM(A:A)": 14,
+    "SUM(A1:B5,1)": 15,
+    "SUM(C:C)": DIV0,
+    "SUM(IF(A1=3,B1,1),2)": 2,
+    "PRODUCT(A1:B5)": 60,
+    "SUMSQ(A1:A3)": 26,
+    "AVERAGE(A1:B5)": 2.8,
+    "AVERAGE(B1:B5)": DIV0,
+    "AVERAGEA(A1:B1)": 1.5,
+    "MAX(B1:B5)": 0,
+    "MIN(A1:A5,2)": 1,
+    "COUNT(A1:B5)": 5,
+    "COUNTA(C:C)": 4,
+    "COUNTBLANK(C1:C1000)": 997,
+    'COUNTIF(B1:B5,"re-roll*")': 2,
+    'COUNTIF(B1:B5,"st?p")': 2,
+    'COUNTIF(A1:A5,">="&A1)': 3,
+    'COUNTIF(A1:A900,"<>1")': 898,
+    "COUNTIF(C2:C4,0)": 1,
+    'COUNTIFS(A1:A5,"<4",B1:B5,"stop")': 2,
+    'SUMIF(B:B,"stop",A:A)': 4,
+    'SUMIF(A1:A5,">3")': 9,
+    'SUMIFS(A1:A5,A1:A5,">1",B1:B5,"<>stop")': 9,
+    'AVERAGEIF(B1:B5,"none",A1:A5)': DIV0,
+    'AVERAGEIFS(A1:A5,B1:B5,"stop")': 2,
+    'MAXIFS(A1:A5,B1:B5,"re*")': 4,
+    'MINIFS(A1:A5,B1:B5,"re*")': 1,
+    "SUMPRODUCT(A1:A3,D1:D3)": 170,
+    "SUMPRODUCT((A1:A5>1)*(A1:A5<5))": 2,
+    "SUMPRODUCT(--(MOD(ROW(A1:A5),2)=1),A1:A5)": 12,
+    "SUMPRODUCT(1/COUNTIF(A1:A5,A1:A5))": 4,
+    "SUMPRODUCT(LARGE(A1:A5,{1,2,3}))": 12,
+    "SMALL(A1:B5,3)": 3,
+    "MEDIAN(A1:A4)": 2,
+    "MODE(A1:A5)": 1,
+    "PERCENTILE(A1:A5,0.9)": 4.6,
+    "QUARTILE(A1:A5,3)": 4,
+    "RANK(A1,A1:A5)": 3,
+    "RANK(A5,A1:A5,1)": 5,
+    "VAR(A1:A5)": 3.2,
+    "VARP(A1:A5)": 2.56,
+    "STDEV(D1:D3)": 10,
+    "STDEVP(A1:A5)": 1.6,
+    "STDEV(A1)": DIV0,
+    "ABS(-3)+SIGN(-3)": 2,
+    "INT(-2.5)": -3,
+    "TRUNC(-2.59,1)": -2.5,
+    "ROUND(2.5,0)": 3,
+    "ROUND(-1.005,2)": -1.01,
+    "ROUND(1250,-2)": 1300,
+    "ROUNDUP(0.1*3,1)": 0.3,
+    "ROUNDDOWN(-2.9,0)": -2,
+    "CEILING(2.1,1)+FLOOR(7,3)": 9,
+    "MOD(-1,6)": 5,
+    "MOD(1,0)": DIV0,
+    "QUOTIENT(-7,2)": -3,
+    "SQRT(POWER(3,4))": 9,
+    "LN(EXP(2))+LOG(8,2)+LOG10(100)": 7,
+    "FACT(5)+COMBIN(6,2)": 135,
+    "ROUND(PI(),2)": 3.14,
+    "INDEX(A1:B5,2,2)": "Re-roll A",
+    "INDEX(A:A,900)": 0,
+    "MATCH(25,D1:D3)": 2,
+    'MATCH("RE*h",B1:B5,0)': 3,
+    "MATCH(4,B1:B4,0)": NA,
+    "MATCH(2,{5,3,1},-1)": 2,
+    "VLOOKUP(29,D1:E3,2)": "middle",
+    "VLOOKUP(29,D:E,2,FALSE)": NA,
+    "HLOOKUP(10,D1:E3,3,0)": 30,
+    "LOOKUP(99,D1:D3,E1:E3)": "high",
+    "ROW()+COLUMN(C9)+ROWS(A2:A9)+COLUMNS(A:C)-ROW()": 14,
+    'CONCAT(A1:B2,"!")': "3stop1Re-roll A!",
+    'CONCATENATE(1/4," ",1/3)': "0.25 0.333333333333333",
+    'TEXT(2.345,"0.00")': "2.35",
+    'TEXT(0.256,"0.0%")': "25.6%",
+    'TEXT(-1234567.8,"#,##0")': "-1,234,568",
+    'TEXT(7,"000")': "007",
+    'TEXT(0.5,"#.0#")': ".5",
+    'TEXT(-2,"+0;(0);0")': "(2)",
+    'TEXT(3,"$0.00 ""each""")': "$3.00 each",
+    'LEFT(B2,2)&MID(B2,4,2)&RIGHT(B2)&LEN(B2)&REPT("|",2)': "ReroA9||",
+    'UPPER(TRIM(" a  b "))&LOWER("C")': "A Bc",
+    "EXACT(B1,B4)": False,
+    'VALUE("1.5")': 1.5,
+}
+
+# Here LibreOffice goes its own way.
+EXCEL_ONLY = {
+    "C2+1": VALUE,
+    "C5+NA()": DIV0,
+    "--(A1>2)": 1,
+    '"z"<FALSE': True,
+    "C1=1": False,
+    'C1&""': "TRUE",
+    "SUM(C1:C4)": 0,
+    'SUM(TRUE,"2")': 3,
+    'SUM(IF(A1=0,A2,""))': VALUE,
+    "SUM(LARGE(A1:A5,{1,2}))": 9,
+    "COUNTIF(A1:B5,4)": 2,
+    'COUNTIF(C1:C4,"")': 2,
+    "COUNTIF(C1:C4,C3)": 1,
+    "SUMPRODUCT(A1:A3,D1:D2)": VALUE,
+    "SUMPRODUCT(A1:A3*D1:D2)": NA,
+    "LARGE(A1:A5,6)": NUM,
+    "MODE(5,2,2,5)": 5,
+    "MODE(D1:D3)": NA,
+    "SQRT(-1)": NUM,
+    "0^0": NUM,
+    "FACT(1E300)": NUM,
+    "COMBIN(1E15,1E14)": NUM,
+    'REPT("ab",1E300)': VALUE,
+    "CHOOSE(3,1,2)": VALUE,
+    "INDEX(A1:A5,6)": REF,
+    "VLOOKUP(10,D1:E3,3)": REF,
+    "RANDBETWEEN(2,1)": NUM,
+    'RANDBETWEEN(1,"x")': VALUE,
+    "RANDBETWEEN(2.5,3.5)": 3,
+}
+CASES = EVERYWHERE | EXCEL_ONLY
+
+
+@pytest.mark.parametrize(("formula", "expected"), CASES.items(), ids=list(CASES))
+def test_value(formula, expected):
+    assert same(recalculate({**SHEET, "H1": f"={formula}"}).value(at("H1")), expected)
+
+
+@pytest.mark.parametrize(("formula", "expected"), CASES.items(), ids=list(CASES))
+def test_value_in_a_chain_of_rows(formula, expected):
+    """Such a chain is stepped through in plain Python."""
+    fixed = re.sub(r"\b([A-E])(\d+)\b", r"\1$\2", formula)
+    chain = column("H", "=IF(ISERROR(H{p})+1,FORMULA,0)", 2, 3)
+    chain = {address: text.replace("FORMULA", fixed) for address, text in chain.items()}
+    assert same(recalculate(SHEET | chain).value(at("H3")), expected)
+
+
+def test_libreoffice_gives_the_same_values(tmp_path):
+    formulas = {f"H{row}": f"={formula}" for row, formula in enumerate(EVERYWHERE, 1)}
+    theirs = recalculate_in_libreoffice(save(make_book(SHEET | formulas), tmp_path / "cases.xlsx"))
+    found = {formula[1:]: theirs[at(address)] for address, formula in formulas.items()}
+    assert {f: value for f, value in found.items() if not same(EVERYWHERE[f], value)} == {}
+
+
+def test_every_function_has_a_case():
+    tried = {FUNCTIONS[name].run for name in FUNCTIONS if any(f"{name}(" in f for f in CASES)}
+    assert [name for name in FUNCTIONS if FUNCTIONS[name].run not in tried] == []
+
+
+def test_a_range_in_place_of_a_value_gives_the_cell_in_line():
+    run = recalculate({**SHEET, "H2": "=$A$1:$A$3*2", "H3": "=$A$1:$A$3*2", "H4": "=$A$1:$A$3*2"})
+    assert run.values(map(at, ["H2", "H3", "H4"])).ravel().tolist() == [2, 8, VALUE]
+
+
+def test_a_wildcard_with_many_stars_is_quick_to_fail():
+    run = recalculate({"A1": "a" * 5000, "B1": f'=COUNTIF(A1,"{"*a" * 60}b")'})
+    assert run.value(at("B1")) == 0

@@ -1,0 +1,187 @@
+import random
+import tracemalloc
+import zipfile
+
+import openpyxl
+import pytest
+import xlsxwriter
+
+from dicebook.errors import InputError
+from dicebook.evaluator import Calculator, ErrorValue, read_book
+from dicebook.evaluator.reading import archive
+from tests.evaluator.books import at, column, make_book, rng, save
+from tests.oracles import resave_in_libreoffice
+
+SHEET = "xl/worksheets/sheet1.xml"
+CONTENTS = {"A1": 2, "A2": 0.5, "A3": " é & <b>\r", "A4": True, "Al's dice!B2": "=Sheet1!A1*sides"}
+CONTENTS |= column("C", '=IF(A{r}=2,"",1)', 1, 4)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return save(make_book(CONTENTS, sides="Sheet1!$A$1"), tmp_path / "book.xlsx")
+
+
+def replace_part(path, name, chunks):
+    with zipfile.ZipFile(path) as file:
+        parts = {other: file.read(other) for other in file.namelist() if other != name}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        for other, data in parts.items():
+            file.writestr(other, data)
+        with file.open(name, "w") as stream:
+            stream.writelines(chunks)
+    return path
+
+
+def with_cells(path, cells, after=""):
+    xml = f"<worksheet><sheetData><row>{cells}</row></sheetData>{after}</worksheet>"
+    return replace_part(path, SHEET, [xml.encode()])
+
+
+def refusal(path):
+    with pytest.raises(InputError) as caught:
+        read_book(path)
+    assert caught.value.place == str(path)
+    return caught.value.cause
+
+
+def test_a_book_comes_back_as_it_was_written(path):
+    written, read = make_book(CONTENTS, sides="Sheet1!$A$1"), read_book(path)
+    read.stored.clear()
+    assert read == written
+
+
+def test_a_book_saved_again_by_openpyxl_has_no_stored_results(path):
+    openpyxl.load_workbook(path).save(path)
+    book = read_book(path)
+    assert (book.formulas, book.stored) == (make_book(CONTENTS).formulas, {})
+
+
+def test_a_book_saved_again_by_libreoffice_stores_what_we_calculate(path, tmp_path):
+    book = read_book(*resave_in_libreoffice([path], tmp_path / "again"))
+    run = Calculator(book).recalculate(1, rng())
+    assert book.stored[at("C1")] == ""
+    assert book.stored == {cell: run.value(cell) for cell in book.formulas}
+
+
+def test_shared_formulas_are_spelt_out(path):
+    first = '<c r="B1"><f t="shared" si="0" ref="B1:C2">A1+$A$1</f></c>'
+    book = read_book(with_cells(path, first + '<c r="C2"><f t="shared" si="0"/><v>3</v></c>'))
+    assert (book.formulas[at("C2")], book.stored[at("C2")]) == ("=B2+$A$1", 3)
+
+
+def test_cells_without_addresses_and_tags_with_prefixes(path):
+    cells = (
+        '<x:c t="inlineStr"><x:is><x:r><x:t>a</x:t></x:r><x:r><x:t>b</x:t></x:r>'
+        "<x:rPh><x:t>sound</x:t></x:rPh></x:is></x:c>"
+        '<c s="1"/><c t="e"><v>#N/A</v></c><c t="d"><v>1900-03-01T12:00:00</v></c><c><v>2.0</v></c>'
+    )
+    expected = {"A1": "ab", "C1": ErrorValue.NA, "D1": 61.5, "E1": 2}
+    assert read_book(with_cells(path, cells)).constants == make_book(expected).constants
+
+
+def test_the_later_cells_of_an_array_formula_are_not_constants(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "array.xlsx") as file:
+        file.add_worksheet().write_array_formula("B1:B2", "{=A1:A2*2}")
+        file.add_chartsheet().set_chart(chart := file.add_chart({"type": "bar"}))
+        chart.add_series({"values": "=Sheet1!$B$1:$B$2"})
+    book = read_book(tmp_path / "array.xlsx")
+    assert (book.sheets, book.constants) == (["Sheet1"], {})
+    assert Calculator(book).problems[at("B2")].kind == "array formula"
+
+
+OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(2000)
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        (b"", "empty"),
+        (b"a,b\n1,2\n", ".csv"),
+        (b"%PDF-1.7\n", "PDF"),
+        (OLE, ".xls"),
+        (OLE + "EncryptedPackage".encode("utf-16-le"), "the workbook is protected by a password"),
+        (b"\x89PNG\0\0", "not an .xlsx"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_kinds_of_file_are_named(tmp_path, contents, cause):
+    (tmp_path / "book.xlsx").write_bytes(contents)
+    assert cause in refusal(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize(("part", "cause"), [("content.xml", ".ods"), ("a.txt", "not an .xlsx")])
+def test_other_kinds_of_zip_are_named(tmp_path, part, cause):
+    with zipfile.ZipFile(tmp_path / "book.xlsx", "w") as file:
+        file.writestr(part, "<a/>")
+    assert cause in refusal(tmp_path / "book.xlsx")
+
+
+def test_missing_folder_and_truncated(path):
+    assert "no such file" in refusal(path.with_name("other.xlsx"))
+    assert "folder" in refusal(path.parent)
+    path.write_bytes(path.read_bytes()[:2000])
+    assert "cut short" in refusal(path)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        '<c r="A0"><v>1</v></c>',
+        '<c r="XFE1"><v>1</v></c>',
+        "<c><v>one</v></c>",
+        '<c t="s"><v>99</v></c>',
+        '<c t="s"><v>-1</v></c>',
+        '<c><f t="shared" si="4"/></c>',
+        "<c>",
+    ],
+)
+def test_damaged_cells_are_refused(path, cells):
+    assert "damaged" in refusal(with_cells(path, cells))
+
+
+def test_a_file_with_changed_bytes_is_read_whole_or_refused(path):
+    original, expected, chooser = path.read_bytes(), read_book(path), random.Random(1)
+    for _ in range(400):
+        changed = bytearray(original)
+        changed[chooser.randrange(len(changed))] = chooser.randrange(256)
+        path.write_bytes(changed)
+        try:
+            assert read_book(path) == expected
+        except InputError as error:
+            assert error.fix
+
+
+def test_entities_are_refused(path):
+    xml = b'<!DOCTYPE a [<!ENTITY e "ha">]><worksheet>&e;</worksheet>'
+    assert "document type" in refusal(replace_part(path, SHEET, [xml]))
+
+
+def test_huge_claimed_ranges_cost_nothing(path):
+    claims = '<dimension ref="A1:XFD1048576"/><mergeCell ref="A1:XFD1048576"/>'
+    cells = '<c r="XFD1048576"><v>1</v></c><c r="A1"><f>SUM(B:XFD)</f></c>'
+    book = read_book(with_cells(path, cells, claims))
+    assert book.constants == {at("XFD1048576"): 1}
+    assert "cells at once" in Calculator(book).recalculate(1, rng()).problems[at("A1")].detail
+
+
+@pytest.mark.parametrize(
+    ("chunks", "cause"),
+    [
+        ([b"<c/>" * 250_000] * 9, "more than 2,000,000 cells"),
+        ([b'<c><f t="array" ref="A1:XFD1048576">1</f></c></a>'], "more than 2,000,000 cells"),
+        ([b"a" * 1_000_000] * 9, "more text than a cell can"),
+        ([b"<a>" * 300_000] * 5, "nested too deeply"),
+        ([b" " * 1_000_000] * 31, "unpacks to 31 MB"),
+    ],
+    ids=["cells", "array", "text", "depth", "bytes"],
+)
+def test_a_small_file_that_unpacks_to_too_much(path, chunks, cause, monkeypatch):
+    monkeypatch.setattr(archive, "MOST_BYTES", 30_000_000)
+    replace_part(path, SHEET, [b"<a>", *chunks])
+    tracemalloc.start()
+    try:
+        assert cause in refusal(path)
+        assert tracemalloc.get_traced_memory()[1] < 20_000_000
+    finally:
+        tracemalloc.stop()

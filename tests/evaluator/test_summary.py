@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+
+from dicebook.errors import InputError
+from dicebook.evaluator import summarise
+from dicebook.evaluator.tally import MOST_TEXTS, OTHER_TEXT, Tally
+from tests.evaluator.books import at, make_book, rng
+
+DICE = {
+    "A1": "=RANDBETWEEN(1,6)",
+    "A2": "=RANDBETWEEN(1,6)",
+    "Two dice!B1": "=Sheet1!A1+Sheet1!A2",
+    "B2": '=IF(A1=6,"six",IF(A1=5,1/0,A1))',
+    "B3": "=2+2",
+}
+
+
+def test_the_figures_are_those_of_the_recorded_rows():
+    rows, shares = [], []
+    book = make_book(DICE, Total="'Two dice'!$B$1")
+    summary = summarise(book, ["total"], 4000, 1, lambda _, done: shares.append(done), rows.extend)
+    assert rows[0] == ["total"]
+    totals, found = np.array(rows[1:])[:, 0], summary.cells["total"]
+    assert len(totals) == found.numbers == 4000
+    assert (found.mean, found.sd) == pytest.approx((totals.mean(), totals.std(ddof=1)))
+    assert found.mean == pytest.approx(7, abs=0.15)
+    assert found.percentiles[25] == np.percentile(totals, 25, method="inverted_cdf") == 5
+    assert found.histogram == [(n, n, (totals == n).sum()) for n in range(2, 13)]
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+def test_text_and_errors_are_counted():
+    found = summarise(make_book(DICE), ["Sheet1!B2"], 600, 1).cells["Sheet1!B2"]
+    assert set(found.counts) == {"six", "#DIV/0!"}
+    assert found.numbers + sum(found.counts.values()) == 600
+    assert found.maximum == 4
+
+
+def test_by_default_the_named_figures_or_else_the_random_cells_that_nothing_uses():
+    named = make_book(DICE, Die="Sheet1!$A$1", Four="Sheet1!$B$3", Both="Sheet1!$A$1:$A$2")
+    assert list(summarise(named, [], 5, 1).cells) == ["Die"]
+    assert list(summarise(make_book(DICE), [], 5, 1).cells) == ["Sheet1!B2", "'Two dice'!B1"]
+
+
+def test_a_stopped_cell_has_a_problem_and_no_figures():
+    summary = summarise(make_book({"A1": "=NOW()", "A2": "=A1", "A3": "=1"}), ["A2:A3"], 5, 1)
+    stopped, sound = summary.cells.values()
+    assert (stopped.mean, stopped.problem.cell, sound.mean) == (None, at("A1"), 1)
+    assert summary.problems == [stopped.problem]
+
+
+@pytest.mark.parametrize("reference", ["Two dice!B1", "'two dice'!$b$1", "'Two dice'!B:B"])
+def test_ways_to_name_a_cell(reference):
+    assert make_book(DICE).cells(reference) == [at("Two dice!B1")]
+
+
+@pytest.mark.parametrize(
+    ("reference", "message"),
+    [
+        ("Totl", "did you mean 'Total'"),
+        ("Shet1!A1", "did you mean 'Sheet1'"),
+        ("A1", "name its sheet"),
+        ("1+", "does not stand for a cell"),
+        ("Broken", "does not stand for a cell"),
+        ("Sheet1!A1:XFC1000000", "more than 2,000,000 cells"),
+        ("Sheet1!A1:A5000", "over 2,000 cells"),
+    ],
+)
+def test_a_bad_reference_is_explained(reference, message):
+    with pytest.raises(InputError, match=message):
+        summarise(make_book(DICE, Total="Sheet1!$A$1", Broken="#REF!"), [reference], 5, 1)
+
+
+def test_a_tally_stays_close_when_it_runs_out_of_room():
+    numbers, tally = 1e9 + rng().normal(size=100_000), Tally(room=2000)
+    for part in np.split(numbers, 50):
+        tally.add_numbers(part)
+    assert not tally.exact
+    assert tally.sd == pytest.approx(numbers.std(ddof=1))
+    for percent in (2.5, 50, 97.5):
+        assert (numbers <= tally.percentile(percent)).mean() == pytest.approx(
+            percent / 100, abs=0.003
+        )
+    assert sum(bar.times for bar in tally.histogram()) == len(numbers)
+
+
+def test_a_tally_lumps_rare_texts_together():
+    tally = Tally(room=10)
+    for number in range(1000):
+        tally.add_other(str(number), 1)
+    assert tally.others[OTHER_TEXT] == 1000 - MOST_TEXTS
