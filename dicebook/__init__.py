@@ -1,1 +1,45 @@
-"""Turn a dice game into a live workbook, its exact answers and a report."""
+"""Turn a dice game into a live workbook, its exact answers and a report.
+
+The names listed here are the whole public interface. Every submodule is private.
+"""
+
+# Loaded now, or loading it later would put the package in the place of the verb `report`.
+import dicebook.report  # noqa: F401
+from dicebook.api import (
+    build,
+    check,
+    handout,
+    list_games,
+    new,
+    recalc,
+    report,
+    simulate,
+    solve,
+    verify,
+)
+from dicebook.errors import CheckError, DicebookError, InputError
+from dicebook.outcomes import Marking, Recalculation, Simulation, Solution, Verification, Written
+from dicebook.version import __version__
+
+__all__ = [
+    "CheckError",
+    "DicebookError",
+    "InputError",
+    "Marking",
+    "Recalculation",
+    "Simulation",
+    "Solution",
+    "Verification",
+    "Written",
+    "__version__",
+    "build",
+    "check",
+    "handout",
+    "list_games",
+    "new",
+    "recalc",
+    "report",
+    "simulate",
+    "solve",
+    "verify",
+]

@@ -19,6 +19,10 @@ class InputError(DicebookError):
         return f"{self.place}: {self.cause}; {self.fix}"
 
 
+class CheckError(DicebookError):
+    """A workbook does not follow its game's rules, so nothing was written."""
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The fix for a word that is not among the known ones."""
     by_lower = {name.lower(): name for name in known}

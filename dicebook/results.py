@@ -175,3 +175,12 @@ class BestPlay:
     head_to_head: HeadToHead | None = None
     unsolved: str | None = None
     """Why there is no answer, as a sentence, if there is none."""
+
+
+@dataclass(frozen=True)
+class KeyFormula:
+    """A formula of the workbook that a reader should see."""
+
+    what: str
+    cell: str
+    formula: str

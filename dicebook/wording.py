@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dicebook.game.model import Figure, Part, Sweep
-from dicebook.results import Answer, Odds, SweepAnswer
+from dicebook.results import Answer, BestPlay, Odds, SweepAnswer
 
 _TIE = 1e-9
 _SHORT_FRACTION = 16
@@ -16,6 +16,17 @@ def who(part: Part, player: int) -> str:
 def describe_player(part: Part, player: int) -> str:
     strategy = part.players[player]
     return who(part, player) + (strategy.text or f"{strategy.label}.")
+
+
+def in_sentence(label: str) -> str:
+    """A label without its opening capital, unless that is a name such as A."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
+
+
+def label_of(part: Part, figure: Figure) -> str:
+    """A figure's label, for use away from its part."""
+    player = f", player {figure.player + 1}" if part.is_match else ""
+    return f"{part.sheet}{player}: {in_sentence(figure.label)}"
 
 
 def listed(words: Sequence[object], joiner: str = "and") -> str:
@@ -79,7 +90,7 @@ def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
     shown = figure_value(sweep.figure, exact.value, precise=True)
     how = "by a longer simulation" if exact.simulated else "exactly"
     sentence = (
-        f"The best is {sweep.input} = {values} ({sweep.figure.label.lower()}: {shown}, {how})."
+        f"The best is {sweep.input} = {values} ({in_sentence(sweep.figure.label)}: {shown}, {how})."
     )
     if not answer.simulated:
         return sentence
@@ -94,3 +105,34 @@ def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
             f"{sentence} The simulation alone could not tell it apart from {listed(close, 'or')}."
         )
     return f"{sentence} The simulation's intervals set it apart from every other value too."
+
+
+def sweep_finding(sweep: Sweep, answer: SweepAnswer) -> str:
+    stop = "" if sweep.title.endswith(("?", ".")) else "."
+    return f"{sweep.title}{stop} {best_of_sweep(sweep, answer)}"
+
+
+def best_play_summary(best: BestPlay) -> list[str]:
+    """What the best play achieves, beside what the game's own strategies do."""
+    if best.unsolved:
+        return [best.unsolved]
+    is_chance = best.kind in ("race", "match")
+
+    def shown(answer: Answer) -> str:
+        value = percent(answer.value, 2) if is_chance else number(answer.value, 4)
+        return f"{fraction(answer)} = {value}" if fraction(answer) else value
+
+    said = [f"{best.measure}: {shown(best.value)}."] if best.value else []
+    if best.compared:
+        gets = [f"'{label}' gets {shown(answer)}" for label, answer in best.compared]
+        said.append(f"By comparison, {listed(gets)}.")
+    for reply in best.replies:
+        instead = f", up from {shown(reply.before)}" if reply.before else ""
+        said.append(
+            f"As player {reply.player + 1}, the best reply to '{reply.against}' wins "
+            f"{shown(reply.wins)}{instead}."
+        )
+    answers = [*([best.value] if best.value else []), *(reply.wins for reply in best.replies)]
+    if tolerance := max((answer.tolerance or 0 for answer in answers), default=0):
+        said.append(f"Found by iteration, to within {tolerance:.0e}.")
+    return said

@@ -3,10 +3,18 @@
 from pathlib import Path
 
 
-def templates() -> dict[str, Path]:
-    """Each template's file: inside the package in a wheel, beside it in a checkout."""
+def _folder() -> Path:
+    """Inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent.parent
-    folder = package / "templates"
-    if not folder.is_dir():
-        folder = package.parent / "templates"
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return (
+        package / "templates" if (package / "templates").is_dir() else package.parent / "templates"
+    )
+
+
+def templates() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_folder().glob("*.toml"))}
+
+
+def blank_game() -> Path:
+    """The file that a new game starts from."""
+    return _folder() / "new" / "game.toml"

@@ -10,10 +10,13 @@ from dicebook.workbook.layout import At
 from dicebook.workbook.plan import Plan
 from dicebook.workbook.write import Roll
 
+KnownDraws = Mapping[tuple[int, int, int, int, int], int]
+"""What RANDBETWEEN gave, by part, player, row, roll and die."""
 
-def draw_dice(plan: Plan, rng: np.random.Generator) -> dict[At, int]:
+
+def _draw_dice(plan: Plan, rng: np.random.Generator) -> dict[At, int]:
     """A result for every draw of the workbook, needed or not."""
-    draws = {}
+    draws: dict[At, int] = {}
     for sheet in plan.sheets:
         for filled in sheet.filled:
             if filled.sides:
@@ -23,8 +26,10 @@ def draw_dice(plan: Plan, rng: np.random.Generator) -> dict[At, int]:
     return draws
 
 
-def roll_once(plan: Plan, draws: Mapping[At, int]) -> Roll:
+def roll_once(plan: Plan, seed: int, known: KnownDraws) -> Roll:
     """The values come from the formulas, not from the simulator, so that each checks the other."""
+    rng = np.random.default_rng(seed)
+    draws = _draw_dice(plan, rng) | _place(plan, known)
     book = Book(
         sheets=[sheet.name for sheet in plan.sheets],
         constants={Cell(*at): value for at, value in plan.constants()},
@@ -33,7 +38,23 @@ def roll_once(plan: Plan, draws: Mapping[At, int]) -> Roll:
     )
     numbers = np.array(list(draws.values())).reshape(-1, 1)
     fed = {Draw(Cell(*at), 0, "RANDBETWEEN"): each for at, each in zip(draws, numbers, strict=True)}
-    run = Calculator(book).recalculate(1, np.random.default_rng(0), draws=fed)
+    run = Calculator(book).recalculate(1, rng, draws=fed)
     cells = list(book.formulas)
     values: dict[Any, Any] = dict(zip(cells, run.values(cells)[:, 0].tolist(), strict=True))
     return Roll(draws, values)
+
+
+def _place(plan: Plan, draws: KnownDraws) -> dict[At, int]:
+    columns = {
+        (number, column.player, column.draws, int(column.shows.removeprefix("die:"))): column.index
+        for number, part in enumerate(plan.parts)
+        for column in part.play.columns
+        if column.draws
+    }
+    placed = {}
+    for (number, player, row, roll, die), drawn in draws.items():
+        part = plan.parts[number]
+        placed[At(part.sheet, part.play.first_row + row, columns[number, player, roll, die])] = (
+            drawn
+        )
+    return placed

@@ -143,6 +143,8 @@ class Layout(Struct, frozen=True):
     facts: list[AnyFact]
     given: list[tuple[At, float]]
     """The numbers that dicebook computed and typed in: exact answers, and the report's run."""
+    run: dict[str, float | str] = {}
+    """Each figure in the report's run, which the dice of a recorded workbook must give."""
 
 
 class _Version(Struct):

@@ -14,6 +14,7 @@ _WORDS: dict[str, dict[str, object]] = {
     "note": {"text_wrap": True, "valign": "top", "font_color": "#555555", "italic": True},
     "remark": {"font_color": "#555555", "valign": "vcenter"},
     "cue": {"bold": True, "align": "right"},
+    "wrapped": {"text_wrap": True, "align": "left", "valign": "top"},
     "group": {"bold": True, "bg_color": "#DCE6F1", "font_color": INK, "valign": "vcenter"},
     "heading": {
         "bold": True,

@@ -1,6 +1,5 @@
 """The first sheet: what this is, how to roll, the figures, the verdicts and the charts."""
 
-
 from dicebook.results import PartAnswer
 from dicebook.wording import who
 from dicebook.workbook import figures

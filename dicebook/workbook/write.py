@@ -2,9 +2,10 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
+from pathlib import PurePath
 from typing import Any
 
 import xlsxwriter
@@ -62,12 +63,13 @@ def write_workbook(plan: Plan, roll: Roll, stamp: Stamp, *, recorded: bool = Fal
 
 
 def _map_sheet(plan: Plan, roll: Roll, stamp: Stamp, recorded: bool) -> Sheet:
-    constants = dict(plan.constants())
+    source, constants = plan.game.source, dict(plan.constants())
     typed = [(at, constants[at] if at in constants else roll.values[at]) for at in plan.given]
     given = [(at, number) for at, number in typed if isinstance(number, int | float)]
+    figures = {f.name: roll.values[f.at] for f in plan.facts if isinstance(f, layout.FigureFact)}
     whole = layout.Layout(
         format=layout.FORMAT,
-        source=plan.game.source,
+        source=replace(source, file=PurePath(source.file).name),  # the folder is private
         seed=stamp.seed,
         author=stamp.author,
         recorded=recorded,
@@ -75,6 +77,7 @@ def _map_sheet(plan: Plan, roll: Roll, stamp: Stamp, recorded: bool) -> Sheet:
         inputs=plan.inputs,
         facts=plan.facts,
         given=given,
+        run={name: value for name, value in figures.items() if value is not None},
     )
     sheet = Sheet(layout.SHEET, hidden=True)
     sheet.put(1, 1, "The game and a map of this workbook, for 'dicebook verify'. Do not edit.")

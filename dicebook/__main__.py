@@ -1,0 +1,3 @@
+from dicebook.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""The command line: arguments, progress and exit codes."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import typer
+
+from dicebook.cli.commands import app
+from dicebook.errors import CheckError, InputError
+
+FAULT, UNUSABLE, INTERRUPTED = 1, 2, 130
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console need not be UTF-8
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as for Ctrl-C
+    # The matrices here are small, and a second thread only waits on the first.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command, and give its exit status."""
+    words = [word for word in arguments if word != "--debug"] or ["--help"]
+    try:
+        return app(words, prog_name="dicebook", standalone_mode=False) or 0
+    except Exception as error:
+        message, status = _explain(error, words[0])
+        if "--debug" in arguments:
+            import traceback
+
+            traceback.print_exc()
+        print(f"dicebook: {message}", file=sys.stderr)
+        return status
+
+
+def _explain(error: Exception, command: str) -> tuple[str, int]:
+    match error:
+        case InputError():
+            return str(error), UNUSABLE
+        case CheckError():
+            return str(error), FAULT
+        case typer.Abort():
+            return "stopped. Earlier files are as they were.", INTERRUPTED
+        case typer.TyperException():
+            known = command in {each.name for each in app.registered_commands}
+            help_ = f"dicebook {command} --help" if known else "dicebook --help"
+            return f"{error.format_message()} See '{help_}'.", UNUSABLE
+        case MemoryError():
+            return "the computer ran out of memory; try fewer rounds or games.", UNUSABLE
+        case OSError():
+            return f"{error.filename or 'output'}: {error.strerror}; check the name.", UNUSABLE
+    return f"a fault in dicebook itself ({error!r:.200}); add --debug to see where.", FAULT

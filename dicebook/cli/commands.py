@@ -1,0 +1,240 @@
+"""One function for each command. Its docstring is its help."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from dicebook import api
+from dicebook.cli import options as o
+from dicebook.cli.output import finish
+from dicebook.cli.waiting import waiting
+from dicebook.outcomes import Written
+from dicebook.version import __version__
+
+OUT = Path("out")
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,  # Rich would double the time that --help takes
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"dicebook {__version__}")
+        raise typer.Exit
+
+
+@app.callback(epilog="Example: dicebook build --seed 1")
+def dicebook(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+    debug: Annotated[bool, Option("--debug", help="Show a traceback with an error.")] = False,
+) -> None:
+    """Turn a dice game into a live Excel workbook, its exact answers and a PDF report."""
+
+
+def _hand_over(written: Written, json: bool, open_files: bool) -> None:
+    finish(written, json)
+    for file in written.files if open_files else ():
+        if not file.stem.endswith("-recorded"):
+            typer.launch(str(file))
+
+
+@app.command("build", epilog='Example: dicebook build --set rerolls=1 --author "Your Name"')
+def build(
+    game: o.Game = api.GAME,
+    out: o.Out = OUT,
+    seed: o.Seed = None,
+    rounds: o.Rounds = None,
+    set_: o.Set = None,
+    games: o.Games = api.GAMES,
+    author: o.Author = None,
+    paper: o.PaperSize = "letter",
+    font: o.Font = None,
+    force: o.Force = False,
+    open_files: o.Open = False,
+    json: o.Json = False,
+) -> None:
+    """Write a live workbook, its recorded twin and the report."""
+    with waiting() as progress:
+        written = api.build(
+            game,
+            out=out,
+            seed=seed,
+            rounds=rounds,
+            settings=o.settings(set_),
+            games=games,
+            author=author or "",
+            paper=o.paper(paper),
+            font=font,
+            force=force,
+            progress=progress,
+        )
+    _hand_over(written, json, open_files)
+
+
+@app.command("solve", epilog="Example: dicebook solve pig --set goal=50")
+def solve(
+    game: o.Game = api.GAME,
+    rounds: o.Rounds = None,
+    set_: o.Set = None,
+    csv: o.Csv = None,
+    json: o.Json = False,
+) -> None:
+    """Give the exact answers, and the best play."""
+    with waiting() as progress:
+        found = api.solve(
+            game, rounds=rounds, settings=o.settings(set_), csv=csv, progress=progress
+        )
+    finish(found, json)
+
+
+@app.command("simulate", epilog="Example: dicebook simulate pig --games 2000 --csv sweeps.csv")
+def simulate(
+    game: o.Game = api.GAME,
+    games: o.Games = api.GAMES,
+    seed: o.Seed = None,
+    rounds: o.Rounds = None,
+    set_: o.Set = None,
+    csv: o.Csv = None,
+    json: o.Json = False,
+) -> None:
+    """Play many games, and give means with 95% intervals."""
+    settings = o.settings(set_)
+    with waiting() as progress:
+        played = api.simulate(
+            game,
+            games=games,
+            seed=seed,
+            rounds=rounds,
+            settings=settings,
+            csv=csv,
+            progress=progress,
+        )
+    finish(played, json)
+
+
+@app.command("verify", epilog="Example: dicebook verify out/difference.xlsx")
+def verify(book: o.Book, seed: o.Seed = None, json: o.Json = False) -> int:
+    """Check a dicebook workbook against its rules."""
+    with waiting() as progress:
+        checked = api.verify(book, seed=seed, progress=progress)
+    finish(checked, json)
+    return int(not checked.passed)
+
+
+@app.command("recalc", epilog="Example: dicebook recalc out/difference.xlsx --cell Part1_Total")
+def recalc(
+    book: o.Book,
+    more: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
+    times: Annotated[int, Option(metavar="N", help="How often to recalculate.")] = api.TIMES,
+    cell: Annotated[
+        list[str] | None, Option(metavar="REF...", help="Defined names, cells or ranges to sum up.")
+    ] = None,
+    seed: o.Seed = None,
+    csv: o.Csv = None,
+    json: o.Json = False,
+) -> int:
+    """Press F9 many times on any workbook, and sum up some cells."""
+    cells = [*(cell or []), *(more or [])]  # so that --cell A B works as well as --cell A --cell B
+    with waiting() as progress:
+        found = api.recalc(book, times=times, cells=cells, seed=seed, csv=csv, progress=progress)
+    finish(found, json)
+    return int(any(each.problem for each in found.cells.values()))
+
+
+@app.command("report", epilog="Example: dicebook report out/difference.xlsx --paper a4")
+def report(
+    book: o.Book,
+    out: o.Out = OUT,
+    author: o.Author = None,
+    paper: o.PaperSize = "letter",
+    font: o.Font = None,
+    force: o.Force = False,
+    open_files: o.Open = False,
+    json: o.Json = False,
+) -> None:
+    """Write the report for the run saved in a dicebook workbook."""
+    size = o.paper(paper)
+    with waiting() as progress:
+        written = api.report(
+            book, out=out, author=author, paper=size, font=font, force=force, progress=progress
+        )
+    _hand_over(written, json, open_files)
+
+
+@app.command("handout", epilog='Example: dicebook handout --set rerolls=1 --due "3 March"')
+def handout(
+    game: o.Game = api.GAME,
+    due: Annotated[str, Option(metavar="TEXT", help="The date to print.", show_default=False)] = "",
+    out: o.Out = OUT,
+    seed: o.Seed = None,
+    rounds: o.Rounds = None,
+    set_: o.Set = None,
+    author: o.Author = None,
+    paper: o.PaperSize = "letter",
+    font: o.Font = None,
+    force: o.Force = False,
+    open_files: o.Open = False,
+    json: o.Json = False,
+) -> None:
+    """Write a starter workbook, the assignment sheet and the key."""
+    with waiting() as progress:
+        written = api.handout(
+            game,
+            out=out,
+            due=due,
+            seed=seed,
+            rounds=rounds,
+            settings=o.settings(set_),
+            author=author or "",
+            paper=o.paper(paper),
+            font=font,
+            force=force,
+            progress=progress,
+        )
+    _hand_over(written, json, open_files)
+
+
+@app.command("check", epilog="Example: dicebook check hand-ins --out marked")
+def check(
+    books: Annotated[
+        list[str], Argument(metavar="BOOK_OR_FOLDER...", help="Workbooks, or folders of them.")
+    ],
+    game: Annotated[str, Option(metavar="NAME", help="A template, or a game file.")] = api.GAME,
+    out: o.Out = OUT,
+    rounds: o.Rounds = None,
+    set_: o.Set = None,
+    json: o.Json = False,
+) -> int:
+    """Mark students' own workbooks, in any layout."""
+    with waiting() as progress:
+        marked = api.check(
+            *books, game=game, out=out, rounds=rounds, settings=o.settings(set_), progress=progress
+        )
+    finish(marked, json)
+    return int(not marked.passed)
+
+
+@app.command("list", epilog="Example: dicebook list")
+def list_games(json: o.Json = False) -> None:
+    """Show the templates."""
+    finish({"templates": api.list_games()}, json)
+
+
+@app.command("new", epilog="Example: dicebook new my-game.toml --from craps")
+def new(
+    file: Annotated[str, Argument(metavar="FILE", help="The game file to write.")],
+    start_from: Annotated[
+        str | None, Option("--from", metavar="GAME", help="A template or a file to copy.")
+    ] = None,
+    json: o.Json = False,
+) -> None:
+    """Write a commented game file to start from."""
+    finish({"files": [api.new(file, start_from=start_from)]}, json)

@@ -1,0 +1,166 @@
+"""Results as tables and sentences on the screen."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from functools import singledispatch
+from itertools import groupby
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from dicebook import outcomes
+
+_BAR_WIDTH = 40
+_FAULTS_SHOWN = 5
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for at, title in enumerate(header):
+        table.add_column(
+            Text(title), justify="left" if at < text_columns else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*map(Text, row))  # as Text, [brackets] are not markup
+    if table.rows:
+        Console(width=None if sys.stdout.isatty() else 200).print(table)
+        print()
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line)
+
+
+def _number(value: float | str | None, digits: int = 6) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return f"{value:,.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.{digits}g}"
+
+
+def _exactness(answer: outcomes.Expectation) -> str:
+    if answer.simulated:
+        return f"simulated, +/- {answer.tolerance or 0:.2g}"
+    if answer.fraction is not None:
+        return str(answer.fraction)
+    return f"within {answer.tolerance:.0e}" if answer.tolerance else ""
+
+
+@singledispatch
+def show(result: Any) -> None:
+    """The plain dictionaries of `list` and `new`."""
+    _table(["Template", "What it is"], result.get("templates", {}).items(), 2)
+    _say(
+        f'Wrote {file}. Edit it, then run: dicebook build "{file}"'
+        for file in result.get("files", [])
+    )
+
+
+@show.register
+def _written(result: outcomes.Written) -> None:
+    rows = [
+        [each.label, _number(result.figures[name], 4), _number(each.value, 5)]
+        for name, each in result.expected.items()
+    ]
+    simulated = any(each.simulated for each in result.expected.values())
+    _table(["Figure", "This run", "Long run" if simulated else "Exact mean"], rows)
+    _say([*result.notes, "", f"Seed {result.seed}. Wrote:", *(f"  {f}" for f in result.files)])
+
+
+@show.register
+def _solution(result: outcomes.Solution) -> None:
+    _sweeps(result.sweeps)
+    for title, answers in (("Figure", result.figures), ("Match", result.odds)):
+        rows = ([a.label, name, _number(a.value, 8), _exactness(a)] for name, a in answers.items())
+        _table([title, "Name", "Value", "Exactly"], rows, 2)
+    for best in result.optimal:
+        _say([f"Best play in {', '.join(best.parts)}", *(f"  {line}" for line in best.advice), ""])
+        rows = ([first, *map(_number, row.values())] for first, row in best.head_to_head.items())
+        _table(["Moving first, beats", *best.head_to_head], rows)
+    _say(result.notes)
+
+
+@show.register
+def _simulation(result: outcomes.Simulation) -> None:
+    _sweeps(result.sweeps)
+    means = [*result.figures.values(), *result.odds.values()]
+    rows = ([m.label, *map(_number, (m.value, m.low, m.high))] for m in means)
+    _table(["Figure", "Mean", "95% from", "to"], rows)
+    _say([*result.notes, f"{result.games:,} games for each. Seed {result.seed}."])
+
+
+def _sweeps(rows: list[outcomes.SweepRow]) -> None:
+    for (name, figure, swept), group in groupby(rows, lambda r: (r.sweep, r.figure, r.input)):
+        lines = [
+            [
+                f"{row.value}{' (best)' * row.best}",
+                *(
+                    f"{n:.4f}"
+                    for n in (row.exact, row.simulated, row.low, row.high)
+                    if n is not None
+                ),
+            ]
+            for row in group
+        ]
+        print(f"Sweep {name}: {figure}")
+        _table([swept, "Exact", "Simulated", "95% from", "to"][: len(lines[0])], lines)
+
+
+@show.register
+def _verification(result: outcomes.Verification) -> None:
+    if result.passed:
+        _say(["The workbook follows its rules.", *(f"- {line}" for line in result.covered)])
+    else:
+        print("The workbook does not follow its rules. The first cell to go wrong comes first.")
+        _say(f"\n{fault}" for fault in result.faults[:_FAULTS_SHOWN])
+    print(f"\nSeed {result.seed}.")
+
+
+@show.register
+def _recalculation(result: outcomes.Recalculation) -> None:
+    numeric = {name: cell for name, cell in result.cells.items() if cell.mean is not None}
+    percents = next((list(cell.percentiles) for cell in numeric.values()), [])
+    rows = (
+        [name, *map(_number, (c.mean, c.sd, c.minimum, *c.percentiles.values(), c.maximum))]
+        for name, c in numeric.items()
+    )
+    _table(["Cell", "Mean", "SD", "Min", *(f"{each}%" for each in percents), "Max"], rows)
+    for name, cell in result.cells.items():
+        bars = [
+            (_number(low, 4) if low == high else f"{_number(low, 4)} to {_number(high, 4)}", times)
+            for low, high, times in cell.histogram
+        ]
+        print(name if not cell.problem else f"{name} cannot be calculated. {cell.problem}")
+        _histogram([*bars, *cell.counts.items()][:30])
+    print(f"{result.times:,} recalculations. Seed {result.seed}.")
+
+
+def _histogram(bars: list[tuple[str, int]]) -> None:
+    width, tallest = (
+        max((len(label) for label, _ in bars), default=0),
+        max((n for _, n in bars), default=1),
+    )
+    for label, times in bars:
+        print(f"  {label:>{width}} {times:>10,} {'#' * round(_BAR_WIDTH * times / tallest)}")
+    print()
+
+
+@show.register
+def _marking(result: outcomes.Marking) -> None:
+    parts = next(([part.name for part in book.parts] for book in result.books if book.parts), [])
+    rows = []
+    for book in result.books:
+        verdicts = [part.verdict for part in book.parts] or ["unusable"] * len(parts)
+        read = dict.fromkeys(f"{k}={v}" for part in book.parts for k, v in part.reading.items())
+        rows.append([str(book.file), *verdicts, " ".join(read), f"{book.mark:g}/{book.out_of:g}"])
+    _table(["File", *parts, "Reading", "Mark"], rows, len(parts) + 2)
+    for book in result.books:
+        trouble = [
+            part.findings[0] for part in book.parts if part.verdict != "right" and part.findings
+        ]
+        if lines := [book.unusable] if book.unusable else trouble:
+            _say([str(book.file), *(f"  {line}" for line in lines), ""])
+    print(f"Wrote {result.files[0]}, and a page for each file in {result.files[-1].parent}")

@@ -1,0 +1,199 @@
+"""Vector charts. Series differ in shape as well as colour, so they read in greyscale."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
+
+from reportlab.graphics.shapes import Circle, Drawing, Group, Line, PolyLine, Rect, String
+from reportlab.lib import colors
+from reportlab.pdfbase.pdfmetrics import stringWidth
+
+from dicebook.bins import make_bins
+from dicebook.report.lettering import Lettering
+from dicebook.report.pages import GREY, INK, RULE
+from dicebook.results import Chances, Estimate
+from dicebook.wording import number
+
+BAR = colors.HexColor("#A9BBD3")
+ACCENT = colors.HexColor("#B04A08")
+_LINES = [(INK, None), (ACCENT, [4, 2]), (GREY, [1, 2]), (colors.black, [6, 2, 1, 2])]
+_LEFT, _RIGHT, _BOTTOM, _TOP = 42, 10, 28, 30
+_SIZE = 7.5
+
+Span = tuple[float, float]
+
+
+def ticks(low: float, high: float, about: int = 5, *, whole: bool = False) -> list[float]:
+    """Round numbers that enclose a range."""
+    rough = max((high - low) / about, 1 if whole else 0) or 1
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = next(each * unit for each in (1, 2, 5, 10) if each * unit >= rough)
+    first = math.floor(low / step + 1e-9)
+    return [at * step for at in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
+
+
+class Plot:
+    """A titled frame to draw in, in the data's own units."""
+
+    def __init__(self, lettering: Lettering, title: str, width: float, height: float) -> None:
+        self.lettering, self.drawing = lettering, Drawing(width, height)
+        self.width, self.height = width, height
+        self.xs: Span = (0, 1)
+        self.ys: Span = (0, 1)
+        self._legend_at: float = _LEFT
+        self.label(_LEFT, height - 10, title, "start", size=9, colour=INK, room=width - _LEFT)
+
+    def x(self, value: float) -> float:
+        low, high = self.xs
+        return _LEFT + (value - low) / (high - low) * (self.width - _LEFT - _RIGHT)
+
+    def y(self, value: float) -> float:
+        low, high = self.ys
+        return _BOTTOM + (value - low) / (high - low) * (self.height - _BOTTOM - _TOP)
+
+    def label(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        anchor: Literal["start", "middle", "end"] = "middle",
+        *,
+        size: float = _SIZE,
+        colour: Any = colors.black,
+        room: float = math.inf,
+        into: Group | None = None,
+    ) -> float:
+        """Write some text, cut to the room that it has, and give its width."""
+        text, font = self.lettering.plain(text)
+        while len(text) > 2 and stringWidth(text, font, size) > room:
+            text = text[:-2] + "…"
+        look = {"fontName": font, "fontSize": size, "fillColor": colour, "textAnchor": anchor}
+        (into or self.drawing).add(String(x, y, text, **look))
+        return stringWidth(text, font, size)
+
+    def x_axis(self, title: str, span: Span, marks: Mapping[float, str]) -> None:
+        self.xs = span
+        for value, text in marks.items():
+            self.label(self.x(value), _BOTTOM - 10, text)
+        self.label(self.x(sum(span) / 2), 4, title, colour=GREY, room=self.width - _LEFT)
+
+    def counting_axis(self, title: str, low: float, high: float, margin: float = 0) -> None:
+        marks = ticks(low, high, 20 if self.width > 300 else 8, whole=True)
+        shown = {mark: number(mark) for mark in marks if low <= mark <= high}
+        self.x_axis(title, (low - margin, max(high + margin, low + 1)), shown)
+
+    def y_axis(
+        self,
+        title: str,
+        marks: Sequence[float],
+        show: Callable[[float], str],
+        span: Span | None = None,
+    ) -> None:
+        self.ys = span or (marks[0], marks[-1])
+        for value in marks:
+            y = self.y(value)
+            if not span:
+                self.drawing.add(
+                    Line(_LEFT, y, self.width - _RIGHT, y, strokeColor=RULE, strokeWidth=0.4)
+                )
+            self.label(_LEFT - 4, y - 2.5, show(value), "end")
+        turned = Group(transform=(0, 1, -1, 0, 10, self.y(sum(self.ys) / 2)))
+        self.label(0, 0, title, colour=GREY, room=self.height - 20, into=turned)
+        self.drawing.add(turned)
+
+    def box(self, xs: Span, ys: Span, fill: Any) -> None:
+        left, bottom = self.x(xs[0]), self.y(ys[0])
+        size = self.x(xs[1]) - left, self.y(ys[1]) - bottom
+        paint: dict[str, Any] = {"fillColor": fill, "strokeColor": fill, "strokeWidth": 0.2}
+        self.drawing.add(Rect(left, bottom, *size, **paint))
+
+    def dot(self, x: float, y: float, radius: float = 2) -> None:
+        self.drawing.add(_dot(self.x(x), self.y(y), radius))
+
+    def line(self, points: Sequence[tuple[float, float]], name: str, kind: int = 0) -> None:
+        colour, dashes = _LINES[kind % len(_LINES)]
+        look: dict[str, Any] = {
+            "strokeColor": colour,
+            "strokeWidth": 1.2,
+            "strokeDashArray": dashes,
+        }
+        self.drawing.add(PolyLine([at for x, y in points for at in (self.x(x), self.y(y))], **look))
+        self.legend(name, lambda x, y: Line(x, y, x + 14, y, **look))
+
+    def legend(self, name: str, sample: Callable[[float, float], Any]) -> None:
+        x, y = self._legend_at, self.height - 20
+        if x < self.width - 40:
+            self.drawing.add(sample(x, y))
+            self._legend_at += 26 + self.label(
+                x + 17, y - 2.5, name, "start", room=self.width - x - 20
+            )
+
+    def legend_box(self, name: str, fill: Any) -> None:
+        edge: dict[str, Any] = {"strokeColor": GREY, "strokeWidth": 0.3}
+        self.legend(name, lambda x, y: Rect(x + 4, y - 3, 10, 6, fillColor=fill, **edge))
+
+    def legend_dot(self, name: str) -> None:
+        self.legend(name, lambda x, y: _dot(x + 10, y, 2))
+
+
+def _dot(x: float, y: float, radius: float) -> Circle:
+    return Circle(x, y, radius, fillColor=ACCENT, strokeColor=colors.white, strokeWidth=0.3)
+
+
+def _percent(share: float) -> str:
+    return f"{number(100 * share, 1)}%"
+
+
+def distribution(
+    plot: Plot, what: str, of: str, chances: Chances, run: Sequence[float] | None, long_run: str
+) -> Drawing:
+    """Bars for the run and dots for the long run; with no run, bars for the long run."""
+    bins = make_bins(chances)
+    expected = [each.chance(chances) for each in bins]
+    bars = expected if run is None else [each.share(run) for each in bins]
+    widest = max(len(each.label) for each in bins) * 4.5 + 5
+    every = math.ceil(len(bins) * widest / (plot.width - _LEFT - _RIGHT))
+    marks = {float(at): each.label for at, each in enumerate(bins) if at % every == 0}
+    plot.x_axis(what, (-0.6, len(bins) - 0.4), marks)
+    plot.y_axis(f"Share of {of}", ticks(0, max(*expected, *bars), 4), _percent)
+    for at, (bar, chance) in enumerate(zip(bars, expected, strict=True)):
+        if bar:
+            plot.box((at - 0.36, at + 0.36), (0, bar), BAR)
+        if run is not None and chance:
+            plot.dot(at, chance, 2.6 if len(bins) < 15 else 1.8)
+    plot.legend_box(long_run if run is None else "This run", BAR)
+    if run is not None:
+        plot.legend_dot(long_run)
+    return plot.drawing
+
+
+def running_totals(plot: Plot, round_word: str, totals: Sequence[Sequence[float]]) -> Drawing:
+    plot.counting_axis(round_word, 0, len(totals[0]))
+    everything = [0, *(total for player in totals for total in player)]
+    plot.y_axis("Running total", ticks(min(everything), max(everything), 4), number)
+    for player, line in enumerate(totals):
+        plot.line(list(enumerate([0, *line])), f"Player {player + 1}", player)
+    return plot.drawing
+
+
+def curves(
+    plot: Plot,
+    titles: tuple[str, str],
+    lines: Mapping[str, Mapping[int, float]],
+    simulated: Mapping[int, Estimate],
+) -> Drawing:
+    """Exact curves, with the simulated means and their intervals as dots."""
+    xs = [x for line in lines.values() for x in line]
+    ys = [y for line in lines.values() for y in line.values()]
+    ys += [end for each in simulated.values() for end in (each.low, each.high)]
+    plot.counting_axis(titles[0], min(xs), max(xs), margin=0.6)
+    plot.y_axis(titles[1], ticks(min(ys), max(ys)), lambda value: f"{value:.6g}")
+    for kind, (name, line) in enumerate(lines.items()):
+        plot.line(list(line.items()), name, kind)
+    for x, each in simulated.items():
+        ends = plot.x(x), plot.y(each.low), plot.x(x), plot.y(each.high)
+        plot.drawing.add(Line(*ends, strokeColor=ACCENT, strokeWidth=0.7))
+        plot.dot(x, each.mean, 1.6)
+    if simulated:
+        plot.legend_dot("Simulated, with 95% interval")
+    return plot.drawing

@@ -1,0 +1,122 @@
+"""The assignment sheet for students, and the key for their instructor."""
+
+from dicebook.game.model import Game, Part
+from dicebook.report import parts
+from dicebook.report.findings import Reading
+from dicebook.report.pages import Band, Pages, Print, Row
+from dicebook.report.run_report import add_rules, name_reading
+from dicebook.report.sentences import chances_of
+from dicebook.results import Odds
+from dicebook.wording import describe_player, favourite, in_sentence, listed, percent
+
+_FUNCTIONS = {
+    "RANDBETWEEN": ("=RANDBETWEEN(1,6)", "Rolls a die. Give each die a cell of its own."),
+    "IF": ('=IF(A2>3,"high","low")', "The second value if the test holds, else the third."),
+    "ABS": ("=ABS(A2-B2)", "A number without its sign."),
+    "SUM": ("=SUM(C2:C101)", "Adds up a range."),
+    "AVERAGE": ("=AVERAGE(C2:C101)", "The mean of a range."),
+    "MAX": ("=MAX(A2,B2)", "The largest value."),
+    "COUNTIF": ('=COUNTIF(C2:C101,">3")', "Counts the cells that meet a condition."),
+    "MIN": ("=MIN(A2,B2)", "The smallest value."),
+    "AND": ("=AND(A2=1,B2=1)", "Holds if every test does."),
+    "OR": ('=OR(D2="yes",E2="yes")', "Holds if any test does."),
+    "COUNT": ("=COUNT(C2:C101)", "Counts the numbers in a range."),
+    "INDEX": ("=INDEX(A2:F2,1,3)", "The cell at a row and column of a range."),
+    "LARGE": ("=LARGE(A2:D2,2)", "The second largest, third largest and so on."),
+    "SMALL": ("=SMALL(A2:D2,2)", "The second smallest, third smallest and so on."),
+    "MOD": ("=MOD(A2,2)", "The remainder after dividing."),
+    "SUMIF": ("=SUMIF(A2:A101,1,C2:C101)", "Adds the cells whose row meets a condition."),
+}
+
+
+def write_assignment(
+    game: Game, worked: list[str], functions: set[str], due: str, look: Print
+) -> bytes:
+    pages = Pages(f"Assignment: {game.title}", f"Due: {due}" if due else "", look)
+    add_rules(pages, game)
+    pages.text("Worked turns", "minor")
+    for turn in worked:
+        pages.text(turn, "bullet")
+    weights = sum(part.weight or 0 for part in game.parts)
+    for part in game.parts:
+        with pages.together():
+            share = f" ({float(part.weight / weights):.0%})" if part.weight else ""
+            pages.heading(part.title + share)
+            pages.text(_length(game, part))
+            for player in range(len(part.players)):
+                pages.text(describe_player(part, player), "bullet" if part.is_match else "body")
+            pages.text(_to_report(part))
+    with pages.together():
+        pages.heading("What to hand in")
+        for item in (
+            "One .xlsx workbook, made in Excel or downloaded from Google Sheets. Every die, score "
+            "and figure must be a formula, so that rolling again gives a new run.",
+            "One PDF that gives each part's figures for one run, and says what you make of them.",
+        ):
+            pages.text(item, "bullet")
+        pages.text(
+            "To roll again, press F9 in Excel or LibreOffice, or edit any cell in Google Sheets."
+        )
+    with pages.together():
+        pages.heading("Functions")
+        rows = [[name, *row] for name, row in _FUNCTIONS.items() if name in functions]
+        pages.table(["Function", "Example", "What it does"], rows, [1, 1.8, 2.8], text_columns=3)
+    return pages.finish()
+
+
+def _length(game: Game, part: Part) -> str:
+    if part.goal:
+        play = f"to {part.goal(part.rules.inputs)}"
+    else:
+        play = f"of {part.rounds} {game.words.round if part.rounds == 1 else game.words.rounds}"
+    games = f"{part.games} games" if part.games > 1 else "one game"
+    order = " Player 1 goes first." if part.is_match else ""
+    return f"Simulate {games} {play}, on dice of this part's own.{order}"
+
+
+def _to_report(part: Part) -> str:
+    players: dict[str, list[int]] = {}
+    for figure in part.figures:
+        players.setdefault(figure.label, []).append(figure.player + 1)
+    items = []
+    for label, seats in players.items():
+        whose = "each player" if len(seats) > 1 else f"player {seats[0]}"
+        items.append(in_sentence(label) + (f" ({whose})" if part.is_match else ""))
+    verdict = ["which strategy was more effective"] if part.is_match else []
+    return f"Report: {listed([*items, *verdict])}."
+
+
+def write_key(game: Game, readings: list[Reading], look: Print) -> bytes:
+    pages = Pages(f"Instructor's key: {game.title}", "Not for students.", look)
+    pages.text(
+        "A correct workbook gives different figures each time it is rolled, and one in twenty "
+        "falls outside any given range below. So reported numbers cannot tell right from wrong: "
+        "'dicebook check FOLDER' tests the formulas themselves."
+    )
+    for reading in readings:
+        with pages.together():
+            _add_reading(pages, game, reading)
+    return pages.finish()
+
+
+def _add_reading(pages: Pages, game: Game, reading: Reading) -> None:
+    is_set = reading.game.settings == game.settings and len(reading.settings) > 0
+    pages.heading((name_reading(reading) or "The answers") + " (as set)" * is_set)
+    pages.text(" ".join(setting.meaning for setting in reading.game.readings_used))
+    pairs = list(zip(reading.game.parts, reading.answers, strict=True))
+    rows: list[Row] = []
+    for part, answer in pairs:
+        rows += [Band(part.title), *parts.figure_rows(part, answer, None)]
+    header = ["Figure", f"{parts.long_run_word(*reading.answers)} expectation", "95% of runs"]
+    pages.table(header, rows, [2.4, 1.5, 1.2], size=8)
+    for part, answer in pairs:
+        if answer.odds:
+            pages.text(f"{part.sheet}: {chances_of(answer.odds)}. {_upsets(part, answer.odds)}")
+
+
+def _upsets(part: Part, odds: Odds) -> str:
+    if (best := favourite(odds)) is None:
+        return "No verdict is wrong."
+    chance = 1 - odds.wins[best].value - odds.tie.value
+    runs = "games" if part.is_series else "runs"
+    return f"So {percent(chance)} of correct {runs} give the opposite verdict."

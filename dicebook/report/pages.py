@@ -1,0 +1,182 @@
+"""A document made to be printed: headings, paragraphs, tables, page numbers and bookmarks."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+from reportlab.lib import colors
+from reportlab.lib.enums import TA_RIGHT
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import (
+    Flowable,
+    KeepTogether,
+    PageBreak,
+    Paragraph,
+    SimpleDocTemplate,
+    Spacer,
+    Table,
+)
+
+from dicebook.report.lettering import BOLD, REGULAR, Lettering
+
+INK = colors.HexColor("#1F3A5F")
+GREY = colors.HexColor("#555555")
+RULE = colors.HexColor("#C8CED6")
+WASH = colors.HexColor("#EDF1F6")
+_PAPER = {"letter": LETTER, "a4": A4}
+_MARGIN = 54
+_FRAME_PADDING = 6
+
+_BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=10, leading=14, spaceAfter=6)
+_CELL = ParagraphStyle("cell", fontName=REGULAR, fontSize=9, leading=11)
+_HEADING: dict[str, Any] = {"parent": _BODY, "fontName": BOLD, "textColor": INK, "keepWithNext": 1}
+_STYLES = {
+    "body": _BODY,
+    "title": ParagraphStyle("title", **_HEADING, fontSize=22, leading=27, spaceAfter=3),
+    "heading": ParagraphStyle("heading", **_HEADING, fontSize=14, leading=18, spaceBefore=12),
+    "minor": ParagraphStyle("minor", **_HEADING, fontSize=11, spaceBefore=6, spaceAfter=3),
+    "note": ParagraphStyle("note", _BODY, fontSize=8.5, leading=11, textColor=GREY),
+    "byline": ParagraphStyle("byline", _BODY, fontSize=11, textColor=GREY, spaceAfter=2),
+    "bullet": ParagraphStyle("bullet", _BODY, leftIndent=12, spaceAfter=2, bulletFontName=REGULAR),
+}
+
+
+class Print(NamedTuple):
+    """How a document is to look."""
+
+    author: str
+    paper: str
+    lettering: Lettering
+
+
+class Band(NamedTuple):
+    """A row that heads a group of a table's rows."""
+
+    text: str
+
+
+Row = Sequence[str] | Band
+
+
+class Pages:
+    def __init__(self, title: str, subtitle: str, look: Print) -> None:
+        self.title, self.look, self.lettering = title, look, look.lettering
+        self.width = _PAPER[look.paper][0] - 2 * _MARGIN
+        self._story: list[Flowable] = []
+        self.text(title, "title")
+        self.text(subtitle, "byline")
+        self.text(look.author, "byline")
+
+    def add(self, flowable: Flowable, gap: float = 6) -> None:
+        self._story += [flowable, Spacer(1, gap)]
+
+    def text(self, text: str, style: str = "body") -> None:
+        """One paragraph for each line."""
+        for line in filter(None, text.split("\n")):
+            bullet = "•" if style == "bullet" else None
+            self._story.append(Paragraph(self.lettering.markup(line), _STYLES[style], bullet))
+
+    def heading(self, text: str) -> None:
+        heading = _Bookmarked(self.lettering.markup(text), _STYLES["heading"])
+        heading.title = text
+        self._story.append(heading)
+
+    def new_page(self) -> None:
+        self._story.append(PageBreak())
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Keep all that is added within on one page."""
+        start = len(self._story)
+        yield
+        self._story[start:] = [KeepTogether(self._story[start:])]
+
+    def side_by_side(self, flowables: Sequence[Flowable]) -> None:
+        padding: list[Any] = [
+            (side, (0, 0), (-1, -1), 0) for side in ("LEFTPADDING", "RIGHTPADDING")
+        ]
+        widths = [self.width / len(flowables)] * len(flowables)
+        self.add(Table([list(flowables)], widths, style=padding), gap=0)
+
+    def table(
+        self,
+        header: Sequence[str],
+        rows: Sequence[Row],
+        shares: Sequence[float] | None = None,
+        *,
+        text_columns: int = 1,
+        size: float = 9,
+        roomy: bool = False,
+    ) -> None:
+        """Text on the left and numbers on the right; `shares` are the columns' relative widths."""
+        shares = shares or [2.5, *[1] * (len(header) - 1)]
+
+        def cells(texts: Sequence[str], font: str) -> list[Paragraph]:
+            left = ParagraphStyle("left", _CELL, fontName=font, fontSize=size, leading=size + 2)
+            right = ParagraphStyle("right", left, alignment=TA_RIGHT)
+            marked = enumerate(map(self.lettering.markup, texts))
+            return [Paragraph(text, left if at < text_columns else right) for at, text in marked]
+
+        style: list[Any] = [
+            ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
+            ("VALIGN", (0, 1), (-1, -1), "TOP"),
+            ("LINEBELOW", (0, 1), (-1, -1), 0.25, RULE),
+            ("LINEBELOW", (0, 0), (-1, 0), 0.9, INK),
+            *(
+                (side, (0, 0), (-1, -1), 8 if roomy else 2)
+                for side in ("TOPPADDING", "BOTTOMPADDING")
+            ),
+            *((side, (0, 0), (-1, -1), 3) for side in ("LEFTPADDING", "RIGHTPADDING")),
+        ]
+        data = [cells(header, BOLD)]
+        for at, row in enumerate(rows, start=1):
+            if isinstance(row, Band):
+                style += [("SPAN", (0, at), (-1, at)), ("BACKGROUND", (0, at), (-1, at), WASH)]
+                style.append(("NOSPLIT", (0, at), (-1, min(at + 1, len(rows)))))
+            data.append(cells(row, BOLD if isinstance(row, Band) else REGULAR))
+        widths = [self.width * share / sum(shares) for share in shares]
+        self.add(Table(data, widths, style=style, repeatRows=1), gap=8)
+
+    def finish(self) -> bytes:
+        output = io.BytesIO()
+        document = SimpleDocTemplate(
+            output,
+            pagesize=_PAPER[self.look.paper],
+            title=self.title,
+            author=self.look.author,
+            creator="dicebook",
+            leftMargin=_MARGIN - _FRAME_PADDING,
+            rightMargin=_MARGIN - _FRAME_PADDING,
+            topMargin=42,
+            bottomMargin=48,
+            invariant=1,  # the same seed gives the same bytes
+            initialFontName=REGULAR,
+        )
+        while isinstance(self._story[-1], Spacer):
+            self._story.pop()
+        footer = partial(self._footer, *self.lettering.plain(self.title))
+        document.build(self._story, onFirstPage=footer, onLaterPages=footer)
+        return output.getvalue()
+
+    def _footer(self, title: str, font: str, canvas: Canvas, document: object) -> None:
+        canvas.saveState()
+        canvas.setFillColor(GREY)
+        canvas.setFont(font, 8)
+        canvas.drawString(_MARGIN, 32, title[:100])
+        canvas.setFont(REGULAR, 8)
+        canvas.drawRightString(_MARGIN + self.width, 32, f"Page {canvas.getPageNumber()}")
+        canvas.restoreState()
+
+
+class _Bookmarked(Paragraph):
+    title = ""
+
+    def draw(self) -> None:
+        super().draw()
+        key = f"{self.canv.getPageNumber()} {self.title!a}"
+        self.canv.bookmarkHorizontal(key, 0, self.height + 12)
+        self.canv.addOutlineEntry(self.title, key)

@@ -1,0 +1,112 @@
+"""The report's table of answers, and its section on each part."""
+
+from reportlab.graphics.shapes import Drawing
+
+from dicebook.game.model import Part
+from dicebook.report import charts, sentences
+from dicebook.report.findings import Findings
+from dicebook.report.pages import Band, Pages, Row
+from dicebook.results import PartAnswer
+from dicebook.wording import describe_player, figure_value, fraction, who
+
+_CHART_HEIGHT = 132
+
+
+def long_run_word(*answers: PartAnswer) -> str:
+    return "Long-run" if any(answer.simulated for answer in answers) else "Exact"
+
+
+def figure_rows(part: Part, answer: PartAnswer, run: dict[str, float | str] | None) -> list[Row]:
+    rows: list[Row] = []
+    for figure in part.figures:
+        found = answer.figures[figure.name]
+        expected = figure_value(figure, found.expected.value, precise=True)
+        exact = fraction(found.expected)
+        rows.append(
+            [
+                who(part, figure.player) + figure.label,
+                *([figure_value(figure, run[figure.name])] if run else []),
+                f"{exact} = {expected}" if exact else expected,
+                sentences.usual_range(figure, found),
+            ]
+        )
+    return rows
+
+
+def _figure_table(pages: Pages, rows: list[Row], *answers: PartAnswer) -> None:
+    header = ["Figure", "This run", f"{long_run_word(*answers)} expectation", "95% of runs"]
+    pages.table(header, rows, [2.6, 0.8, 1.7, 1.3])
+
+
+def add_answers(pages: Pages, findings: Findings) -> None:
+    parts, rows = findings.game.parts, list[Row]()
+    for part, answer in zip(parts, findings.answers, strict=True):
+        rows += [Band(part.title)] if len(parts) > 1 else []
+        rows += figure_rows(part, answer, findings.figures)
+    pages.heading("The answers")
+    _figure_table(pages, rows, *findings.answers)
+    for part, answer, run in zip(parts, findings.answers, findings.runs, strict=True):
+        if answer.odds:
+            pages.text(f"{part.sheet}. {sentences.about_match(part, answer.odds, run)}")
+        if answer.simulated:
+            pages.text(f"{part.sheet} is simulated, not solved exactly. {answer.simulated}", "note")
+    note = "'This run' is one recalculation of the workbook; rolling again gives other numbers. "
+    pages.text(note + "The expectation is their average over endless runs.", "note")
+
+
+def add_part(pages: Pages, findings: Findings, at: int) -> None:
+    game = findings.game
+    part, answer, run = game.parts[at], findings.answers[at], findings.runs[at]
+    with pages.together():
+        pages.heading(part.title)
+        for player in range(len(part.players)):
+            pages.text(describe_player(part, player))
+        if len(game.parts) > 1:  # a lone part's figures stand just above
+            _figure_table(pages, figure_rows(part, answer, findings.figures), answer)
+    drawings = _charts(pages, findings, at)
+    across = 3 if len(drawings) == 3 else 2
+    for start in range(0, len(drawings), across):
+        pages.side_by_side(drawings[start : start + across])
+    said = [sentences.about_luck(part, answer, findings.figures)]
+    if part.is_series:
+        said.append(sentences.about_games(game, part, answer, run))
+    elif not part.is_match:
+        said.append(sentences.about_scores(game, answer.turn_scores[0]))
+        said.append(sentences.against_earlier(findings, at))
+    if answer.odds:
+        said.append(sentences.about_match(part, answer.odds, run))
+    if run.unfinished:
+        said.append(f"In this run, play ran out of room {run.unfinished} times and was cut off.")
+    pages.text(" ".join(filter(None, said)))
+    pages.text(part.text)
+
+
+def _charts(pages: Pages, findings: Findings, at: int) -> list[Drawing]:
+    words = findings.game.words
+    part, answer, run = findings.game.parts[at], findings.answers[at], findings.runs[at]
+    seats, exact = len(part.players), long_run_word(answer)
+    count = 1 + (not part.is_match) if part.is_series else seats + 1
+
+    def plot(title: str) -> charts.Plot:
+        width = pages.width / (3 if count == 3 else min(count, 2))
+        return charts.Plot(pages.lettering, title, width, _CHART_HEIGHT)
+
+    score = words.score.capitalize()
+    if not part.is_series:
+        drawings = [
+            charts.distribution(
+                plot(f"{who(part, player)}{score}"), score, words.rounds, *data, exact
+            )
+            for player, data in enumerate(zip(answer.turn_scores, run.charted, strict=True))
+        ]
+        return [
+            *drawings,
+            charts.running_totals(plot("This run"), words.round.capitalize(), run.totals),
+        ]
+    what = f"{words.rounds.capitalize()} a game" if part.goal else f"{who(part, 0)}Final total"
+    results = answer.game_results or {0.0: 1.0}
+    drawings = [charts.distribution(plot(what), what, "games", results, run.charted[0], exact)]
+    if not part.is_match:
+        first, title = answer.turn_scores[0], f"The first {words.round}'s {words.score}"
+        drawings.append(charts.distribution(plot(title), score, words.rounds, first, None, exact))
+    return drawings

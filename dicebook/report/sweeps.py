@@ -1,0 +1,154 @@
+"""The report's sections on sweeps, and on the sums of dice."""
+
+from fractions import Fraction
+
+from reportlab.graphics.shapes import Drawing
+
+from dicebook.game.model import SumTable, Sweep
+from dicebook.report import charts
+from dicebook.report.findings import Findings
+from dicebook.report.pages import Pages
+from dicebook.report.sentences import mean
+from dicebook.results import SweepAnswer
+from dicebook.wording import best_of_sweep, figure_value, leaders, listed, number, percent
+
+_NEAREST = 2
+_MOST_DIPS = 8
+
+
+def add_sweep(pages: Pages, findings: Findings, at: int) -> None:
+    sweep, answer = findings.game.sweeps[at], findings.sweeps[at]
+    named = zip(findings.game.sweeps, findings.sweeps, strict=True)
+    other = next((pair for pair in named if pair[0].name == sweep.compare_with), None)
+    whole = sweep.values[0], sweep.values[-1]
+    with pages.together():
+        pages.heading(f"Sweep: {sweep.title}")
+        pages.text(
+            f"{sweep.figure.label}, for each {sweep.input} from {whole[0]} to {whole[1]}, with "
+            f"{answer.games:,} simulated games for each. {best_of_sweep(sweep, answer)}"
+        )
+        pages.add(_chart(pages, sweep.title, whole, (sweep, answer), other), gap=2)
+    if (
+        sweep.close_up
+        and sum(sweep.close_up[0] <= v <= sweep.close_up[1] for v in sweep.values) > 1
+    ):
+        pages.add(_chart(pages, "Close-up", sweep.close_up, (sweep, answer), other), gap=2)
+    with pages.together():
+        _add_leaders(pages, sweep, answer)
+    pages.text(sweep.text)
+    if other:
+        _add_waves(pages, findings, (sweep, answer), other)
+
+
+Swept = tuple[Sweep, SweepAnswer]
+
+
+def _curve(swept: Swept) -> dict[int, float]:
+    sweep, answer = swept
+    return {value: exact.value for value, exact in zip(sweep.values, answer.exact, strict=True)}
+
+
+def _chart(
+    pages: Pages, title: str, span: tuple[int, int], swept: Swept, other: Swept | None
+) -> Drawing:
+    sweep, answer = swept
+    name = "Long run" if any(each.simulated for each in answer.exact) else "Exact"
+    lines = {name: _curve(swept)} | ({other[0].title: _curve(other)} if other else {})
+    shown = range(span[0], span[1] + 1)
+    lines = {key: {x: y for x, y in line.items() if x in shown} for key, line in lines.items()}
+    dots = {x: y for x, y in zip(sweep.values, answer.simulated, strict=True) if x in shown}
+    plot = charts.Plot(pages.lettering, title, pages.width, 160)
+    drawn = {key: line for key, line in lines.items() if line}
+    return charts.curves(plot, (sweep.input, sweep.figure.label), drawn, dots)
+
+
+def _add_leaders(pages: Pages, sweep: Sweep, answer: SweepAnswer) -> None:
+    best = leaders(sweep, answer)
+    rows = []
+    for at in range(max(0, best[0] - _NEAREST), min(len(sweep.values), best[0] + _NEAREST + 1)):
+        each = answer.simulated[at]
+        numbers = answer.exact[at].value, each.mean, each.low, each.high
+        exact, seen, low, high = (figure_value(sweep.figure, n, precise=True) for n in numbers)
+        rows.append(
+            [f"{sweep.values[at]}{' (best)' * (at in best)}", exact, seen, f"{low} to {high}"]
+        )
+    long_run = "Long run" if answer.exact[0].simulated else "Exact"
+    pages.table([sweep.input, long_run, "Simulated", "95% interval"], rows, [1, 1, 1, 1.5])
+
+
+def _dips(curve: dict[int, float]) -> dict[int, float]:
+    """Each local minimum, and how far the curve climbs after it before it next falls."""
+    values, heights = list(curve), list(curve.values())
+    dips = {}
+    for at in range(1, len(values) - 1):
+        if heights[at - 1] > heights[at] < heights[at + 1]:
+            falls = (top for top in range(at, len(values) - 1) if heights[top + 1] < heights[top])
+            if (top := next(falls, None)) is not None:
+                dips[values[at]] = heights[top] - heights[at]
+    return dips
+
+
+def _add_waves(pages: Pages, findings: Findings, swept: Swept, other: Swept) -> None:
+    """Set the dips of a race's curve beside the number of turns that must succeed."""
+    sweep, answer = swept
+    dips = dict(list(_dips(_curve(swept)).items())[-_MOST_DIPS:])
+    if not dips or not answer.scoring_turns or not sweep.part.goal or not sweep.lowest_is_best:
+        return
+    goal, turns = sweep.part.goal(sweep.part.rules.inputs), findings.game.words.rounds
+    needed = dict(zip(sweep.values, answer.scoring_turns, strict=True))
+    rows, near = [], 0
+    for value, climb in dips.items():
+        likeliest = max(needed[value], key=needed[value].__getitem__)
+        share = goal / max(likeliest, 1)
+        near += share - max(2, share / 10) <= value <= share + 1
+        usual = f"{number(likeliest)} ({percent(needed[value][likeliest], 0)} of games)"
+        rows.append(
+            [str(value), number(_curve(swept)[value]), usual, f"{share:.1f}", f"{climb:.2f}"]
+        )
+    name = sweep.input
+    said = f"The curve dips at {name} = {listed(list(dips))}."
+    if near * 2 > len(dips):
+        said += (
+            f" Only {turns} that score bring the goal nearer, and a game needs a whole number of "
+            f"them. {'Each dip lies' if near == len(dips) else f'{near} of the dips lie'} close to "
+            f"{goal} divided by that number, where one fewer becomes enough. Just past a dip, a "
+            f"larger {name} adds risk and saves none of them, so the curve climbs."
+        )
+    with pages.together():
+        pages.text("Why the curve has waves", "minor")
+        pages.text(said)
+        plot = charts.Plot(
+            pages.lettering, f"Successful {turns} that a game needs", pages.width, 135
+        )
+        line = {
+            "Exact average": {
+                value: mean(each) for value, each in needed.items() if value >= min(dips) / 2
+            }
+        }
+        pages.add(charts.curves(plot, (name, f"Successful {turns}"), line, {}), gap=2)
+    with pages.together():
+        header = [f"Dip at {name}", sweep.figure.label, f"Successful {turns} needed"]
+        pages.table([*header, f"{goal} ÷ that", "Climb after it"], rows, [0.8, 1.4, 1.7, 0.9, 1])
+    pages.text(_compare_waves(dips, other))
+
+
+def _compare_waves(dips: dict[int, float], other: Swept) -> str:
+    theirs = _dips(_curve(other))
+    tallest, their_tallest = max(dips.values()), max(theirs.values(), default=0)
+    change = "shrink" if their_tallest < tallest else "do not shrink"
+    return (
+        f"Under '{other[0].title}', the dashed curve, the waves {change}: the tallest climb "
+        f"between two dips is {their_tallest:.2f}, against {tallest:.2f} here."
+    )
+
+
+def add_sums(pages: Pages, table: SumTable, chances: dict[int, Fraction]) -> None:
+    across = 4
+    cells = [[str(total), f"{float(chance):.7f}"] for total, chance in chances.items()]
+    down = -(-len(cells) // across)
+    cells += [["", ""]] * (down * across - len(cells))
+    rows = [[text for cell in cells[row::down] for text in cell] for row in range(down)]
+    with pages.together():
+        pages.heading(table.title)
+        pages.text(table.text)
+        pages.table(["Sum", "Chance"] * across, rows, [1, 1.2] * across, text_columns=0)

@@ -1,0 +1,119 @@
+"""One run of a game, from its plan to its files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from dicebook import exact
+from dicebook.game import Game
+from dicebook.outcomes import Written
+from dicebook.progress import Progress
+from dicebook.report.findings import Findings, PartRun
+from dicebook.report.pages import Print
+from dicebook.report.run_report import write_report
+from dicebook.verbs import study
+from dicebook.verbs.delivery import sealed
+from dicebook.verbs.rolling import KnownDraws, roll_once
+from dicebook.wording import long_run_verdict, sweep_finding
+from dicebook.workbook.assemble import build_parts, plan_workbook
+from dicebook.workbook.figures import verdict_words
+from dicebook.workbook.key_formulas import key_formulas
+from dicebook.workbook.layout import At
+from dicebook.workbook.sheet import Area
+from dicebook.workbook.write import Stamp, write_workbook
+
+
+class Run(NamedTuple):
+    """Which run an edition shows."""
+
+    seed: int
+    caption: str
+    known_draws: KnownDraws
+    """The rest of the dice come from the seed."""
+
+
+class Edition:
+    def __init__(
+        self,
+        game: Game,
+        sizes: Sequence[Sequence[int]],
+        run: Run,
+        games: int,
+        look: Print,
+        progress: Progress,
+    ) -> None:
+        self.game, self.sizes, self.look, self.progress = game, sizes, look, progress
+        self.stamp = Stamp(run.seed, look.author, look.paper)
+        self.parts = build_parts(game, sizes)
+        self.answers = study.solve_parts(game, progress)
+        self.sweeps = study.play_sweeps(game, games, run.seed, progress)
+        byline = " · ".join(filter(None, [look.author, run.caption]))
+        self.plan = plan_workbook(game, self.parts, self.answers, self.sweeps, byline)
+        progress("Rolling the dice", 0)
+        self.roll = roll_once(self.plan, run.seed, run.known_draws)
+
+    def workbook(self, *, recorded: bool) -> bytes:
+        self.progress(f"Writing the {'recorded' if recorded else 'live'} workbook", 0)
+        return sealed(write_workbook(self.plan, self.roll, self.stamp, recorded=recorded))
+
+    def report(self, origin: str, checked: list[str], risks: Sequence[float | None]) -> bytes:
+        game = self.game
+        findings = Findings(
+            game=game,
+            origin=origin,
+            figures=self.figures,
+            runs=[self._run(at, risk) for at, risk in enumerate(risks)],
+            answers=self.answers,
+            sweeps=self.sweeps,
+            sums=[exact.sum_chances(table) for table in game.sum_tables],
+            best=exact.best_play(game, self.progress),
+            readings=study.solve_readings(game, self.answers, self.progress),
+            formulas=key_formulas(self.parts),
+            checked=checked,
+        )
+        self.progress("Writing the report", 0)
+        return write_report(findings, self.look)
+
+    @property
+    def figures(self) -> dict[str, float | str]:
+        cells = {name: at for built in self.parts for name, at in built.figures.items()}
+        return {name: self.roll.values[at] or 0 for name, at in cells.items()}
+
+    def _run(self, at: int, risk: float | None) -> PartRun:
+        built, values = self.parts[at], self.roll.values
+        winners = verdict_words(self.game.parts[at])[:-1]
+        verdict = values[built.verdict] if built.verdict else None
+        return PartRun(
+            charted=[self._numbers(area) for area in built.charted],
+            totals=[self._numbers(area) for area in built.totals],
+            winner=winners.index(verdict) if verdict in winners else None,
+            unfinished=int(values[built.unfinished] or 0),
+            size=list(self.sizes[at]),
+            risk=risk,
+        )
+
+    def _numbers(self, column: Area) -> list[float]:
+        cells = (At(column.sheet, row, column.left) for row in range(column.top, column.bottom + 1))
+        return [v for cell in cells if isinstance(v := self.roll.values[cell], int | float)]
+
+    def written(self, files: list[Path]) -> Written:
+        verdicts = [
+            f"{part.sheet}, winner of this run: {str(self.roll.values[built.verdict]).lower()}. "
+            + long_run_verdict(answer.odds)
+            for part, built, answer in zip(self.game.parts, self.parts, self.answers, strict=True)
+            if built.verdict and answer.odds
+        ]
+        swept = zip(self.game.sweeps, self.sweeps, strict=True)
+        return Written(
+            seed=self.stamp.seed,
+            files=files,
+            settings=study.settings_of(self.game),
+            figures=self.figures,
+            expected=study.expectations(self.game, self.answers),
+            notes=[
+                *study.notes_on(self.game, self.answers),
+                *verdicts,
+                *(sweep_finding(*pair) for pair in swept),
+            ],
+            warnings=self.look.lettering.warnings,
+        )

@@ -1,0 +1,76 @@
+"""All the long-run answers for a game, and their public forms."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dicebook import exact
+from dicebook.game import Game, readings
+from dicebook.game.expression import Value
+from dicebook.outcomes import Expectation
+from dicebook.play.mass import simulate_sweep
+from dicebook.progress import Progress
+from dicebook.report.findings import Reading
+from dicebook.results import Answer, PartAnswer, Room, SweepAnswer
+from dicebook.wording import label_of
+from dicebook.workbook.assemble import RISK
+
+
+def find_rooms(game: Game) -> list[Room]:
+    return [exact.find_room(part, RISK / len(game.parts)) for part in game.parts]
+
+
+def solve_parts(game: Game, progress: Progress) -> list[PartAnswer]:
+    return [exact.solve_part(part, progress) for part in game.parts]
+
+
+def play_sweeps(game: Game, games: int, seed: int, progress: Progress) -> list[SweepAnswer]:
+    """Each sweep solved, and simulated on dice of its own."""
+    answers = []
+    for number, sweep in enumerate(game.sweeps):
+        simulated = simulate_sweep(sweep, games, np.random.default_rng([seed, 1, number]), progress)
+        answers.append(
+            replace(exact.solve_sweep(sweep, progress), simulated=simulated, games=games)
+        )
+    return answers
+
+
+def solve_readings(game: Game, answers: list[PartAnswer], progress: Progress) -> list[Reading]:
+    """The answers under each reading. A part that a reading leaves alone is solved once."""
+    known = dict(zip(game.parts, answers, strict=True))
+    found = []
+    for settings, other in readings(game):
+        for part in other.parts:
+            if part not in known:
+                known[part] = exact.solve_part(part, progress)
+        found.append(Reading(settings, other, [known[part] for part in other.parts]))
+    return found
+
+
+def plain(value: Value) -> float | str:
+    return value if isinstance(value, str | int) else float(value)
+
+
+def settings_of(game: Game) -> dict[str, float | str]:
+    values = [(each.name, each.value) for each in game.settings_shared]
+    values += [(each.name, each.value) for each in game.inputs]
+    return {name: plain(value) for name, value in values}
+
+
+def expectation(label: str, answer: Answer) -> Expectation:
+    return Expectation(label, answer.value, answer.fraction, answer.tolerance, answer.simulated)
+
+
+def expectations(game: Game, answers: list[PartAnswer]) -> dict[str, Expectation]:
+    return {
+        figure.name: expectation(label_of(part, figure), answer.figures[figure.name].expected)
+        for part, answer in zip(game.parts, answers, strict=True)
+        for figure in part.figures
+    }
+
+
+def notes_on(game: Game, answers: list[PartAnswer]) -> list[str]:
+    """The reading used, and any part that had to be simulated."""
+    pairs = zip(game.parts, answers, strict=True)
+    simulated = [f"{part.sheet}: {answer.simulated}" for part, answer in pairs if answer.simulated]
+    return [*(setting.meaning for setting in game.readings_used), *simulated]

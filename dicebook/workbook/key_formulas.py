@@ -1,0 +1,54 @@
+"""The few formulas that show how a workbook works."""
+
+import re
+from collections.abc import Iterator
+
+from dicebook.results import KeyFormula
+from dicebook.workbook.layout import FINAL, TURN, At, Column
+from dicebook.workbook.part_sheet import Built
+from dicebook.workbook.sheet import Formula, address
+
+_MOST = 12
+_LONGEST = 330
+_CELL = re.compile(r"\$?[A-Z]{1,3}\$?\d+")
+
+
+def key_formulas(parts: list[Built]) -> list[KeyFormula]:
+    """One formula of each shape, with the most telling ones kept if there are too many."""
+    shapes: dict[str, tuple[int, KeyFormula]] = {}
+    for built in parts:
+        for rank, what, at, formula in _candidates(built):
+            if len(formula) <= _LONGEST:
+                found = KeyFormula(what, f"{at.sheet}, {address(at)}", formula)
+                shapes.setdefault(_CELL.sub("", formula), (rank, found))
+    kept = sorted(shapes.values(), key=lambda pair: pair[0])[:_MOST]
+    return [found for rank, found in shapes.values() if (rank, found) in kept]
+
+
+def _candidates(built: Built) -> Iterator[tuple[int, str, At, str]]:
+    sheet, table = built.sheet, built.map.play
+    filled = {each.column: each for each in sheet.filled}
+    for column in sorted(table.columns, key=lambda c: (c.player, c.roll in (FINAL, TURN), c.index)):
+        if (rank := _rank(column)) and column.index in filled:
+            each = filled[column.index]
+            heading, _ = sheet.cells[table.first_row - 2, column.index]
+            what = f"{heading}, roll 2" if column.roll == 2 else str(heading)
+            formula = each._replace(rows=each.rows[:1]).formulas()[0]
+            yield rank, what, At(sheet.name, table.first_row, column.index), formula
+    for at in built.figures.values():
+        content, _ = sheet.cells[at.row, at.column]
+        label, _ = sheet.cells[built.unfinished.row - 1, at.column]
+        if isinstance(content, Formula):
+            yield 3, str(label), at, "=" + content.text
+
+
+def _rank(column: Column) -> int:
+    """1 for the most telling columns, and 0 for those to leave out."""
+    kind = column.shows.partition(":")[0]
+    if column.shows == "die:0" and column.draws in (1, 2):
+        return 1 if column.player == 0 and column.draws == 1 else 2
+    if column.roll not in (TURN, 1):
+        return 0
+    if kind in ("decision", "choice", "score") or column.shows == "fate:0":
+        return 1
+    return {"value": 2, "total": 4, "figure": 4}.get(kind, 0)
