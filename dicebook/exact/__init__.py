@@ -2,11 +2,13 @@
 
 from dicebook.exact.answers import expectations, match_odds, solve_part
 from dicebook.exact.audit import audit
+from dicebook.exact.best.problems import best_play
 from dicebook.exact.room import find_room
 from dicebook.exact.sweeps import solve_sweep, sum_chances
 
 __all__ = [
     "audit",
+    "best_play",
     "expectations",
     "find_room",
     "match_odds",

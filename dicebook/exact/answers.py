@@ -7,7 +7,7 @@ from fractions import Fraction
 from dicebook.exact.sampled import middle_range, sample_part
 from dicebook.exact.solution import FigureLaw, Solution
 from dicebook.exact.solve import solve, steady_figures
-from dicebook.exact.spread import NOISE, Chance, Spread, usual_sum
+from dicebook.exact.spread import NOISE, Chance, Spread, largest, usual_sum
 from dicebook.game.model import Figure, Part
 from dicebook.play.limits import TURN, TooLarge
 from dicebook.progress import Progress, silent
@@ -63,8 +63,8 @@ def _count(part: Part) -> int:
 def _expected(part: Part, figure: Figure, law: FigureLaw) -> Answer:
     times = 1 if figure.is_mean else _count(part)
     # What truncation left out is taken to be at most twice the size of anything that it kept.
-    largest = 2 * max(1, abs(min(law.spread)), abs(max(law.spread)))
-    return answer(times * law.mean, times * law.lost * largest if law.lost > NOISE else 0.0)
+    size = 2 * max(1, largest(law.spread))
+    return answer(times * law.mean, times * law.lost * size if law.lost > NOISE else 0.0)
 
 
 def _figure(part: Part, figure: Figure, law: FigureLaw) -> FigureAnswer:

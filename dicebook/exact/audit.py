@@ -1,7 +1,7 @@
 """Find the mistakes in a game file that only show when the game is played."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
@@ -9,7 +9,7 @@ from itertools import chain, islice
 from dicebook.errors import InputError
 from dicebook.exact.sampled import probe
 from dicebook.exact.solve import solve
-from dicebook.game.expression import Constant, Kind, Number, Value, walk
+from dicebook.game.expression import Constant, Kind, Number, walk
 from dicebook.game.functions import Expression
 from dicebook.game.load import read_game, readings
 from dicebook.game.model import Game, Input, Part
@@ -66,9 +66,10 @@ class _Tried:
 def _idle(game: Game, tried: _Tried) -> dict[Place, str]:
     idle = {}
     for part in game.parts:
+        ends: list[tuple[Place, Expression | None, str]]
         ends = [(end.when.place, end.when, "end") for end in part.rules.ends]
         lists = [[(r.place, r.when, "rule") for r in each.rules] for each in part.players]
-        for in_order in (ends, *lists):
+        for in_order in [ends, *lists]:
             for place, when, what in in_order:
                 if when and _is_switched(when, game):
                     break
@@ -94,8 +95,7 @@ def _variants(game: Game) -> Iterator[Game]:
     together = ({name: values[end] for name, values in choices.items()} for end in (0, 1))
     alone = ({name: values[at]} for at in range(6) for name, values in choices.items())
     swept = ({sweep.input: value} for sweep in game.sweeps for value in sweep.values)
-    edits: dict[str, Value]
-    for edits in chain(alone, together, swept):
+    for edits in chain[Mapping[str, Number]](alone, together, swept):
         with suppress(InputError):
             yield read_game(game.source.changed(edits))
 
@@ -103,6 +103,6 @@ def _variants(game: Game) -> Iterator[Game]:
 def _other_values(given: Input) -> list[Number]:
     value = given.value
     low = min(0, value - 1) if given.low is None else given.low
-    high = 2 * abs(value) + 10 if given.high is None else given.high
+    high = 2 * max(value, -value) + 10 if given.high is None else given.high
     tries = [low, high, value - 1, value + 1, value // 2, 2 * value]
     return [max(low, min(high, each)) for each in tries]

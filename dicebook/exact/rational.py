@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from dicebook.play.codes import Matrix
 from dicebook.play.turn_graph import TurnGraph
 
 _MOST_OPERATIONS = 20_000
@@ -17,24 +18,32 @@ _ROLLS = -(1 << 40)
 Row = dict[int, Fraction]
 
 
-def in_fractions(graph: TurnGraph) -> tuple[list[Fraction], Fraction] | None:
-    """The chance of each of the chain's endings and the mean number of rolls, if practical."""
-    chain = graph.chain
+def turn_in_fractions(graph: TurnGraph) -> tuple[Row, Fraction] | None:
+    """The chance of each of the turn's endings and its mean number of rolls, if practical."""
+    chain, states = graph.chain, np.arange(len(graph.chain.states))
     if graph.lost or len(chain.onward) + len(chain.final) > _MOST_OPERATIONS:
         return None
-    ways = graph.seat.batch.ways(chain.states.rows)
-    if max(ways) > _MOST_WAYS:
+    last, ending, last_chance = chain.final.of(states)
+    steps = np.hstack([chain.onward.of(states), (last, ~ending, last_chance)])
+    return in_fractions(graph.seat.batch.ways(chain.states.rows), steps, int(graph.starts[0]))
+
+
+def in_fractions(ways: list[int], steps: Matrix, start: int) -> tuple[Row, Fraction] | None:
+    """The same, given the ways that each state's dice can land and each step out of it.
+
+    A step is a source, a target (`~n` for ending n) and a chance.
+    """
+    if max(ways) > _MOST_WAYS or steps.shape[1] > _MOST_OPERATIONS:
         return None
     rows: list[Row] = [{_ROLLS: Fraction(1)} for _ in ways]
-    for links in (chain.onward, chain.final):
-        source, target, chance = links.of(np.arange(len(ways)))
-        target = target if links is chain.onward else ~target
-        for state, to, share in zip(source.tolist(), target.tolist(), chance.tolist(), strict=True):
-            rows[state][to] = Fraction(round(share * ways[state]), ways[state])
-    start = {int(graph.starts[0]): Fraction(1)}
-    if not _remove_states([*rows, start]):
+    for source, target, chance in steps.T.tolist():
+        row, every = rows[int(source)], ways[int(source)]
+        row[int(target)] = row.get(int(target), 0) + Fraction(round(chance * every), every)
+    result = {start: Fraction(1)}
+    if not _remove_states([*rows, result]):
         return None
-    return [start.get(~each, Fraction(0)) for each in range(len(chain.endings))], start[_ROLLS]
+    rolls = result.pop(_ROLLS)
+    return {~target: chance for target, chance in result.items()}, rolls
 
 
 def _remove_states(rows: list[Row]) -> bool:
@@ -45,7 +54,8 @@ def _remove_states(rows: list[Row]) -> bool:
             leading_to[target].add(state)
     budget = _MOST_OPERATIONS
     for state, row in enumerate(rows[:-1]):
-        leaves = 1 - row.pop(state, 0)
+        if not (leaves := 1 - row.pop(state, 0)):
+            return False
         for source in (each for each in leading_to[state] if each > state):
             share = rows[source].pop(state) / leaves
             if (budget := budget - len(row)) < 0 or share.denominator > _LONGEST:

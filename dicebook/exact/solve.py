@@ -82,7 +82,7 @@ def _race_apart(part: Part) -> Solution:
     """The first to need the fewest turns wins."""
     solos = [solved(alone(part, player)) for player in range(len(part.players))]
     needs = [solo.results or {} for solo in solos]
-    rounds = np.arange(1, max(map(max, needs)) + 1)
+    rounds = np.arange(1, int(max(map(max, needs))) + 1)
     just = np.array([[each.get(round_, 0.0) for round_ in rounds.tolist()] for each in needs])
     at_least = just[:, ::-1].cumsum(axis=1)[:, ::-1]
     more = at_least - just

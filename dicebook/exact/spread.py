@@ -47,6 +47,11 @@ def mean(spread: Spread) -> Chance:
     return sum(value * chance for value, chance in spread.items())
 
 
+def largest(spread: Spread) -> float:
+    """The size of the value farthest from 0."""
+    return max(abs(float(value)) for value in spread)
+
+
 def mirrored(spread: Spread) -> Spread:
     return {-value: chance for value, chance in reversed(spread.items())}
 
@@ -105,10 +110,11 @@ def _transformed(spread: Spread, count: int) -> Spread | None:
     size = 1 << min(count * places[-1], 2 * reach).bit_length()
     if size > _MOST_TOTALS:
         return None
-    chances = np.bincount(places, list(spread.values()), size)
+    chances: Column = np.bincount(places, list(spread.values()), size)
     chances /= chances.sum()
     first = max(
-        0, min(round(count * (chances @ np.arange(size))) - reach, count * places[-1] - size + 1)
+        0,
+        min(round(count * float(chances @ np.arange(size))) - reach, count * places[-1] - size + 1),
     )
     sums = (
         np.roll(np.fft.irfft(np.fft.rfft(chances) ** count, size), -first) if size > 1 else chances

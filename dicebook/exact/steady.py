@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dicebook.exact.rational import in_fractions
+from dicebook.exact.rational import turn_in_fractions
 from dicebook.exact.solution import FigureLaw, TurnLaw
 from dicebook.exact.spread import Spread, chances_of, spread_of
 from dicebook.game.expression import Kind, Name
@@ -16,7 +16,7 @@ from dicebook.play.reads import EVERY_ROLL, rolls_told_apart
 from dicebook.play.seat import Endings, Seat, needs_other
 from dicebook.play.turn_graph import TurnGraph
 
-_OPENING = {"round": column_of([1]), "banked": column_of([0]), "opponent": column_of([0])}
+OPENING = {"round": column_of([1]), "banked": column_of([0]), "opponent": column_of([0])}
 
 
 def standing_read(part: Part, player: int) -> frozenset[str]:
@@ -32,7 +32,7 @@ class OneTurn:
 
     def __init__(self, part: Part, player: int, figures: Sequence[Figure]) -> None:
         self.seat = Seat(part, player, figures)
-        graph = TurnGraph(self.seat, self.seat.batch.setting(_OPENING), 1)
+        graph = TurnGraph(self.seat, self.seat.batch.setting(OPENING), 1)
         which, self.chances = graph.endings()
         self.endings, self.lost, self.tail = (
             Endings(graph.chain.endings.rows, which),
@@ -40,8 +40,9 @@ class OneTurn:
             graph.tail,
         )
         self.mean_rolls = None
-        if exact := in_fractions(graph):
-            self.chances, self.mean_rolls = np.array(exact[0], dtype=object)[which], exact[1]
+        if exact := turn_in_fractions(graph):
+            chances, self.mean_rolls = exact
+            self.chances = np.array([chances[ending] for ending in which.tolist()], dtype=object)
 
     def figure(self, figure: Figure, others: Spread | None) -> FigureLaw:
         if others is None or not needs_other(figure):

@@ -1,6 +1,5 @@
 """One figure for each value of an input, and the chances of sums of dice."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -95,6 +94,6 @@ def _leave(game: Standings, states: Column, chances: Column) -> tuple[Column, Co
 
 def sum_chances(table: SumTable) -> dict[int, Fraction]:
     """The chance of each sum of the table's dice."""
-    die: Spread = {face: ways for face, ways in Counter(table.faces).items()}
-    ways, every = reduce(add, [die] * table.count, {0: 1}), len(table.faces) ** table.count
+    die: Spread = {face: table.faces.count(face) for face in table.faces}
+    ways, every = reduce(add, [die] * table.count), len(table.faces) ** table.count
     return {int(total): Fraction(count, every) for total, count in ways.items()}

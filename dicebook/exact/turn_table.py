@@ -23,7 +23,7 @@ class TurnTable:
         self._spent = 0
 
     def turns(self, standing: Columns, size: int) -> tuple[Column, Endings, Column]:
-        """Each way that a turn can end from these standings: which standing, how, and the chance."""
+        """Each way that a turn can end from these standings: from which, how, and the chance."""
         if self.seat.batch.needs_only_lead and "opponent" in self.seat.reads:
             behind = apply("-", standing["opponent"], standing["banked"])
             standing = {**standing, "banked": np.zeros(1, dtype=np.int64), "opponent": behind}

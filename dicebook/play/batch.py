@@ -39,6 +39,10 @@ class Rolls(NamedTuple):
     def size(self) -> int:
         return int(self.throws.shape[1])
 
+    def only(self, rows: Column) -> "Rolls":
+        scope = {name: pick(column, rows) for name, column in self.scope.items()}
+        return Rolls(self.throws[:, rows], self.sides[:, rows], scope)
+
 
 class Batch:
     """A turn under some rules, keeping track of what `expressions` need and nothing else."""
@@ -104,7 +108,7 @@ class Batch:
     def every_roll(
         self, throws: Matrix, setting: Columns, spent: int
     ) -> Iterator[tuple[Column, Column, Rolls]]:
-        """Land each throw in every way, some throws at a time: which throw, the chance, the roll."""
+        """Land each throw in every way, in lots: which throw, the chance, and the roll."""
         rolled = self.rolled(throws)
         examples, which = distinct(rolled)
         patterns = rolled[:, examples].T.tolist()
@@ -158,6 +162,11 @@ class Batch:
     def may_go_on(self, rolls: Rolls) -> Column:
         limit = self.rules.most_rolls
         return np.asarray(rolls.scope["roll"] < limit) if limit else EVERY_ROW
+
+    def kept(self, rolls: Rolls) -> Matrix:
+        """Each die's cell if none is rolled again."""
+        before = rolls.throws[self.cells]
+        return np.where(is_fixed(before), before, 2 * rolls.sides)
 
     def next_throws(self, rolls: Rolls, cells: Matrix) -> Matrix:
         counted = np.minimum(rolls.scope["roll"], self.counted)

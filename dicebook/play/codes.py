@@ -71,7 +71,7 @@ def pack(tops: Column, bottoms: Column) -> Column | None:
     tops, bottoms = tops // common, bottoms // common
     if np.abs(tops).max(initial=0) >= _TOP or bottoms.max(initial=0) >= _BOTTOM:
         return None
-    return np.where(bottoms == 1, tops, _PACKED + (tops + _TOP) * _BOTTOM + bottoms)
+    return np.asarray(np.where(bottoms == 1, tops, _PACKED + (tops + _TOP) * _BOTTOM + bottoms))
 
 
 def as_floats(column: Column) -> Column:

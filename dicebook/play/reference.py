@@ -30,15 +30,12 @@ class PlayedTurn(NamedTuple):
 def play_turn(
     turn: Turn, standing: Standing, dice: TurnDice, room: int = limits.ROLLS
 ) -> PlayedTurn:
-    """Roll until the turn ends. One that outlasts `room` rolls is cut off and scored as a stop."""
+    """Roll until the turn ends."""
     throw = turn.start(standing)
     steps: list[tuple[Roll, Decision]] = []
     while True:
         roll = turn.land(throw, standing, partial(dice, len(steps) + 1))
-        decision = turn.decide(roll)
-        if decision.throw and len(steps) + 1 == room:
-            score = turn.stop(roll).score if turn.rules.score else 0
-            decision = decision._replace(label=CUT_OFF, score=score)
+        decision = decide_within(turn, roll, room)
         steps.append((roll, decision))
         if decision.score is not None:
             return PlayedTurn(standing, steps, decision.score)
@@ -46,20 +43,41 @@ def play_turn(
         throw = decision.throw
 
 
+def decide_within(turn: Turn, roll: Roll, room: int) -> Decision:
+    """A turn that would outlast `room` rolls is cut off and scored as a stop."""
+    decision = turn.decide(roll)
+    if decision.throw and decision.throw.rolls == room:
+        return decision._replace(
+            label=CUT_OFF, score=turn.stop(roll).score if turn.rules.score else 0
+        )
+    return decision
+
+
 def play_game(
     part: Part, dice: GameDice, room: Sequence[int] | None = None
 ) -> Iterator[tuple[int, PlayedTurn]]:
     """Each player and their turn, in order, until the rounds run out or the goal is reached."""
     turns = [Turn.of(part, player) for player in range(len(part.players))]
+
+    def play(player: int, standing: Standing) -> PlayedTurn:
+        rolls = room[player] if room else limits.ROLLS
+        return play_turn(turns[player], standing, partial(dice, standing.round, player), rolls)
+
+    return take_turns(part, play)
+
+
+def take_turns(
+    part: Part, play: Callable[[int, Standing], PlayedTurn]
+) -> Iterator[tuple[int, PlayedTurn]]:
+    """The same, where `play` takes each turn, given the player and their standing."""
     goal = part.goal(part.rules.inputs) if part.goal else None
-    totals: list[Number] = [0] * len(turns)
+    totals: list[Number] = [0] * len(part.players)
     for round_ in range(1, part.rounds + 1) if part.rounds else count(1):
         at_start = list(totals)
-        for player, turn in enumerate(turns):
+        for player in range(len(totals)):
             seen = at_start if part.rules.round_start else totals
             standing = Standing(round_, totals[player], best_other(part, seen, player))
-            rolls = room[player] if room else limits.ROLLS
-            played = play_turn(turn, standing, partial(dice, round_, player), rolls)
+            played = play(player, standing)
             totals[player] += played.score
             yield player, played
             if goal is not None and totals[player] >= goal:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from dicebook.errors import InputError
 from dicebook.game import limits
-from dicebook.play.codes import Column
+from dicebook.play.codes import Column, Matrix
 from dicebook.play.columns import Columns
 from dicebook.play.limits import TURN, TooLarge
 from dicebook.play.outcomes import sides_of
@@ -36,7 +36,8 @@ class DirectRoller:
 
     def play(self, standing: Columns, size: int, rng: Generator) -> Endings:
         setting = self.seat.batch.setting(standing)
-        throws, ended = self.seat.start(setting, size), []
+        throws = self.seat.start(setting, size)
+        ended: list[Matrix] = []
         while count := throws.shape[1]:
             if len(ended) == _MOST_ROLLS:
                 raise _too_long(self.seat)

@@ -1,0 +1,160 @@
+"""The best play of one turn as a short list of situations in words, each with its best move."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from dicebook.exact.best.choices import STOP, Choices
+from dicebook.exact.best.chooser import TIE
+from dicebook.exact.best.network import Network
+from dicebook.exact.best.summary import Feature, summarise
+from dicebook.game.expression import Face, Name, in_play
+from dicebook.game.functions import Expression, can_fail
+from dicebook.game.model import Dice, Rules
+from dicebook.play.batch import ROLL, Batch, Rolls
+from dicebook.play.codes import Column, decode
+from dicebook.play.columns import evaluate
+from dicebook.play.outcomes import sides_of
+from dicebook.play.pools import as_tuples
+from dicebook.results import Advice
+
+_MOST_SITUATIONS = 20_000
+_LINES_WITH_TIES, _MOST_LINES = 12, 30
+
+
+def advise(network: Network, worth: Column) -> tuple[Advice, ...]:
+    """Empty if the policy will not fit in a small table."""
+    choices, close = network.choices, TIE * max(1.0, float(np.abs(worth).max()))
+    situation, target, _ = options = choices.options.all
+    point, own = network.point(target), network.situations[situation]
+    is_best = worth[point] >= worth[own] - close
+    first = choices.starts[0]
+    first = first[worth[network.point(first)] >= worth[network.starts[0]] - close]
+    opening = tuple(_dice_counted(choices, throw) for throw in first.tolist())
+    lines = [Advice("To start", opening)] if choices.starts.size > 1 else []
+    met = _met(choices, first, options[:, is_best])
+    asked = options[:, is_best & met[situation] & (own >= network.throws.stop)]
+    situations = np.unique(asked[0])
+    if not len(situations):
+        return tuple(lines)
+    rest = _table(choices, situations, asked) if len(situations) <= _MOST_SITUATIONS else []
+    return (*lines, *rest) if rest else ()
+
+
+def _met(choices: Choices, first: Column, options: Column) -> Column:
+    """Which situations the best play can come to."""
+    throw, landing = choices.landings.all[:, choices.landings.all[1] >= 0]
+    situation, target, _ = options[:, options[1] >= 0]
+    thrown, met = np.zeros(len(choices.throws), bool), np.zeros(len(choices.situations), bool)
+    while not thrown[first].all():
+        thrown[first] = True
+        met[landing[thrown[throw]]] = True
+        first = target[met[situation]]
+    return met
+
+
+def _table(choices: Choices, situations: Column, options: Column) -> list[Advice]:
+    rules, rolls = choices.batch.rules, _rolls(choices, situations)
+    moves: dict[int, dict[str, None]] = defaultdict(dict)
+    for situation, target, choice in options[:, np.argsort(options[2], kind="stable")].T.tolist():
+        moves[situation] |= dict.fromkeys(_names(choices, situation, target, choice))
+    best = [tuple(moves[situation]) for situation in situations.tolist()]
+    features = list(_features(choices.batch, rolls))
+    # Ways to keep dice have several names each, which would read as ties.
+    if not any(choice.move and choice.move.keep_any for choice in rules.choices):
+        with_ties = summarise(features, [[names] for names in best], _LINES_WITH_TIES)
+        if with_ties:
+            return with_ties
+    return summarise(features, [[(name,) for name in names] for names in best], _MOST_LINES)
+
+
+def _rolls(choices: Choices, situations: Column) -> Rolls:
+    """The situations' rolls again, with every value that describes them at no extra cost."""
+    batch, rules = choices.batch, choices.batch.rules
+    costly = {"roll", "round", "banked", "opponent"} | {
+        each.name for each in rules.quantities if each.start or can_fail(each.expression.tree)
+    }
+    named = [
+        replace(q.expression, tree=Name(q.name, q.expression.tree.kind)) for q in rules.quantities
+    ]
+    free: list[Expression] = [e for e in named if rules.names_behind([e]) & costly <= batch.names]
+    wider = Batch(rules, [*(e for choice in rules.choices for e in choice.expressions), *free])
+    examples = choices.examples.all[:, situations]
+    return wider.land(
+        choices.throws.rows[:, examples[0]], examples[1:], wider.setting(choices.setting)
+    )
+
+
+def _features(batch: Batch, rolls: Rolls) -> Iterator[Feature]:
+    """What a person can see, plainest first."""
+    rules = batch.rules
+
+    def feature(label: str, column: Column) -> Feature:
+        codes = as_tuples(column) if column.ndim == 2 else column
+        return Feature(
+            label, [decode(code) for code in np.broadcast_to(codes, rolls.size).tolist()]
+        )
+
+    named = [each for each in rules.quantities if each.per_roll and each.name in rolls.scope]
+    yield from (
+        feature(each.label, rolls.scope[each.name]) for each in named if each.name in batch.names
+    )
+    yield from (feature(d.label, rolls.scope[d.name]) for d in rules.dice if not d.is_pool)
+    if batch.counted:
+        yield feature("Roll", rolls.scope["roll"])
+    yield from (feature(q.label, rolls.scope[q.name]) for q in named if q.name not in batch.names)
+    if rules.score and not can_fail(rules.score.tree):
+        yield feature("What stopping scores", evaluate(rules.score, rolls.scope))
+    for dice in (dice for dice in rules.dice if dice.is_pool):
+        free = (rolls.throws[batch.cells][rules.spans[dice.name]] & 1 == 0).sum(axis=0)
+        which = "" if len(rules.dice) == 1 else f" ({dice.label})"
+        yield feature(f"Number of dice in play{which}", free)
+        yield feature(f"Hand{which}", rolls.scope.get(in_play(dice.name), rolls.scope[dice.name]))
+
+
+def _dice_counted(choices: Choices, throw: int) -> str:
+    rules, counts = choices.batch.rules, choices.batch.rolled(choices.throws.rows[:, [throw]])[:, 0]
+    pools = [(d, n) for d, n in zip(rules.dice, counts.tolist(), strict=True) if d.fewest < d.count]
+    which = [
+        f"{n} {'die' if n == 1 else 'dice'}" + f" ({d.label})" * (len(pools) > 1) for d, n in pools
+    ]
+    return "roll " + " and ".join(which)
+
+
+def _names(choices: Choices, situation: int, target: int, choice: int) -> list[str]:
+    """Each way to say what an option does."""
+    rules = choices.batch.rules
+    move = None if choice == STOP else rules.choices[choice].move
+    if move is None or not move.keep_any:
+        return [move.label if move else rules.stop_label]
+    cells = choices.batch.cells
+    hand = _in_hand(rules, choices.situations.rows[cells, situation], move.roll)
+    after = choices.throws.rows[cells, target]
+    return list(_keeping(hand, _in_hand(rules, after, move.roll)))
+
+
+def _in_hand(rules: Rules, cells: Column, pools: tuple[str, ...]) -> list[Face]:
+    pairs: Iterator[tuple[Dice, int]] = zip(rules.each_die, cells.tolist(), strict=True)
+    held = ((dice, cell) for dice, cell in pairs if cell != ROLL and cell % 2 == 0)
+    return [sides_of(dice)[cell // 2] for dice, cell in held if dice.is_pool and dice.name in pools]
+
+
+def _keeping(hand: list[Face], kept: list[Face]) -> Iterator[str]:
+    """Descriptions that fit many hands come first."""
+    copies, rolled = Counter(hand), Counter(hand) - Counter(kept)
+    if len(set(kept)) == 1 and len(kept) == max(copies.values()):
+        yield "keep every die of one commonest face, and roll the rest"
+    if not kept:
+        yield "roll them all again"
+    if sorted(map(str, kept)) == sorted(map(str, copies)):
+        yield "keep one die of each face, and roll the rest"
+    held, going = ([face for face in each if isinstance(face, int)] for each in (kept, rolled))
+    if going:
+        for low in range(max(going) + 1, min([*held, max(going) + 20]) + 1):
+            yield f"keep every die of {low} or more, and roll the rest"
+        for high in range(min(going) - 1, max([*held, min(going) - 20]) - 1, -1):
+            yield f"keep every die of {high} or less, and roll the rest"
+    if kept:
+        yield f"keep {', '.join(map(str, kept))}, and roll the rest"

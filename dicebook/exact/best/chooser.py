@@ -1,0 +1,131 @@
+"""The best way through one turn, given what each of its endings is worth.
+
+Many standings are solved at once: `worth[point, slot]` has a column for each.
+"""
+
+import numpy as np
+
+from dicebook.exact.best.network import Network
+from dicebook.play.codes import Column, Matrix
+from dicebook.play.limits import TURN, TooLarge
+from dicebook.play.rows import distinct
+
+TIE = 1e-11
+"""Options whose worth differs by less than this are equally good."""
+_SETTLED = 2e-14
+_MOST_PASSES = 5_000
+_MOST_THROWS_TO_INVERT = 300
+_LESSONS = 12
+
+
+class Chooser:
+    def __init__(self, network: Network) -> None:
+        self.network, self.passes = network, 0
+        small = len(network.choices.throws) <= _MOST_THROWS_TO_INVERT
+        self._known = _KnownPolicies(network) if network.has_loops and small else None
+
+    def solve(self, endings: Matrix) -> Matrix:
+        """The worth of every point under the best play from it."""
+        network = self.network
+        worth = np.empty((network.size, endings.shape[1]))
+        worth[: network.endings] = endings
+        if not network.has_loops:
+            self._pass(worth)
+            return worth
+        # Rising from below, the worth settles on that of the best play that does come to an end.
+        throws = worth[network.throws]
+        throws[:] = endings.min(axis=0)
+        close = _SETTLED * max(1.0, float(np.abs(endings).max()))
+        for _ in range(_MOST_PASSES):
+            if self._known:
+                np.maximum(throws, self._known.best(endings), out=throws)
+            before = throws.copy()
+            self._pass(worth)
+            unsettled = np.flatnonzero((throws - before).max(axis=0) > close)
+            if not len(unsettled):
+                return worth
+            if self._known:
+                self._known.learn(worth[:, unsettled[:: 1 + len(unsettled) // _LESSONS]])
+        raise TooLarge(TURN, f"has loops whose worth does not settle in {_MOST_PASSES:,} passes")
+
+    def _pass(self, worth: Matrix) -> None:
+        self.passes += 1
+        for points, leads_to, chances in self.network.layers:
+            if chances is None:
+                worth[points] = worth.take(leads_to.T, axis=0).max(axis=0)
+            else:
+                worth[points] = np.einsum("po,pos->ps", chances, worth.take(leads_to, axis=0))
+
+    def follow(self, worth: Matrix) -> Matrix:
+        """The chance of each ending under the best play."""
+        network, slots = self.network, worth.shape[1]
+        chance = np.zeros_like(worth)
+        chance[network.starts] = 1
+        for _ in range(_MOST_PASSES):
+            for points, leads_to, chances in reversed(network.layers):
+                here = chance.take(points, axis=0)
+                point, slot = np.divmod(np.flatnonzero(here > 0), slots)
+                if not len(point):
+                    continue
+                chance[points], moving = 0, here[point, slot]
+                targets = leads_to.T.take(point, axis=1) * slots + slot
+                if chances is None:
+                    targets = targets[first_best(worth.take(targets)), np.arange(len(slot))]
+                else:
+                    moving = chances.T.take(point, axis=1) * moving
+                np.add.at(chance.ravel(), targets.ravel(), moving.ravel())
+            if not network.has_loops or chance[network.endings :].max() < _SETTLED / 100:
+                return chance[: network.endings]
+        raise TooLarge(TURN, "can go round its loops for ever at no cost")
+
+
+def first_best(options: Matrix, tie: float = 4 * _SETTLED) -> Column:
+    """Along the first axis. Stopping comes first, so it wins a tie."""
+    best = options.max(axis=0)
+    return np.asarray((options >= best - tie * np.maximum(1, np.abs(best))).argmax(axis=0))
+
+
+def resolve(network: Network, worth: Matrix, tie: float = 4 * _SETTLED) -> Matrix:
+    """For each point and slot, the ending or throw that the best play goes on to: itself, if one."""
+    picks = first_best(worth[network.forks.T], tie)
+    itself = np.arange(network.throws.stop)[:, None].repeat(worth.shape[1], axis=1)
+    return np.vstack([itself, np.take_along_axis(network.forks, picks, axis=1)])
+
+
+class _KnownPolicies:
+    """Policy iteration, shared between slots and between calls.
+
+    A turn has few policies that are ever best. Each is solved exactly once, as the chance of every
+    ending from every throw, and then gives a floor under the worth for any endings.
+    """
+
+    def __init__(self, network: Network) -> None:
+        self.network, self._seen = network, set[bytes]()
+        self._steps = network.landings.of(np.arange(len(network.choices.throws)))
+        self._chances = np.zeros((0, len(network.choices.throws), network.endings))
+        self._overall = self._chances.sum(axis=1)
+
+    def best(self, endings: Matrix) -> Matrix | float:
+        if not len(self._chances):
+            return -np.inf
+        policy = np.einsum("pe,es->ps", self._overall, endings).argmax(axis=0)
+        return np.asarray(np.einsum("ste,es->ts", self._chances.take(policy, axis=0), endings))
+
+    def learn(self, worth: Matrix) -> None:
+        policies = resolve(self.network, worth)
+        for policy in policies.T[distinct(policies)[0]]:
+            if (key := policy.tobytes()) not in self._seen:
+                self._seen.add(key)
+                self._add(policy)
+
+    def _add(self, policy: Column) -> None:
+        (throw, landing, chance), (_, throws, endings) = self._steps, self._chances.shape
+        steps = np.zeros((throws, endings + throws))
+        np.add.at(steps, (throw, policy[landing]), chance)
+        try:
+            chances = np.linalg.solve(np.eye(throws) - steps[:, endings:], steps[:, :endings])
+        except np.linalg.LinAlgError:
+            return
+        if np.abs(chances.sum(axis=1) - 1).max() < TIE:  # or else the policy may never end
+            self._chances = np.concatenate([self._chances, chances[None]])
+            self._overall = self._chances.sum(axis=1)

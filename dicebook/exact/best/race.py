@@ -1,0 +1,175 @@
+"""Racing to a goal, alone or against one opponent, by policy iteration over the standings."""
+
+from collections.abc import Callable
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from dicebook.exact.best.board import BestTurn, Board, FreePlayer, Plan, Worth, check_work
+from dicebook.game.expression import Number
+from dicebook.game.model import Rules
+from dicebook.play.codes import Column, Matrix
+from dicebook.play.limits import GAME, TooLarge
+
+_SETTLED = 1e-12
+_MOST_POLICIES = 60
+_MOST_SWEEPS = 2_000
+_LEAST_PROGRESS = 1e-9
+"""Keeps the equations finite under a policy that never scores."""
+_PASSES = 1.5
+"""A race needs several passes, so it is allowed a smaller share of the work in each."""
+
+
+class Leg(NamedTuple):
+    """A plan, arranged for solving: a turn stays put, reaches the goal, or moves on."""
+
+    stays: Column
+    finishes: Column
+    standing: Column
+    leads_to: Column
+    """As the next player to move sees it."""
+    chance: Column
+
+    def onward(self, values: Column) -> Column:
+        return np.bincount(self.standing, self.chance * values.take(self.leads_to), len(values))
+
+
+class Track:
+    """Every standing short of the goal. A bank that can fall below 0 is stopped at a floor."""
+
+    def __init__(self, rules: Rules, goal: Number, players: int, setbacks: int) -> None:
+        player, self.players = FreePlayer(rules, goal=goal), players
+        unit = player.unit()
+        self.goal = ceil(goal / unit)
+        self.turn = self._lay_out(player, unit, 0)
+        self.is_cut = (loss := self.turn.totals_after().start) < 0
+        if self.is_cut:
+            self.turn = self._lay_out(player, unit, setbacks * loss)
+        if player.is_cut:
+            raise TooLarge(GAME, "has turns that can go on without nearing the goal")
+        self.board = self.turn.board
+        self.opening = int(self.board.number(np.array(0), 0))
+
+    def _lay_out(self, player: FreePlayer, unit: Number, floor: int) -> BestTurn:
+        totals = range(floor, self.goal)
+        turn = player.turn(Board(unit, totals, totals if self.players == 2 else range(1)))
+        check_work(_PASSES * turn.work)
+        return turn
+
+    def after(self, standings: Matrix, scores: Matrix | int) -> Matrix:
+        """The standing that the next player to move sees; one past the last if the goal is met."""
+        own, board = self.board.own[standings] + scores, self.board
+        seen = board.number(board.other[standings], own) if self.players == 2 else board.number(own)
+        return np.where(own >= self.goal, board.size, seen)
+
+    def leg(self, plan: Plan) -> Leg:
+        size, after = self.board.size, self.after(plan.standing, plan.score)
+        stays, finishes = after == self.after(plan.standing, 0), after == size
+        moves = ~(stays | finishes)
+        stay, finish = (
+            np.bincount(plan.standing, plan.chance * c, size) for c in (stays, finishes)
+        )
+        return Leg(stay, finish, plan.standing[moves], after[moves], plan.chance[moves])
+
+    def worth(self, values: Column, at_goal: float) -> Worth:
+        """Given what each standing is worth to this player when the next is about to move."""
+        totals, width = self.board.own_range, len(self.board.other_range)
+        # One row for each total that this player may come to, up to the goal.
+        table = values.reshape(width, -1).T if self.players == 2 else values[:, None]
+        table = np.vstack([table, np.full(width, at_goal)]).ravel()
+
+        def worth(standings: Matrix, scores: Matrix) -> Matrix:
+            row, column = np.divmod(standings, width)
+            places = np.clip(row + scores, 0, len(totals))
+            places *= width
+            places += column
+            return table.take(places)
+
+        return worth
+
+
+def fewest_turns(track: Track) -> tuple[float, Worth]:
+    """The least mean number of turns, and the worth of a turn's endings under that play."""
+
+    def improve(values: Column) -> tuple[Column, Column]:
+        best, plan = track.turn.plan(track.worth(values, 0.0))
+        leg = track.leg(plan)
+        leaves = np.maximum(1 - leg.stays, _LEAST_PROGRESS)
+        return best - 1, _settle(lambda old: (leg.onward(old) - 1) / leaves, values)
+
+    values = _iterate(improve, (track.board.own - track.goal).astype(float))
+    return -float(values[track.opening]), track.worth(values, 0.0)
+
+
+def duel(
+    track: Track, first: Leg, second: Leg, guess: Column | None = None
+) -> tuple[Column, Column]:
+    """Each player's chance of winning from each standing, when it is their turn."""
+    swap = track.after(np.arange(track.board.size), 0)
+
+    def turn(own: Leg, other: Leg, mine: Column, theirs: Column) -> Column:
+        """Turns in which neither scores only repeat the standing, so they are summed at once."""
+        stays = other.stays[swap]
+        loses = own.stays * (1 - stays - theirs[swap])
+        return np.asarray((mine + loses) / np.maximum(1 - own.stays * stays, _LEAST_PROGRESS))
+
+    def sweep(chances: Matrix) -> Matrix:
+        ours = first.finishes + first.onward(1 - chances[1])
+        same = first is second
+        theirs = ours if same else second.finishes + second.onward(1 - chances[0])
+        return np.stack([turn(first, second, ours, theirs), turn(second, first, theirs, ours)])
+
+    start = np.full(track.board.size, 0.5) if guess is None else guess
+    chances = _settle(sweep, np.stack([start, start]))
+    return chances[0], chances[1]
+
+
+def best_duel(track: Track) -> tuple[Column, Leg]:
+    """Both players at their best: the mover's chance from each standing, and how they play."""
+    lead = (track.board.own - track.board.other) / len(track.board.own_range)
+    legs: list[Leg] = []
+
+    def improve(chances: Column) -> tuple[Column, Column]:
+        best, plan = track.turn.plan(track.worth(1 - chances, 1.0))
+        legs[:] = [track.leg(plan)]
+        return best, duel(track, legs[0], legs[0], best)[0]
+
+    return _iterate(improve, 1 / (1 + np.exp(-3 * lead))), legs[0]
+
+
+def best_reply(track: Track, rival: Leg, guess: Leg) -> tuple[Column, Column]:
+    """The chances, as `duel` gives them, when the first plays best against the rival."""
+    swap = track.after(np.arange(track.board.size), 0)
+
+    def theirs(ours: Column) -> Column:
+        return np.asarray(rival.finishes + rival.onward(1 - ours) + rival.stays * (1 - ours[swap]))
+
+    def improve(ours: Column) -> tuple[Column, Column]:
+        best, plan = track.turn.plan(track.worth(1 - theirs(ours), 1.0))
+        return best, duel(track, track.leg(plan), rival, best)[0]
+
+    ours = _iterate(improve, duel(track, guess, rival)[0])
+    return ours, theirs(ours)
+
+
+def _iterate(improve: Callable[[Column], tuple[Column, Column]], values: Column) -> Column:
+    """Adopt the best policy for the values, then its values, until no turn can be bettered."""
+    for _ in range(_MOST_POLICIES):
+        best, followed = improve(values)
+        if _is_close(best, values, 10 * _SETTLED):
+            return followed
+        values = followed
+    raise TooLarge(GAME, f"has no best play that {_MOST_POLICIES} improvements could find")
+
+
+def _settle(sweep: Callable[[Matrix], Matrix], values: Matrix) -> Matrix:
+    for _ in range(_MOST_SWEEPS):
+        values, before = sweep(values), values
+        if _is_close(values, before, _SETTLED):
+            break
+    return values
+
+
+def _is_close(first: Matrix, second: Matrix, gap: float) -> bool:
+    return bool(np.abs(first - second).max() <= gap * max(1, np.abs(first).max()))

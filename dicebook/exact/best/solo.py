@@ -1,0 +1,116 @@
+"""The best mean score for one player over some rounds."""
+
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from dicebook.exact.answers import answer
+from dicebook.exact.best.advice import advise
+from dicebook.exact.best.board import TOLERANCE, BestTurn, Board, FreePlayer, check_work, widening
+from dicebook.exact.best.chooser import TIE, resolve
+from dicebook.exact.best.network import Network
+from dicebook.exact.best.stopping import landmarks, round_steps, stopping_grid, stopping_scores
+from dicebook.exact.rational import in_fractions
+from dicebook.game.expression import show
+from dicebook.game.model import Rules, Words
+from dicebook.play.codes import Column, Matrix, as_floats, decode
+from dicebook.play.limits import TURN, check_steps
+from dicebook.results import Answer, Grid, Policy
+
+FIRST_REACH, FIRST_REACH_BY_STANDING = 24, 6
+"""The rolls to look ahead at first. Each standing that the rules tell apart multiplies the cost."""
+
+
+def best_turn(rules: Rules) -> tuple[Answer, Policy] | None:
+    """For one turn from the opening standing; None if there turns out to be nothing to choose."""
+    sign = -1 if rules.lowest_wins else 1
+
+    def solve(reach: int) -> tuple[float, bool, tuple[Network, Matrix]]:
+        chooser = FreePlayer(rules, reach).opening
+        network = chooser.network
+        worth = chooser.solve(sign * as_floats(network.score)[:, None])
+        return worth[network.starts[0], 0], network.choices.is_cut, (network, worth)
+
+    network, worth = widening(solve, FIRST_REACH)
+    if not len(network.forks):
+        return None
+    value = sign * float(worth[network.starts[0], 0])
+    exact = None if network.choices.is_cut else _in_fractions(network, worth)
+    best = answer(value, TOLERANCE) if exact is None else answer(exact)
+    return best, Policy(advise(network, worth[:, 0]))
+
+
+def _in_fractions(network: Network, worth: Matrix) -> Fraction | None:
+    """The mean score of the policy found, followed exactly."""
+    policy, choices = resolve(network, worth, TIE)[:, 0], network.choices
+    start = policy[network.starts] - network.endings
+    throws, new = start[:0], start
+    while len(new):
+        throws = np.append(throws, new)
+        reached = policy[network.landings.of(new)[1]] - network.endings
+        new = np.setdiff1d(reached[reached >= 0], throws)
+    number = np.append(~np.arange(network.endings), np.zeros(len(choices.throws), dtype=int))
+    number[network.endings + throws] = np.arange(len(throws))
+    source, target, chance = network.landings.of(throws)
+    steps = np.stack([source, number[policy[target]], chance])
+    if not (exact := in_fractions(choices.batch.ways(choices.throws.rows[:, throws]), steps, 0)):
+        return None
+    return Fraction(sum(decode(int(network.score[at])) * each for at, each in exact[0].items()))
+
+
+def best_total(rules: Rules, rounds: int, words: Words) -> tuple[Answer, Policy]:
+    """Where the bank or the round matters to the rules: backward induction over the rounds."""
+    return widening(partial(_best_total, rules, rounds, words), FIRST_REACH_BY_STANDING)
+
+
+def _best_total(
+    rules: Rules, rounds: int, words: Words, reach: int
+) -> tuple[float, bool, tuple[Answer, Policy]]:
+    player, sign = FreePlayer(rules, reach), -1 if rules.lowest_wins else 1
+    turns = _every_round(player, rounds)
+    later, values, columns = Board(1, range(1)), np.zeros(1), {}
+    for left, turn in enumerate(reversed(turns), start=1):
+        worth = partial(_worth, turn.board, sign, later, values)
+        if left in landmarks(rounds):
+            columns[left] = dict(
+                zip(turn.board.own_range, stopping_scores(turn, worth), strict=True)
+            )
+        later, values = turn.board, turn.values(worth)
+    value = sign * float(values[0])
+    grid = _grid(turns[-1].board, value, columns, words, lowest_wins=rules.lowest_wins)
+    return value, player.is_cut, (answer(value, TOLERANCE), Policy(grid=grid))
+
+
+def _every_round(player: FreePlayer, rounds: int) -> list[BestTurn]:
+    turns, totals, unit, work = [], range(1), player.unit(), 0
+    for round_ in range(1, rounds + 1):
+        spent = player.spent
+        turns.append(turn := player.turn(Board(unit, totals), round_))
+        totals = turn.totals_after() if "banked" in player.reads else totals
+        # Later rounds cost no less, so a game that is too long is found out early.
+        check_steps(player.spent + (player.spent - spent) * (rounds - round_), TURN)
+        check_work((work := work + turn.work) + turn.work * (rounds - round_))
+    return turns
+
+
+def _worth(
+    board: Board, sign: int, later: Board, values: Column, standings: Matrix, scores: Matrix
+) -> Matrix:
+    return np.asarray(
+        sign * float(board.unit) * scores + values[later.number(board.own[standings] + scores)]
+    )
+
+
+def _grid(
+    last: Board,
+    total: float,
+    columns: dict[int, dict[int, float]],
+    words: Words,
+    *,
+    lowest_wins: bool,
+) -> Grid | None:
+    steps = round_steps(min(2 * abs(total) / last.unit, last.size - 1))
+    rows = [(show(at * last.unit), at) for at in (step if total >= 0 else -step for step in steps)]
+    named = {f"{left} left": columns[left] for left in sorted(columns, reverse=True)}
+    return stopping_grid("Banked", rows, named, words, lowest_wins=lowest_wins)

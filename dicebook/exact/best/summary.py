@@ -1,0 +1,134 @@
+"""Boil many situations down to a few lines, of which the first that fits applies.
+
+A set of situations is an integer with one bit for each.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import combinations, islice
+from operator import and_, or_
+from typing import Any, NamedTuple
+
+from dicebook.game.expression import show
+from dicebook.results import Advice
+
+Moves = tuple[str, ...]
+_MOST_FEATURES = 10
+_MOST_LISTED = 6
+_MOVES_TRIED = 6
+
+
+class Feature(NamedTuple):
+    label: str
+    values: list[Any]
+    """One for each situation."""
+
+
+class _Axis:
+    """A feature's values in order, each with the situations that have it."""
+
+    def __init__(self, feature: Feature) -> None:
+        self.label, self.of = feature
+        self.having: dict[Any, int] = dict.fromkeys(sorted(set(feature.values)), 0)
+        for situation, value in enumerate(feature.values):
+            self.having[value] |= 1 << situation
+        self.values = list(self.having)
+        self.is_number = not isinstance(self.values[0], str | tuple)
+
+    def with_any(self, values: Sequence[Any]) -> int:
+        return reduce(or_, (self.having[value] for value in values), 0)
+
+    def widen(self, seed: Any, right: int, wrong: int) -> list[Any]:
+        """Values to go with the seed's that take in right situations and no wrong one."""
+        safe = [not situations & wrong for situations in self.having.values()]
+        useful = [
+            at for at, value in enumerate(self.values) if safe[at] and self.having[value] & right
+        ]
+        low, high = useful[0], useful[-1]
+        if not self.is_number or not all(safe[low:high]):
+            if len(useful) <= _MOST_LISTED:
+                return [self.values[at] for at in useful]
+            if not self.is_number:
+                return [seed, *(self.values[at] for at in useful if self.values[at] != seed)][
+                    :_MOST_LISTED
+                ]
+            low = high = self.values.index(seed)
+            while low and safe[low - 1]:
+                low -= 1
+            while high + 1 < len(safe) and safe[high + 1]:
+                high += 1
+        elif low < high:
+            low, high = (0 if all(safe[:low]) else low), (len(safe) if all(safe[high:]) else high)
+        return self.values[low : high + 1]
+
+    def describe(self, values: list[Any]) -> str:
+        start, words = self.values.index(values[0]), [_word(value) for value in values]
+        if (
+            self.is_number
+            and len(values) > 1
+            and values == self.values[start : start + len(values)]
+        ):
+            if values[-1] == self.values[-1]:
+                return f"{self.label} is {words[0]} or more"
+            if start == 0:
+                return f"{self.label} is {words[-1]} or less"
+            if len(values) > 2:
+                return f"{self.label} is {words[0]} to {words[-1]}"
+        return f"{self.label} is " + " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _word(value: Any) -> str:
+    return "-".join(map(show, value)) if isinstance(value, tuple) else show(value)
+
+
+Box = dict[_Axis, list[Any]]
+
+
+def summarise(
+    features: Sequence[Feature], best: Sequence[Sequence[Moves]], most: int
+) -> list[Advice]:
+    """Lines that give each situation one of its best answers; none if that takes too many."""
+    axes = [axis for axis in map(_Axis, features) if len(axis.values) > 1]
+    suits: dict[Moves, int] = defaultdict(int)
+    for situation, answers in enumerate(best):
+        for moves in answers:
+            suits[moves] |= 1 << situation
+    left, lines = (1 << len(best)) - 1, list[Advice]()
+    while len(lines) < most:
+        ranked = sorted(suits, key=lambda moves: -(suits[moves] & left).bit_count())
+        if not left & ~suits[ranked[0]]:
+            return [*lines, Advice("Otherwise" if lines else "Always", ranked[0])]
+        tried = [moves for moves in ranked[:_MOVES_TRIED] if suits[moves] & left]
+        found = [(box, m) for m in tried for box in _boxes(axes, left & suits[m], left & ~suits[m])]
+        if not found:
+            break
+        box, moves = max(found, key=lambda line: _merit(line[0], left))
+        lines.append(Advice(" and ".join(axis.describe(box[axis]) for axis in box), moves))
+        left &= ~_inside(box)
+    return []
+
+
+def _inside(box: Box) -> int:
+    return reduce(and_, (axis.with_any(values) for axis, values in box.items()), -1)
+
+
+def _merit(box: Box, left: int) -> float:
+    """Situations dealt with for each condition that the reader must check."""
+    hands = sum(len(values) for values in box.values() if isinstance(values[0], tuple))
+    return (_inside(box) & left).bit_count() / (len(box) + hands)
+
+
+def _boxes(axes: Sequence[_Axis], right: int, wrong: int) -> Iterator[Box]:
+    """Conditions that hold for some of the right situations and none of the wrong."""
+    few = (some for size in (1, 2, 3) for some in combinations(axes[:_MOST_FEATURES], size))
+    subsets = [*few, tuple(axes)]
+    for seed in {(right & -right).bit_length() - 1, right.bit_length() - 1}:
+        seeded = ({axis: [axis.of[seed]] for axis in some} for some in subsets)
+        for box in islice((box for box in seeded if not _inside(box) & wrong), 12):
+            for axis in box:
+                rest = _inside(
+                    {other: values for other, values in box.items() if other is not axis}
+                )
+                box[axis] = axis.widen(axis.of[seed], right & rest, wrong & rest)
+            yield {axis: values for axis, values in box.items() if len(values) < len(axis.values)}
