@@ -9,12 +9,13 @@ import numpy as np
 from dicebook.evaluator.arrays.blocks import Block
 from dicebook.evaluator.arrays.boxing import Array, boxed, finite, is_mask
 from dicebook.evaluator.arrays.frame import Dice, Draw
-from dicebook.evaluator.arrays.layout import strips_of
+from dicebook.evaluator.arrays.layout import Strip, strips_of
 from dicebook.evaluator.arrays.store import Store, TooManyAtOnce
 from dicebook.evaluator.arrays.words import Words
 from dicebook.evaluator.book import Book
 from dicebook.evaluator.cells import Cell
 from dicebook.evaluator.engine.bounds import BoundsFinder
+from dicebook.evaluator.engine.compiler import Formula
 from dicebook.evaluator.engine.plan import Overrides, Plan, make_plans
 from dicebook.evaluator.engine.program import Program
 from dicebook.evaluator.engine.worker import Worker
@@ -24,7 +25,7 @@ from dicebook.evaluator.values import Value
 
 USUAL_BYTES = 500_000_000  # of a batch
 MOST_BYTES = 750_000_000
-LARGEST_BATCH = 100_000
+LARGEST_BATCH = 12_000  # beyond this, arrays outgrow the processor's caches
 
 Inputs = Mapping[Cell, Value | Array]
 
@@ -41,12 +42,16 @@ class Calculator:
         """Each cell that cannot be calculated. `Run.problems` adds any that only values reveal."""
 
     @cached_property
+    def copies(self) -> list[tuple[Strip, Formula]]:
+        """Each formula that compiles, and a run of cells down a column that are copies of it."""
+        return list(zip(self._whole.layout.strips, self._whole.schedule.formulas, strict=False))
+
+    @cached_property
     def draws(self) -> list[Draw]:
         """Every call of RAND or RANDBETWEEN, down each column in turn."""
-        formulas = zip(self._whole.layout.strips, self._whole.schedule.formulas, strict=False)
         return [
             Draw(cell, nth, call.function)
-            for strip, formula in formulas
+            for strip, formula in self.copies
             if formula.draws
             for cell in strip.cells()
             for nth, call in enumerate(formula.draws)

@@ -1,0 +1,235 @@
+"""Play a part to the end of its sheet, and lay the play out in the rows of its tables."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+
+from dicebook.crosscheck.map_check import scored_table
+from dicebook.crosscheck.shown import Seat, Shown, Step, Taken
+from dicebook.game import Figure, Part, limits
+from dicebook.game.expression import Number, Value, show
+from dicebook.game.model import CUT_OFF
+from dicebook.play.reference import (
+    PlayedTurn,
+    game_scopes,
+    play_turn,
+    take_turns,
+    turn_scopes,
+)
+from dicebook.play.turn import Standing
+from dicebook.workbook.layout import TURN, Column, PartMap, Table
+
+Play = Callable[[int, Standing, int], Taken]
+"""Takes a turn, given the player, their standing, and the row (from 0) on which it starts."""
+Dice = Callable[[int, int, int, int], int]
+"""What RANDBETWEEN gives, by a draw column's player, the row, the column's `draws`, and the die."""
+
+
+class Row(NamedTuple):
+    shown: Sequence[Sequence[Shown]]
+    """By player, then by a column's `roll`: the whole turn comes first, and the last roll last."""
+    steps: Sequence[Sequence[Step]] = ()
+    """By player, the rolls whose dice are drawn in this row."""
+    turns: Sequence[Taken] = ()
+
+    def value(self, column: Column) -> Value:
+        rolls = self.shown[column.player]
+        return rolls[column.roll].get(column.shows, "") if column.roll < len(rolls) else ""
+
+    def values(self, columns: Iterable[Column]) -> list[Value]:
+        return [self.value(column) for column in columns]
+
+    def number(self, column: Column, die: int) -> int:
+        """What a column's draw gave, or 0 if its die was not rolled."""
+        steps = self.steps[column.player] if column.player < len(self.steps) else ()
+        return steps[column.draws - 1].numbers[die] if column.draws <= len(steps) else 0
+
+
+BLANK_ROW = Row([[{}]] * limits.PLAYERS)
+
+
+@dataclass(frozen=True, eq=False)
+class Played:
+    """One recalculation of a part's sheet, as the rules have it."""
+
+    part: Part
+    map: PartMap
+    rows: list[Row]
+    """A series leaves out the rows after its last game."""
+    scored: list[Row]
+    """The rows that figures are gathered over: the rounds, or the games that finished."""
+    games: list[list[Taken]] = field(default_factory=list)
+    """In a series, the turns of the games that finished."""
+    turns: int = 0
+
+    def rows_in(self, table: Table) -> list[Row]:
+        if table is self.map.play:
+            return self.rows + [BLANK_ROW] * (table.rows - len(self.rows))
+        seats, unfinished = len(self.part.players), range(len(self.scored), table.rows)
+        return self.scored + [Row([[{"game": game + 1}]] * seats) for game in unfinished]
+
+    def results(self, shows: str, player: int) -> list[Any]:
+        return [row.shown[player][TURN][shows] for row in self.scored]
+
+    @cached_property
+    def unfinished(self) -> int:
+        if self.part.is_series:
+            return self.part.games - len(self.scored)
+        return sum(t.steps[-1].decision.label == CUT_OFF for row in self.rows for t in row.turns)
+
+    def figure(self, figure: Figure) -> Value:
+        if self.part.is_series and self.unfinished:
+            return CUT_OFF
+        total: Number = sum(self.results(f"figure:{figure.name}", figure.player))
+        return Fraction(total, scored_table(self.map).rows) if figure.is_mean else total
+
+    @cached_property
+    def winner(self) -> int:
+        """The winning player, or the number of players for a tie."""
+        seats, is_series = range(len(self.part.players)), self.part.is_series
+        totals = [sum(self.results("won" if is_series else "score", seat)) for seat in seats]
+        best = max(totals) if is_series else self.part.rules.best(totals)
+        return totals.index(best) if totals.count(best) == 1 else len(seats)
+
+
+class _OutOfRows(Exception):
+    """A series has come to the end of its log."""
+
+
+def play_part(part: Part, part_map: PartMap, play: Play) -> Played:
+    if part.is_series:
+        return _play_series(part, part_map, play)
+    turns: list[Taken] = []
+
+    def take(player: int, standing: Standing) -> PlayedTurn:
+        turns.append(play(player, standing, standing.round - 1))
+        return turns[-1].ending()
+
+    seats, rows = len(part.players), []
+    for at, scopes in enumerate(turn_scopes(part, list(take_turns(part, take)))):
+        round_ = turns[at * seats : (at + 1) * seats]
+        shown = [
+            [_whole_turn(part, turn, scope), *[step.shown for step in turn.steps]]
+            for turn, scope in zip(round_, scopes, strict=True)
+        ]
+        rows.append(Row(shown, [turn.steps for turn in round_], round_))
+    return Played(part, part_map, rows, rows, turns=len(turns))
+
+
+def play_plainly(part: Part, part_map: PartMap, dice: Dice) -> Played:
+    """Play with the reference simulator, one die at a time."""
+    seats = [Seat(part, part_map, player) for player in range(len(part.players))]
+
+    def play(player: int, standing: Standing, row: int) -> Taken:
+        seat, drawn = seats[player], {}
+
+        def roll_die(roll: int, die: int) -> Any:
+            place = (0, row + roll - 1, 1) if part.is_series else (player, row, roll)
+            drawn[roll, die] = dice(*place, die)
+            return seat.dice[die].faces[drawn[roll, die] - 1]
+
+        steps = play_turn(seat.turn, standing, roll_die, seat.room).steps
+        every = range(len(seat.dice))
+        numbers = [tuple(drawn.get((at + 1, die), 0) for die in every) for at in range(len(steps))]
+        return seat.taken(standing, [seat.step(*s, n) for s, n in zip(steps, numbers, strict=True)])
+
+    return play_part(part, part_map, play)
+
+
+def _steady(part: Part, turn: Taken) -> dict[str, Value]:
+    known, (round_, banked, opponent) = turn.steady, turn.standing
+    shown = {f"value:{q.name}": known[q.name] for q in part.rules.quantities if q.name in known}
+    return shown | {"round": round_, "banked": banked, "opponent": opponent}
+
+
+def _figures(part: Part, player: int, scope: dict[str, Any]) -> dict[str, Value]:
+    values = {f"figure:{f.name}": f.expression(scope) for f in part.figures if f.player == player}
+    return {shows: value + 0 for shows, value in values.items()}  # a condition counts as 1 or 0
+
+
+def _whole_turn(part: Part, turn: Taken, scope: dict[str, Any]) -> Shown:
+    shown = _steady(part, turn) | _figures(part, turn.player, scope)
+    shown["score"], shown["other"] = scope["score"], scope["other"]
+    shown["rolls"], shown["total"] = len(turn.steps), turn.standing.banked + scope["score"]
+    return shown
+
+
+def _play_series(part: Part, part_map: PartMap, play: Play) -> Played:
+    games: list[list[Taken]] = []
+    rolls = 0
+
+    def take(player: int, standing: Standing) -> PlayedTurn:
+        nonlocal rolls
+        if rolls == part_map.play.rows:
+            raise _OutOfRows
+        games[-1].append(turn := play(player, standing, rolls))
+        rolls += len(turn.steps)
+        if rolls > part_map.play.rows:
+            raise _OutOfRows
+        return turn.ending()
+
+    try:
+        for _ in range(part.games):
+            games.append([])
+            list(take_turns(part, take))
+    except _OutOfRows:
+        return series_of(part, part_map, games[:-1], games[-1])
+    return series_of(part, part_map, games)
+
+
+def series_of(
+    part: Part, part_map: PartMap, games: list[list[Taken]], cut_off: Sequence[Taken] = ()
+) -> Played:
+    """The sheet of a series with these finished games, and perhaps one that ran out of rows."""
+    rows, scored = [], []
+    for number, game in enumerate(games, start=1):
+        rows += _log(part, number, game, is_finished=True)
+        scored.append(_game_row(part, number, game))
+    rows += _log(part, len(games) + 1, cut_off, is_finished=False)
+    turns = sum(map(len, games)) + len(cut_off)
+    return Played(part, part_map, rows[: part_map.play.rows], scored, games, turns)
+
+
+def _game_row(part: Part, number: int, game: list[Taken]) -> Row:
+    scopes = game_scopes(part, [(turn.player, turn.ending()) for turn in game])
+    shown = [
+        {**scope, "game": number, **_figures(part, p, scope)} for p, scope in enumerate(scopes)
+    ]
+    return Row([[each] for each in shown])
+
+
+def _log(part: Part, number: int, game: Sequence[Taken], *, is_finished: bool) -> list[Row]:
+    totals: list[Number] = [0] * len(part.players)
+    starts, rows = totals, []
+    for turn in game:
+        starts = list(totals) if turn.player == 0 else starts
+        steady = _steady(part, turn) | {"game": number, "player": turn.player + 1}
+        seats: list[Shown] = [{"start": s, "total": t} for s, t in zip(starts, totals, strict=True)]
+        for roll, step in zip(count(1), turn.steps):
+            shown = {**steady, **step.shown, "roll": roll}
+            if step.decision.score is not None:
+                totals[turn.player] += step.decision.score
+                seats[turn.player] = {"start": starts[turn.player], "total": totals[turn.player]}
+                shown["score"] = step.decision.score
+                shown["finished"] = number if is_finished and turn is game[-1] else ""
+            shown.update(seats[0])
+            rows.append(Row([[shown], *[[seat] for seat in seats[1:]]], [[step]], [turn]))
+    return rows
+
+
+def tell_dice(played: Played, row: Row, player: int) -> str:
+    """The turn behind a cell of a row, in words."""
+    if not row.turns:
+        return ""
+    turn = row.turns[0] if played.part.is_series else row.turns[player]
+    steps = list(turn.steps)
+    steps = steps[: steps.index(row.steps[0][0]) + 1] if played.part.is_series else steps
+    rolls = [" ".join("-" if f is None else str(f) for f in step.roll.faces) for step in steps]
+    round_, banked, opponent = turn.standing
+    standing = [f"round {round_}", f"own total {show(banked)}"]
+    if played.part.is_match:
+        standing = [f"player {turn.player + 1}", *standing, f"opponent's {show(opponent)}"]
+    return f"{', then '.join(rolls)} ({', '.join(standing)})"
