@@ -1,10 +1,11 @@
 """The assignment sheet for students, and the key for their instructor."""
 
+from dicebook.game.expression import show
 from dicebook.game.model import Game, Part
 from dicebook.report import parts
 from dicebook.report.findings import Reading
 from dicebook.report.pages import Band, Pages, Print, Row
-from dicebook.report.run_report import add_rules, name_reading
+from dicebook.report.run_report import add_rules
 from dicebook.report.sentences import chances_of
 from dicebook.results import Odds
 from dicebook.wording import describe_player, favourite, in_sentence, listed, percent
@@ -101,7 +102,8 @@ def write_key(game: Game, readings: list[Reading], look: Print) -> bytes:
 
 def _add_reading(pages: Pages, game: Game, reading: Reading) -> None:
     is_set = reading.game.settings == game.settings and len(reading.settings) > 0
-    pages.heading((name_reading(reading) or "The answers") + " (as set)" * is_set)
+    named = ", ".join(f"{name}={show(value)}" for name, value in reading.settings.items())
+    pages.heading((named or "The answers") + " (as set)" * is_set)
     pages.text(" ".join(setting.meaning for setting in reading.game.readings_used))
     pairs = list(zip(reading.game.parts, reading.answers, strict=True))
     rows: list[Row] = []

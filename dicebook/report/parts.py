@@ -63,9 +63,10 @@ def add_part(pages: Pages, findings: Findings, at: int) -> None:
             pages.text(describe_player(part, player))
         if len(game.parts) > 1:  # a lone part's figures stand just above
             _figure_table(pages, figure_rows(part, answer, findings.figures), answer)
-    drawings = _charts(pages, findings, at)
-    across = 3 if len(drawings) == 3 else 2
-    for start in range(0, len(drawings), across):
+        drawings = _charts(pages, findings, at)
+        across = 3 if len(drawings) == 3 else 2
+        pages.side_by_side(drawings[:across])
+    for start in range(across, len(drawings), across):
         pages.side_by_side(drawings[start : start + across])
     said = [sentences.about_luck(part, answer, findings.figures)]
     if part.is_series:
@@ -99,10 +100,13 @@ def _charts(pages: Pages, findings: Findings, at: int) -> list[Drawing]:
             )
             for player, data in enumerate(zip(answer.turn_scores, run.charted, strict=True))
         ]
-        return [
-            *drawings,
-            charts.running_totals(plot("This run"), words.round.capitalize(), run.totals),
-        ]
+        counted = words.round.capitalize()
+        if part.is_match:
+            return [*drawings, charts.running_totals(plot("The race"), counted, run.totals)]
+        average, title = sentences.mean(answer.turn_scores[0]), "The average so far"
+        line = {"This run": {n: total / n for n, total in enumerate(run.totals[0], start=1)}}
+        line[exact] = {1: average, len(run.totals[0]): average}
+        return [*drawings, charts.curves(plot(title), (counted, score), line, {})]
     what = f"{words.rounds.capitalize()} a game" if part.goal else f"{who(part, 0)}Final total"
     results = answer.game_results or {0.0: 1.0}
     drawings = [charts.distribution(plot(what), what, "games", results, run.charted[0], exact)]

@@ -40,10 +40,6 @@ def add_rules(pages: Pages, game: Game) -> None:
         pages.text("Reading used: " + " ".join(each.meaning for each in game.readings_used))
 
 
-def name_reading(reading: Reading, separator: str = ", ") -> str:
-    return separator.join(f"{name}={show(value)}" for name, value in reading.settings.items())
-
-
 def _add_formulas(pages: Pages, findings: Findings) -> None:
     pages.heading("Key formulas")
     rows = [[each.what, each.cell, each.formula] for each in findings.formulas]
@@ -64,10 +60,12 @@ def _add_readings(pages: Pages, readings: list[Reading]) -> None:
             wins = (percent(each.odds.wins[player].value, 2) for each in answers if each.odds)
             rows.append([f"{part.sheet}: player {player + 1} wins", *wins])
     long_run = parts.long_run_word(*(answer for each in readings for answer in each.answers))
-    header = [f"{long_run} expectation", *(name_reading(reading, "\n") for reading in readings)]
+    names = "\n".join(f"with {name} =" for name in readings[0].settings)
+    values_read = ("\n".join(map(show, reading.settings.values())) for reading in readings)
+    header = [f"{long_run} expectation {names}", *values_read]
     with pages.together():
         pages.heading("The other readings")
-        pages.table(header, rows, [1.9, *[1] * len(readings)], size=8)
+        pages.table(header, rows, [2.6, *[1] * len(readings)], size=8)
 
 
 def _add_checks(pages: Pages, findings: Findings) -> None:

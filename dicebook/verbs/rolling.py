@@ -21,8 +21,7 @@ def _draw_dice(plan: Plan, rng: np.random.Generator) -> dict[At, int]:
         for filled in sheet.filled:
             if filled.sides:
                 numbers = rng.integers(1, filled.sides + 1, len(filled.rows)).tolist()
-                cells = (At(sheet.name, row, filled.column) for row in filled.rows)
-                draws.update(zip(cells, numbers, strict=True))
+                draws.update(zip(filled.cells(sheet.name), numbers, strict=True))
     return draws
 
 

@@ -8,7 +8,7 @@ from dicebook.workbook.layout import FINAL, TURN, At, Column
 from dicebook.workbook.part_sheet import Built
 from dicebook.workbook.sheet import Formula, address
 
-_MOST = 12
+_MOST = 14
 _LONGEST = 330
 _CELL = re.compile(r"\$?[A-Z]{1,3}\$?\d+")
 

@@ -32,5 +32,4 @@ class Plan:
                 if isinstance(content, Formula):
                     yield At(sheet.name, row, column), "=" + content.text
             for filled in sheet.filled:
-                for row, formula in zip(filled.rows, filled.formulas(), strict=True):
-                    yield At(sheet.name, row, filled.column), formula
+                yield from zip(filled.cells(sheet.name), filled.formulas(), strict=True)

@@ -81,6 +81,9 @@ class Filled(NamedTuple):
     sides: int = 0
     """The faces of the die that the DRAW mark stands for."""
 
+    def cells(self, sheet: str) -> list[At]:
+        return [At(sheet, row, self.column) for row in self.rows]
+
     def formulas(self, draws: list[int] | None = None) -> list[str]:
         """Each row's formula, rolling its die or showing the given draw."""
         call = f"RANDBETWEEN(1,{self.sides})"

@@ -16,6 +16,7 @@ from dicebook.workbook.layout import At
 from dicebook.workbook.plan import CellValue, Plan
 from dicebook.workbook.sheet import DRAW, USUAL_WIDTH, Area, Content, Either, Formula, Sheet
 from dicebook.workbook.styles import properties
+from dicebook.workbook.worksheet import FormulaSheet
 
 _PAPER = {"letter": 1, "a4": 9}
 _CREATED = datetime(2026, 1, 1)  # a fixed date, so that the same seed gives the same bytes
@@ -34,15 +35,6 @@ class Stamp:
     seed: int
     author: str
     paper: str
-
-
-class _Text(str):
-    """A stored result that XlsxWriter must write as text, even if it is "" or "#N/A"."""
-
-    __hash__ = str.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        return False
 
 
 def write_workbook(plan: Plan, roll: Roll, stamp: Stamp, *, recorded: bool = False) -> bytes:
@@ -92,7 +84,7 @@ class _Writer:
         self.format = cache(lambda style: workbook.add_format(properties(style)))
 
     def write(self, sheet: Sheet) -> None:
-        page = self.workbook.add_worksheet(sheet.name)
+        page = self.workbook.add_worksheet(sheet.name, FormulaSheet)
         for area in sheet.merges:
             page.merge_range(*_corners(area), "", self.format(sheet.cells[area.top, area.left][1]))
         for (row, column), (content, style) in sheet.cells.items():
@@ -117,7 +109,7 @@ class _Writer:
         if isinstance(content, Formula):
             plain = self.roll.values[at]
             if not content.frozen:
-                page.write_formula(row, column, "=" + content.text, style, _stored(plain))
+                page.write_formulas(row, column, ["=" + content.text], [plain], style)
                 return
         elif isinstance(content, Either):
             plain = content.recorded if self.recorded else content.live
@@ -131,17 +123,16 @@ class _Writer:
             page.write_number(row, column, plain, style)
 
     def _columns(self, page: Any, sheet: Sheet) -> None:
-        values: Mapping[Any, CellValue] = self.roll.values
         for filled in sheet.filled:
-            cells = [(sheet.name, row, filled.column) for row in filled.rows]
-            style, column = self.format(filled.style), filled.column - 1
+            cells = filled.cells(sheet.name)
+            corner, style = (filled.rows[0] - 1, filled.column - 1), self.format(filled.style)
             is_fixed = self.recorded and filled.sides
-            draws = [self.roll.draws[At(*cell)] for cell in cells] if is_fixed else None
+            draws = [self.roll.draws[cell] for cell in cells] if is_fixed else None
             if draws and filled.formula == DRAW:
-                page.write_column(filled.rows[0] - 1, column, draws, style)
-                continue
-            for cell, formula in zip(cells, filled.formulas(draws), strict=True):
-                page.write_formula(cell[1] - 1, column, formula, style, _stored(values[cell]))
+                page.write_column(*corner, draws, style)
+            else:
+                values = [self.roll.values[cell] for cell in cells]
+                page.write_formulas(*corner, filled.formulas(draws), values, style)
 
     def _arrange(self, page: Any, sheet: Sheet) -> None:
         page.hide_gridlines(2)
@@ -177,9 +168,3 @@ class _Writer:
 
 def _corners(area: Area) -> tuple[int, int, int, int]:
     return area.top - 1, area.left - 1, area.bottom - 1, area.right - 1
-
-
-def _stored(value: CellValue) -> CellValue:
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    return _Text(value) if isinstance(value, str) else value or 0
