@@ -23,8 +23,8 @@ from dicebook.evaluator.problems import Problem
 from dicebook.evaluator.run import Run
 from dicebook.evaluator.values import Value
 
-USUAL_BYTES = 500_000_000  # of a batch
-MOST_BYTES = 750_000_000
+USUAL_BYTES = 640_000_000  # of a batch
+MOST_BYTES = 800_000_000
 LARGEST_BATCH = 12_000  # beyond this, arrays outgrow the processor's caches
 
 Inputs = Mapping[Cell, Value | Array]

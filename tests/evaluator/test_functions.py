@@ -11,11 +11,18 @@ from tests.oracles import recalculate_in_libreoffice
 
 DIV0, VALUE, REF, NUM, NA = (ErrorValue[name] for name in ("DIV0", "VALUE", "REF", "NUM", "NA"))
 
+ROWS = [
+    [3, "stop", True, 10, "low"],
+    [1, "Re-roll A", '=""', 20, "middle"],
+    [4, "re-roll both", None, 30, "high"],
+    [1, "Stop", 0, None, None],
+    [5, "4", "=1/0", None, None],
+]
 SHEET = {
-    **{"A1": 3, "A2": 1, "A3": 4, "A4": 1, "A5": 5},
-    **{"B1": "stop", "B2": "Re-roll A", "B3": "re-roll both", "B4": "Stop", "B5": "4"},
-    **{"C1": True, "C2": '=""', "C4": 0, "C5": "=1/0"},
-    **{"D1": 10, "D2": 20, "D3": 30, "E1": "low", "E2": "middle", "E3": "high"},
+    f"{letter}{row}": value
+    for row, values in enumerate(ROWS, 1)
+    for letter, value in zip("ABCDE", values, strict=True)
+    if value is not None
 }
 
 # LibreOffice is held to these too, so they do not rest on this project's reading of Excel alone.

@@ -29,7 +29,7 @@ VALUES = (
     'IF(<b>,"stop","") IF(<b>,"Stop","go") IF(<c>="stop",<n>,"") "x"&INT(<n>) '
     'IF(<c>="",IF(<c>="","",<v>),<v>) IFS(<b>,<v>,TRUE,<v>) SWITCH(<d>,1,<v>,2,<v>,"")'
 )
-# Left out, because there IronCalc is not Excel: its "<>stop" skips numbers, and its & gives 17 digits.
+# Two things are left out: IronCalc's "<>stop" skips numbers, and its & gives 17 digits.
 CRITERIA = ['">2"', '"<=3"', '"s*"', '"stop"', "<d>", '">"&<d>']
 
 

@@ -101,7 +101,7 @@ class SparseRow(Area):
             if block.lanes is None:
                 combine(result, measures, out=result)
             else:
-                result[block.lanes] = combine(result.take(block.lanes), measures)
+                combine.at(result, block.lanes, measures.astype(np.float64, copy=False))
         return result
 
     def errors(self) -> Array | None:
@@ -110,7 +110,7 @@ class SparseRow(Area):
         return None
 
     def pick(self, rows: Array, columns: Array) -> Array:
-        picked = EMPTY.repeat(self._lanes)
+        picked = np.full(self._lanes, EMPTY)
         columns = np.broadcast_to(columns, self._lanes)
         for column in np.bincount(columns).nonzero()[0].tolist():
             block = self._blocks[column]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dicebook.evaluator.arrays.boxing import EMPTY, Array
+from dicebook.evaluator.arrays.boxing import EMPTY, Array, stretch
 
 NO_LANES = np.empty(0, np.intp)
 _NO_VALUES = np.empty(0)
@@ -41,8 +41,8 @@ class Block:
     def dense(self, width: int) -> Array:
         """A value for every lane, with `width` lanes to a row."""
         if self.lanes is None:
-            return self.values if width == self.width else self.values.repeat(width)
-        values = EMPTY.repeat(self.rows * width)
+            return stretch(self.values, self.rows * width)
+        values = np.full(self.rows * width, EMPTY)
         values[self.lanes] = self.values
         return values
 

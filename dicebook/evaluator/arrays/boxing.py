@@ -28,6 +28,7 @@ EMPTY_BITS = TEXT  # "" is the first word of every vocabulary
 FALSE_BITS, TRUE_BITS = LOGICAL, LOGICAL + 2
 ERROR_BITS = {error: ERROR + 2 * number for number, error in enumerate(ErrorValue)}
 
+_LONG = 2_000
 _INT64 = np.dtype(np.int64)
 _BOOL = np.dtype(np.bool_)
 
@@ -99,7 +100,20 @@ def select(condition: Array, yes: Array, no: Array) -> Array:
     """`np.where` for values in either form."""
     if yes.dtype is not no.dtype:
         yes, no = boxed(yes), boxed(no)
-    return np.where(condition, yes, no)
+    if condition.size < _LONG or yes.dtype is _BOOL or max(condition.ndim, yes.ndim, no.ndim) > 1:
+        return np.where(condition, yes, no)
+    # np.where branches on each lane, and dice defeat the processor's guesses. Arithmetic does not.
+    base = no.view(_INT64)
+    chosen: Array = np.multiply(yes.view(_INT64) - base, condition)
+    chosen += base
+    return chosen.view(np.float64)
+
+
+def stretch(values: Array, size: int) -> Array:
+    """Each value repeated, to make so many in all."""
+    if values.size == size:
+        return values
+    return np.full(size, values) if values.size == 1 else values.repeat(size // values.size)
 
 
 def pass_errors(result: Array, *operands: Array | None) -> Array:

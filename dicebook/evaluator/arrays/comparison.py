@@ -49,7 +49,7 @@ def compare(words: Words, relation: np.ufunc, left: Array, right: Array) -> Arra
         if (relation is np.equal or relation is np.not_equal) and (top := highest(left)) < ERROR:
             if top < BLANK and left.ndim == 1:
                 return NO if relation is np.equal else YES
-            same = _is_word(words, left, word)
+            same = is_word(words, left, word)
             return same if relation is np.equal else ~same
     elif _are_short_numbers(left) and _are_short_numbers(right):
         result: Array = relation(left, right)
@@ -76,6 +76,8 @@ def fifteen_digits(numbers: Array) -> Array:
     """Round to the digits that Excel keeps, so that 0.1 + 0.2 equals 0.3."""
     if _are_short_numbers(numbers):
         return numbers
+    if not np.count_nonzero(np.floor(numbers) < numbers) and not (abs(numbers) >= 1e15).any():
+        return numbers  # whole numbers among boxes
     scale = 10.0 ** (14 - np.floor(np.log10(np.abs(numbers))))
     rounded = np.rint(numbers * scale) / scale
     return np.where(np.isfinite(rounded), rounded, numbers)
@@ -88,7 +90,8 @@ def _are_short_numbers(values: Array) -> bool:
     return not some & _LOW_BITS
 
 
-def _is_word(words: Words, values: Array, word: int) -> Mask:
+def is_word(words: Words, values: Array, word: int) -> Mask:
+    """Which values equal a text, given as its bits."""
     patterns = bits(values)
     if word >> CASE_SHIFT in words.respelt:
         patterns, word = patterns >> CASE_SHIFT, word >> CASE_SHIFT

@@ -15,7 +15,7 @@ from dicebook.evaluator.syntax.tree import Reference
 
 LARGEST_RANGE = 4_000_000
 LARGEST_ARRAY = 200_000
-_TEMPORARIES = 4  # copies of a range that a function may make
+_TEMPORARIES = 3  # copies of a range that a function may make
 
 
 class Draw(NamedTuple):
@@ -55,6 +55,17 @@ class Frame:
         self.lanes = lanes
         self.size = rows * width if lanes is None else lanes.size
         self._seen: dict[Reference, Array] = {}
+
+    @property
+    def may_be_sparse(self) -> bool:
+        """A block with one value for all recalculations is always dense."""
+        return self.width == self.store.times
+
+    def narrow(self, places: Array) -> None:
+        """Keep some of the lanes, given by their places among the present ones."""
+        if places.size < self.size:
+            self.lanes = self.store.share(places if self.lanes is None else self.lanes.take(places))
+            self.size, self._seen = places.size, {}
 
     def block(self, reference: Reference) -> Block:
         """What a reference to one cell reads, over all the frame's rows."""

@@ -2,8 +2,10 @@
 
 import math
 
-from dicebook.evaluator.arrays.blocks import Block, stack
-from dicebook.evaluator.arrays.boxing import NOTHING
+import numpy as np
+
+from dicebook.evaluator.arrays.blocks import NO_LANES, Block, stack
+from dicebook.evaluator.arrays.boxing import NOTHING, Array
 from dicebook.evaluator.arrays.layout import Layout
 from dicebook.evaluator.arrays.words import Words
 
@@ -23,6 +25,7 @@ class Store:
         self._limit = limit
         self.blocks: dict[int, Block | list[Block]] = {}
         self._recent: dict[tuple[str, int], tuple[int, int, int]] = {}
+        self._last_lanes = NO_LANES
         self.held = 0
         """How many values the blocks hold."""
         self.peak = 0
@@ -70,6 +73,13 @@ class Store:
         held = self.blocks.pop(index, [])
         for block in [held] if isinstance(held, Block) else held:
             self.held -= block.values.size
+
+    def share(self, lanes: Array) -> Array:
+        """Neighbours tend to be busy in the same lanes. One array for both makes that plain."""
+        last = self._last_lanes
+        if lanes.size != last.size or np.count_nonzero(lanes != last):
+            self._last_lanes = lanes
+        return self._last_lanes
 
     def need(self, values: int) -> None:
         """Note that so many more values are in memory for a moment."""

@@ -12,6 +12,7 @@ from dicebook.evaluator.arrays.frame import Code, Frame
 from dicebook.evaluator.arrays.words import Words
 from dicebook.evaluator.engine.broadcast import over_arrays
 from dicebook.evaluator.functions import FUNCTIONS, chance, position
+from dicebook.evaluator.functions.logic import if_else_empty
 from dicebook.evaluator.functions.operators import OPERATORS
 from dicebook.evaluator.problems import FormulaError
 from dicebook.evaluator.syntax.tree import Call, Chain, Constant, Name, Node, Reference, Table
@@ -45,7 +46,7 @@ class _Compiled(NamedTuple):
 def compile_tree(tree: Node, words: Words) -> Formula:
     """Compile a tree without names. Raises FormulaError for whatever is not supported."""
     formula = Formula(tree)
-    code, is_array = _Compiler(formula, words).value(tree, False)
+    code, is_array = _Compiler(formula, words).root(tree)
     formula.code = (lambda frame: code(frame)[0, 0]) if is_array else code
     return formula
 
@@ -55,6 +56,15 @@ class _Compiler:
 
     def __init__(self, formula: Formula, words: Words) -> None:
         self.formula, self.words = formula, words
+
+    def root(self, node: Node) -> _Compiled:
+        match node:
+            case Call("IF", (test, then, Constant(""))):
+                parts = [self.value(test, False), self.value(then, False)]
+                if any(part.is_array for part in parts):
+                    raise _needs_array_formula("IF")
+                return _Compiled(partial(if_else_empty, parts[0].code, parts[1].code))
+        return self.value(node, False)
 
     def value(self, node: Node, whole: bool) -> _Compiled:
         match node:

@@ -1,6 +1,7 @@
 """Order a graph by its dependencies, without recursion."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 from typing import TypeVar
 
 Vertex = TypeVar("Vertex", bound=Hashable)
@@ -39,3 +40,20 @@ def components(
                 else:
                     parent = path[-1][0]
                     lowest[parent] = min(lowest[parent], lowest[vertex])
+
+
+def in_order(needs: Sequence[set[int]], urgency: Sequence[tuple[str, int]]) -> Iterator[int]:
+    """The vertices of a graph without cycles, each after those it needs, the most urgent first."""
+    unmet = [len(needed) for needed in needs]
+    users: list[list[int]] = [[] for _ in needs]
+    for vertex, needed in enumerate(needs):
+        for other in needed:
+            users[other].append(vertex)
+    ready = sorted((urgency[vertex], vertex) for vertex, count in enumerate(unmet) if not count)
+    while ready:
+        _, vertex = heappop(ready)
+        yield vertex
+        for user in users[vertex]:
+            unmet[user] -= 1
+            if not unmet[user]:
+                heappush(ready, (urgency[user], user))

@@ -9,7 +9,7 @@ from dicebook.evaluator.arrays.layout import Layout, Strip, down_columns, strips
 from dicebook.evaluator.cells import Cell
 from dicebook.evaluator.engine.compiler import Formula
 from dicebook.evaluator.engine.program import Outcome, Program
-from dicebook.evaluator.engine.schedule import Schedule
+from dicebook.evaluator.engine.schedule import Schedule, in_bands
 from dicebook.evaluator.engine.tracing import Tracer
 from dicebook.evaluator.problems import Problem
 from dicebook.evaluator.values import ErrorValue, Value
@@ -35,8 +35,9 @@ class Plan:
         strips, formulas = [], []
         for strip, outcome in _cut(program.strips, inputs | problems.keys()):
             if isinstance(outcome, Formula):
-                strips.append(strip)
-                formulas.append(outcome)
+                for part in in_bands(strip):
+                    strips.append(part)
+                    formulas.append(outcome)
             else:
                 self.problems.update({cell: outcome.at(cell) for cell in strip.cells()})
 

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from dicebook.evaluator.arrays.layout import Layout, Strip
 from dicebook.evaluator.cells import LAST_ROW, Cell, Rectangle
 from dicebook.evaluator.engine.compiler import Formula
-from dicebook.evaluator.engine.graph import components
+from dicebook.evaluator.engine.graph import components, in_order
 from dicebook.evaluator.syntax.tree import Reference
 
 LARGEST_BATCH = 1_000_000  # cells of a range, times the copies of the formula that read it
+
+BAND = 128  # rows
 
 Step = tuple[int, int]
 """A strip and one of its rows."""
@@ -35,9 +37,8 @@ class Schedule:
         self.sources = [self._sources(index) for index in range(len(formulas))]
         """For each strip of formulas, the strips that it reads."""
         self.circles: list[list[Cell]] = []
-        self.stages = [
-            self._stage(group) for group in components(range(len(formulas)), self._formula_sources)
-        ]
+        groups = list(components(range(len(formulas)), self._formula_sources))
+        self.stages = [self._stage(group) for group in self._band_by_band(groups)]
 
     def _reach(self, index: int, reference: Reference) -> list[int]:
         return self.layout.within(sweep(self.layout.strips[index], reference))
@@ -48,6 +49,18 @@ class Schedule:
 
     def _formula_sources(self, index: int) -> list[int]:
         return sorted(source for source in self.sources[index] if source < len(self.formulas))
+
+    def _band_by_band(self, groups: list[list[int]]) -> Iterator[list[int]]:
+        """Of the groups that are ready, always take one from the highest band of the first sheet."""
+        group_of = {index: number for number, group in enumerate(groups) for index in group}
+        needs = [
+            {group_of[source] for index in group for source in self._formula_sources(index)}
+            - {number}
+            for number, group in enumerate(groups)
+        ]
+        firsts = [self.layout.strips[group[0]] for group in groups]
+        urgency = [(strip.sheet, strip.top // BAND) for strip in firsts]
+        return (groups[number] for number in in_order(needs, urgency))
 
     def _stage(self, group: list[int]) -> Stage:
         if any(self.formulas[i].draws or self.sources[i] & self.varying for i in group):
@@ -134,6 +147,15 @@ class Schedule:
         """The cells of a stage, each after those that it reads."""
         first = stage.strips[0]
         return stage.steps or [(first, row) for row in self.layout.strips[first].rows]
+
+
+def in_bands(strip: Strip) -> Iterator[Strip]:
+    """Cut a long strip, so that a band's workings can be let go of before the next is begun."""
+    sheet, column, top, bottom = strip
+    while top <= bottom:
+        stop = min((top // BAND + 1) * BAND, bottom + 1)
+        yield Strip(sheet, column, top, stop - 1)
+        top = stop
 
 
 def sweep(strip: Strip, reference: Reference) -> Rectangle:

@@ -41,7 +41,7 @@ class SinglePass:
                 values = store.read(sheet, column, top, len(rows)).dense(1)
                 self._columns[sheet, column].update(zip(rows, to_scalars(values), strict=True))
         for index, values in self._arrays.items():
-            store.put(index, Block(len(values), 1, values))
+            store.blocks[index] = Block(len(values), 1, values)
 
     def run(self, with_arrays: Callable[[int, int, int], Block]) -> dict[int, Array]:
         """The values of each strip. `with_arrays` calculates some rows of a strip."""
@@ -53,6 +53,8 @@ class SinglePass:
                 self._write(self._steps[self._written : done])
                 (value,) = to_scalars(with_arrays(index, row, 1).dense(1))
             columns[index][row] = 0.0 if value == BLANK else value
+        for index in self._arrays:
+            del self._store.blocks[index]
         return {
             index: to_array([column[row] for row in self._strips[index].rows])
             for index, column in columns.items()

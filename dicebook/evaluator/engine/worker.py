@@ -4,8 +4,17 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from dicebook.evaluator.arrays.blocks import NO_LANES, Block, stack
-from dicebook.evaluator.arrays.boxing import BLANK, EMPTY_BITS, ZERO, Array, bits, boxed, highest
+from dicebook.evaluator.arrays.blocks import Block, stack
+from dicebook.evaluator.arrays.boxing import (
+    BLANK,
+    EMPTY_BITS,
+    ZERO,
+    Array,
+    bits,
+    boxed,
+    highest,
+    stretch,
+)
 from dicebook.evaluator.arrays.frame import Dice, Frame
 from dicebook.evaluator.arrays.store import Store
 from dicebook.evaluator.cells import Cell
@@ -23,7 +32,6 @@ class Worker:
 
     def __init__(self, schedule: Schedule, store: Store, dice: Dice) -> None:
         self._schedule, self._store, self._dice = schedule, store, dice
-        self._last_lanes = NO_LANES
         self._idle = Block.idle(1, store.times)
         self._failures: list[Problem] = []
 
@@ -93,9 +101,9 @@ class Worker:
         except FormulaError as error:
             self._failures += [error.at(Cell(sheet, top + row, column)) for row in range(rows)]
             values = ZERO
-        if values.size != frame.size:
-            values = values.repeat(frame.size)
-        return self._pack(Block(rows, frame.width, values, lanes))
+        if not frame.size:
+            return Block.idle(rows, frame.width)
+        return self._pack(Block(rows, frame.width, stretch(values, frame.size), frame.lanes))
 
     def _busy_lanes(
         self, formula: Formula, sheet: str, column: int, top: int, rows: int
@@ -125,12 +133,5 @@ class Worker:
         if worth_it and block.width == self._store.times:
             places = filled.nonzero()[0]
             values = values.take(places)
-            lanes = self._share(places if lanes is None else lanes.take(places))
+            lanes = self._store.share(places if lanes is None else lanes.take(places))
         return Block(block.rows, block.width, values, lanes)
-
-    def _share(self, lanes: Array) -> Array:
-        """Neighbours tend to be busy in the same lanes. One array for both makes that plain."""
-        last = self._last_lanes
-        if lanes.size != last.size or np.count_nonzero(lanes != last):
-            self._last_lanes = lanes
-        return self._last_lanes

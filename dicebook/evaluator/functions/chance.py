@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dicebook.evaluator.arrays.boxing import BLANK, NUM, Array, highest
+from dicebook.evaluator.arrays.boxing import NUM, Array, is_mask
 from dicebook.evaluator.arrays.coercion import on_numbers
 from dicebook.evaluator.arrays.frame import Frame
 from dicebook.evaluator.functions.arithmetic import refuse_logical
@@ -13,13 +13,15 @@ def rand(nth: int, frame: Frame) -> Array:
 
 
 def randbetween(nth: int, frame: Frame, low: Array, high: Array) -> Array:
+    if low.size == high.size == 1 and not (is_mask(low) or is_mask(high)):
+        least, greatest = low.item(), high.item()
+        if least.is_integer() and greatest.is_integer() and 0 <= greatest - least < 2**15:
+            return frame.fed(nth, "RANDBETWEEN", lambda: _roll_die(frame, least, greatest))
+
     def draw(low: Array, high: Array) -> Array:
         results = frame.fed(nth, "RANDBETWEEN", lambda: _roll(frame, *whole_bounds(low, high)))
-        backwards = low > high
-        return np.where(backwards, NUM, results) if np.count_nonzero(backwards) else results
+        return np.where(low > high, NUM, results)
 
-    if highest(low) < BLANK and highest(high) < BLANK:
-        return draw(low, high)
     return on_numbers(frame.words, draw, refuse_logical(low), refuse_logical(high))
 
 
@@ -29,10 +31,13 @@ def whole_bounds(low: Array, high: Array) -> tuple[Array, Array]:
     return least, np.maximum(np.floor(high), least)
 
 
-def _roll(frame: Frame, least: Array, greatest: Array) -> Array:
-    rng, faces = frame.dice.rng, greatest - least + 1
-    if faces.size == 1 and faces.item() < 2**16 and frame.size > 2_000:
-        # Narrow integers are the quickest in bulk, but the call is slow to start.
-        rolled: Array = least + rng.integers(int(faces.item()), size=frame.size, dtype=np.uint16)
-        return rolled
-    return np.asarray(least + np.floor(rng.random(frame.size) * faces))
+def _roll(frame: Frame, least: Array | float, greatest: Array | float) -> Array:
+    return np.asarray(least + np.floor(frame.dice.rng.random(frame.size) * (greatest - least + 1)))
+
+
+def _roll_die(frame: Frame, least: float, greatest: float) -> Array:
+    if frame.size < 2_000:
+        return _roll(frame, least, greatest)
+    # Narrow integers are the quickest in bulk, but the call is slow to start.
+    faces = frame.dice.rng.integers(int(greatest - least) + 1, size=frame.size, dtype=np.uint16)
+    return np.add(faces, least, dtype=np.float64)

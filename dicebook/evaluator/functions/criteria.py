@@ -13,11 +13,11 @@ from dicebook.evaluator.arrays.boxing import (
     Array,
     Mask,
     bits,
+    boxed,
     highest,
     is_blank,
-    is_number,
 )
-from dicebook.evaluator.arrays.comparison import RELATIONS, fifteen_digits
+from dicebook.evaluator.arrays.comparison import RELATIONS, fifteen_digits, is_word
 from dicebook.evaluator.arrays.words import Words, alphabetical
 from dicebook.evaluator.values import ErrorValue, Value, parse_number
 
@@ -57,6 +57,10 @@ def make_test(words: Words, criterion: Value) -> Test:
     return _ordering(words, symbol, target)
 
 
+def has_wildcards(text: str) -> bool:
+    return "*" in text or "?" in text or "~" in text
+
+
 @lru_cache(maxsize=1024)
 def wildcard(pattern: str) -> Callable[[str], bool]:
     """A test of lower-case text. `*` is any run of characters, `?` is one, and `~` escapes."""
@@ -82,6 +86,9 @@ def _read(criterion: str) -> tuple[str, Value]:
 def _equality(words: Words, target: Value, spelt_numbers: bool) -> Test:
     if target == "":
         return is_blank
+    if isinstance(target, str) and not has_wildcards(target):
+        word = words.pattern(target)
+        return lambda cells: is_word(words, cells, word)
     if isinstance(target, str):
         return _text_test(words, ("like", target), wildcard(target))
     if isinstance(target, bool | ErrorValue | None):
@@ -115,10 +122,8 @@ def _number_test(relation: np.ufunc, target: float) -> Test:
     rounded = fifteen_digits(np.array([float(target)]))
 
     def test(cells: Array) -> Mask:
-        if highest(cells) >= BLANK:
-            numbers = is_number(cells)
-            return numbers & test(np.where(numbers, cells, 0.0))
-        result: Mask = relation(fifteen_digits(cells), rounded)
+        # A box is a NaN, which is neither equal to a number nor in any order with it.
+        result: Mask = relation(fifteen_digits(boxed(cells)), rounded)
         return result
 
     return test

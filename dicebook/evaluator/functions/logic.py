@@ -6,6 +6,7 @@ import numpy as np
 
 from dicebook.evaluator.arrays.areas import Area
 from dicebook.evaluator.arrays.boxing import (
+    EMPTY,
     NA,
     NO,
     TRUE_BITS,
@@ -43,6 +44,15 @@ def if_(frame: Frame, condition: Array, then: Code, otherwise: Code = _false) ->
     else:
         result = select(holds, then(frame), otherwise(frame))
     return result if errors is None else pass_errors(result, errors)
+
+
+def if_else_empty(test: Code, then: Code, frame: Frame) -> Array:
+    """IF(test, then, "") as a whole formula. It drops the lanes that fail from the frame."""
+    condition = test(frame)
+    if not is_mask(condition) or condition.size == 1 or not frame.may_be_sparse:
+        return if_(frame, condition, then, lambda _: EMPTY)
+    frame.narrow(condition.nonzero()[0])
+    return then(frame) if frame.size else EMPTY
 
 
 @function("IFS", "lazy lazy", repeated="lazy lazy")

@@ -26,7 +26,7 @@ from dicebook.evaluator.arrays.comparison import relate
 from dicebook.evaluator.arrays.frame import Frame
 from dicebook.evaluator.arrays.words import Words
 from dicebook.evaluator.functions.aggregates import numbers_or
-from dicebook.evaluator.functions.criteria import wildcard
+from dicebook.evaluator.functions.criteria import has_wildcards, wildcard
 from dicebook.evaluator.functions.registry import function
 from dicebook.evaluator.problems import FormulaError
 
@@ -127,7 +127,7 @@ def _equal(words: Words, keys: Array, wanted: Array) -> Mask:
     if highest(wanted) >= TEXT:
         for pattern in np.unique(bits(wanted)[is_text(wanted)]).tolist():
             text = str(words.value(pattern))
-            if any(special in text for special in "*?~"):
+            if has_wildcards(text):
                 like = words.test(keys, ("like", text), wildcard(text))
                 equal = np.where(bits(wanted) == pattern, like, equal)
     return equal

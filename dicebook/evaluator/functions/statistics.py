@@ -75,6 +75,7 @@ def median(frame: Frame, *areas: Area) -> Array:
 def mode(frame: Frame, *areas: Area) -> Array:
     """Of the commonest numbers, the one that comes first."""
     sample = _Sample(frame, areas)
+    frame.store.need(8 * sample.numbers.size)
     order = np.argsort(sample.numbers, axis=0, kind="stable")
     ordered = np.take_along_axis(sample.numbers, order, axis=0)
     cells = len(ordered)
