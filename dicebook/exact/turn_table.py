@@ -27,7 +27,7 @@ class TurnTable:
         if self.seat.batch.needs_only_lead and "opponent" in self.seat.reads:
             behind = apply("-", standing["opponent"], standing["banked"])
             standing = {**standing, "banked": np.zeros(1, dtype=np.int64), "opponent": behind}
-        contexts = self._contexts.of(standing, size)
+        contexts = np.broadcast_to(self._contexts.of(standing), size)
         check_steps(self._links.size.all[contexts].sum(), GAME)
         source, ending, chance = self._links.of(contexts)
         return source, Endings(self._endings.all, ending), chance

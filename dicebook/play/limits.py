@@ -6,7 +6,7 @@ STATES = 500_000
 """The states of one turn under all the standings met at once, or the standings of one game."""
 STEPS = 5_000_000
 """The ways to go from those states to the next."""
-TURN, GAME = "a turn", "a game"
+TURN, GAME = "a turn", "the game"
 
 
 class TooLarge(DicebookError):

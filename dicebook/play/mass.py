@@ -14,7 +14,8 @@ from dicebook.play.seat import Seat, game_names
 from dicebook.progress import Progress, silent
 from dicebook.results import Estimate, PartEstimate
 
-_GAMES_AT_ONCE = 100_000
+_CELLS_AT_ONCE = 500_000
+"""Games played side by side, times the dice and players in each."""
 _Z = 1.959964
 
 
@@ -58,7 +59,7 @@ def simulate_part(
     rollers = [Roller(Seat(part, player)) for player in range(len(part.players))]
     figures = {figure: Tally() for figure in part.figures}
     results = [Tally() for _ in range(len(rollers) + 1)]
-    for lot in _lots(games, f"Simulating {part.title}", progress):
+    for lot in _lots(part, games, f"Simulating {part.title}", progress):
         table = Games(part, rollers, len(lot), {})
         table.play(rng)
         for figure, tally in figures.items():
@@ -87,7 +88,7 @@ def simulate_sweep(
     part, values = sweep.part, np.array(sweep.values)
     seats = [Seat(part, player, [sweep.figure], sweep.input) for player in range(len(part.players))]
     rollers, tally = [Roller(seat) for seat in seats], Tally(len(values))
-    for lot in _lots(games * len(values), f"Simulating {sweep.title}", progress):
+    for lot in _lots(part, games * len(values), f"Simulating {sweep.title}", progress):
         groups = lot // games
         table = Games(part, rollers, len(lot), {sweep.input: values[groups]})
         table.play(rng)
@@ -95,8 +96,9 @@ def simulate_sweep(
     return [tally.of_figure(part, sweep.figure, group) for group in range(len(values))]
 
 
-def _lots(games: int, step: str, progress: Progress) -> Iterator[Column]:
-    for first in range(0, games, _GAMES_AT_ONCE):
+def _lots(part: Part, games: int, step: str, progress: Progress) -> Iterator[Column]:
+    size = _CELLS_AT_ONCE // (len(part.rules.each_die) + len(part.players))
+    for first in range(0, games, size):
         progress(step, first / games)
-        yield np.arange(first, min(first + _GAMES_AT_ONCE, games))
+        yield np.arange(first, min(first + size, games))
     progress(step, 1.0)

@@ -52,29 +52,51 @@ class DirectRoller:
         return Endings(table, which)
 
 
+class _Cup:
+    """Rolls of one fair die. Drawing a number is the slow part, so each gives several rolls."""
+
+    def __init__(self, sides: int) -> None:
+        self._sides, self._rolls = sides, np.zeros(0, dtype=np.uint32)
+        self._digits = 32 // sides.bit_length()
+
+    def roll(self, count: int, rng: Generator) -> Column:
+        if count > len(self._rolls):
+            numbers = 4 * max(count, 10_000) // self._digits + 1
+            rest = rng.integers(self._sides**self._digits, size=numbers, dtype=np.uint32)
+            digits = np.empty((self._digits, numbers), dtype=np.uint32)
+            for digit in digits:
+                rest, whole = rest // self._sides, rest
+                np.subtract(whole, rest * self._sides, out=digit)
+            self._rolls = digits.ravel()
+        rolls, self._rolls = self._rolls[:count], self._rolls[count:]
+        return rolls
+
+
 class TableRoller:
     """Looks up each roll in a table with a row of equally likely slots for each state.
 
-    A slot holds the start of the next state's row. Endings have rows too, at negative places,
-    which lead back to themselves; so turns that are over need not be picked out at every roll.
+    A slot holds the start of the next state's row. Endings have the first rows, which lead back
+    to themselves; so turns that are over need not be picked out at every roll.
     """
 
     def __init__(self, seat: Seat) -> None:
         self.seat, self._spent = seat, 0
         ways = prod(len(dice.faces) for dice in seat.rules.each_die)
         self._width, self._is_even = min(ways, _WIDEST), ways <= _WIDEST
-        self._contexts = Contexts(seat.batch, self._tabulate)
-        self._starts, self._endings = Growing(), Growing(fields=(NOTES + len(seat.notes),))
-        self._rows, self._slots = Growing(), np.zeros(0, dtype=np.int64)
+        self._cup, self._contexts = _Cup(self._width), Contexts(seat.batch, self._tabulate)
+        self._endings = Growing(fields=(NOTES + len(seat.notes),))
+        self._slots, self._origin = np.zeros(0, dtype=np.int64), 0
+        # These count from the origin, the first state's row, which moves as endings are added.
+        self._starts, self._rows = Growing(), Growing()
         self._bounds, self._targets = Growing(float), Growing()
 
     def play(self, standing: Columns, size: int, rng: Generator) -> Endings:
-        contexts = self._contexts.of(standing, size)
-        ended = places = self._starts.all.take(contexts)
+        contexts = self._contexts.of(standing)
+        ended = places = np.broadcast_to(self._starts.all.take(contexts) + self._origin, size)
         turns = None
         for _ in range(_MOST_ROLLS):
             places = self._roll(places, rng)
-            going = places >= 0
+            going = places >= self._origin
             if 2 * np.count_nonzero(going) > len(places):
                 continue
             rest = going.nonzero()[0]
@@ -84,18 +106,17 @@ class TableRoller:
                 ended[turns] = places
                 turns = turns.take(rest)
             if not len(rest):
-                return Endings(self._endings.all, ~(ended // self._width))
+                return Endings(self._endings.all[:, ::-1], ended // self._width)
             places = places.take(rest)
         raise _too_long(self.seat)
 
     def _roll(self, places: Column, rng: Generator) -> Column:
-        slots = places + rng.integers(self._width, size=len(places), dtype=np.uint16)
+        slots = places + self._cup.roll(len(places), rng)
         places = self._slots.take(slots)
-        if not self._is_even and len(split := (places == _SPLIT).nonzero()[0]):
-            points = slots[split] + rng.random(len(split))
-            places[split] = self._targets.all.take(
-                self._bounds.all.searchsorted(points), mode="clip"
-            )
+        if not self._is_even and len(split := (places >= _SPLIT).nonzero()[0]):
+            points = slots[split] - self._origin + rng.random(len(split))
+            outcomes = self._bounds.all.searchsorted(points)
+            places[split] = self._targets.all.take(outcomes, mode="clip") + self._origin
         return places
 
     def _tabulate(self, setting: Columns, size: int) -> None:
@@ -112,9 +133,9 @@ class TableRoller:
         self._targets.extend(targets)
         self._starts.extend(first + graph.starts * width)
         self._endings.extend(chain.endings.rows)
-        self._spent = graph.spent
-        resting = np.arange(-len(self._endings), 0).repeat(width) * width
-        self._slots = np.concatenate([self._rows.all, resting])
+        self._spent, self._origin = graph.spent, len(self._endings) * width
+        resting = np.arange(0, self._origin, width).repeat(width)
+        self._slots = np.concatenate([resting, self._rows.all + self._origin])
 
     def _outcomes(self, graph: TurnGraph) -> tuple[Column, Column]:
         """Where each outcome's share of its state's row ends, and the place that it leads to."""

@@ -88,7 +88,8 @@ class Contexts:
     def __len__(self) -> int:
         return len(self._index)
 
-    def of(self, standing: Columns, size: int) -> Column:
+    def of(self, standing: Columns) -> Column:
+        """The context of each standing, or a single one that they all share."""
         setting = self._batch.setting(standing)
         signature = self._batch.signature(setting)
         examples, which = distinct(signature)
@@ -96,4 +97,4 @@ class Contexts:
         if len(new := examples[numbers < 0]):
             self._work_out({name: pick(column, new) for name, column in setting.items()}, len(new))
             numbers[numbers < 0] = self._index.add(signature[:, new])
-        return np.broadcast_to(numbers[which], size)
+        return numbers.take(which)

@@ -86,7 +86,7 @@ def first_best(options: Matrix, tie: float = 4 * _SETTLED) -> Column:
 
 
 def resolve(network: Network, worth: Matrix, tie: float = 4 * _SETTLED) -> Matrix:
-    """For each point and slot, the ending or throw that the best play goes on to: itself, if one."""
+    """For each point and slot, the option that a fork is best to take, or the point itself."""
     picks = first_best(worth[network.forks.T], tie)
     itself = np.arange(network.throws.stop)[:, None].repeat(worth.shape[1], axis=1)
     return np.vstack([itself, np.take_along_axis(network.forks, picks, axis=1)])

@@ -21,7 +21,7 @@ from dicebook.exact.best.board import (
 )
 from dicebook.exact.best.network import padded
 from dicebook.exact.best.solo import FIRST_REACH_BY_STANDING
-from dicebook.exact.best.stopping import landmarks, stopping_grid, stopping_scores
+from dicebook.exact.best.stopping import landmarks, round_numbers, stopping_grid, stopping_scores
 from dicebook.exact.solve import solved
 from dicebook.exact.turn_table import TurnTable
 from dicebook.game.expression import show
@@ -171,8 +171,7 @@ class _Match:
 
     def grid(self, words: Words) -> Grid | None:
         seen = {lead for column in self.columns.values() for lead in column}
-        sizes = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
-        sizes = [size for size in sizes if size in seen or -size in seen][-6:]
+        sizes = [size for size in round_numbers(self.unit) if size in seen or -size in seen][-6:]
         leads = [lead for lead in sorted({0, *sizes, *(-size for size in sizes)}) if lead in seen]
         rows = [(self._lead_name(lead), lead) for lead in leads]
         columns = {

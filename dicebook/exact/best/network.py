@@ -73,7 +73,7 @@ class Network:
         """Each fork's options. A stop, if there is one, comes first."""
         points = options[:, 0].copy()
         points[forked] = self.throws.stop + which
-        return points
+        return np.asarray(points)
 
     def _layers(self) -> list[Layer]:
         throw, landing, _ = self.landings.of(np.arange(len(self.choices.throws)))

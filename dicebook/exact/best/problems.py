@@ -77,9 +77,9 @@ def _solve(parts: list[Part], words: Words, problem: BestPlay) -> BestPlay | Non
         return replace(problem, replies=replies)
     if part.goal:
         if "round" in free_batch(rules).names:
-            raise TooLarge(GAME, "to a goal has rules that change from round to round")
+            raise TooLarge(GAME, "is a race whose rules change from round to round")
         if part.is_match and rules.round_start:
-            raise TooLarge(GAME, "to a goal hides the latest turn from the second player")
+            raise TooLarge(GAME, "is a race in which player 2 does not see the latest turn")
         if part.is_match:
             return two_player_race(parts, part.goal(rules.inputs), words, problem)
         value, policy = solo_race(part, part.goal(rules.inputs), words)

@@ -84,7 +84,7 @@ class Track:
             places = np.clip(row + scores, 0, len(totals))
             places *= width
             places += column
-            return table.take(places)
+            return np.asarray(table.take(places))
 
         return worth
 

@@ -91,7 +91,7 @@ def _policy(track: Track, worth: Worth, words: Words) -> Policy:
     if found := thresholds(track.turn, worth, is_match=is_match):
         return Policy(thresholds=found)
     scores = stopping_scores(track.turn, worth).reshape(len(board.own_range), -1)
-    totals = round_steps(track.goal - 1)
+    totals = round_steps(track.goal - 1, board.unit)
     names = (
         {f"Opponent {show(at * board.unit)}": at for at in totals[::2]}
         if is_match

@@ -110,7 +110,7 @@ def _grid(
     *,
     lowest_wins: bool,
 ) -> Grid | None:
-    steps = round_steps(min(2 * abs(total) / last.unit, last.size - 1))
+    steps = round_steps(min(2 * abs(total) / last.unit, last.size - 1), last.unit)
     rows = [(show(at * last.unit), at) for at in (step if total >= 0 else -step for step in steps)]
     named = {f"{left} left": columns[left] for left in sorted(columns, reverse=True)}
     return stopping_grid("Banked", rows, named, words, lowest_wins=lowest_wins)

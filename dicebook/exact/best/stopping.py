@@ -1,13 +1,14 @@
 """Where the best play stops, from each standing: as a map of thresholds or as a small table."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 import numpy as np
 
 from dicebook.exact.best.board import BestTurn, Worth
 from dicebook.exact.best.choices import STOP
 from dicebook.exact.best.chooser import TIE
-from dicebook.game.expression import Kind
+from dicebook.game.expression import Kind, Number
 from dicebook.game.model import Words
 from dicebook.play.batch import CONTEXT
 from dicebook.play.codes import Column, Matrix, as_floats
@@ -83,11 +84,16 @@ def landmarks(rounds: int) -> list[int]:
     return sorted({*some[:2], *some[-4:], rounds}, reverse=True)
 
 
-def round_steps(span: float) -> list[int]:
-    """A few round numbers from 0 to about this many."""
-    steps = (digit * 10**power for power in range(16) for digit in (1, 2, 5))
-    step = next(step for step in steps if span < step * _MOST_ROWS)
-    return list(range(0, int(span) + 1, step))
+def round_numbers(unit: Number) -> list[int]:
+    """1, 2, 5, 10, 20... points, counted in units, leaving out those that no total can be."""
+    points = (digit * Fraction(10) ** power for power in range(-2, 16) for digit in (1, 2, 5))
+    return [each // unit for each in points if each % unit == 0] or [1, 2, 5, 10, 20, 50]
+
+
+def round_steps(span: float, unit: Number) -> list[int]:
+    """A few evenly spaced totals from 0 to about this many units."""
+    steps = (step for step in round_numbers(unit) if span < step * _MOST_ROWS)
+    return list(range(0, int(span) + 1, next(steps, int(span) // _MOST_ROWS + 1)))
 
 
 def stopping_grid(

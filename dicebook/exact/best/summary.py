@@ -4,7 +4,7 @@ A set of situations is an integer with one bit for each.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import combinations, islice
 from operator import and_, or_
@@ -62,16 +62,22 @@ class _Axis:
             low, high = (0 if all(safe[:low]) else low), (len(safe) if all(safe[high:]) else high)
         return self.values[low : high + 1]
 
+    def _is_range(self, values: list[Any]) -> bool:
+        start = self.values.index(values[0])
+        return self.is_number and values == self.values[start : start + len(values)]
+
+    def effort(self, values: list[Any]) -> float:
+        """How hard a condition is to check, where a range or a single value counts 1."""
+        if isinstance(values[0], tuple):
+            return 1 + len(values)
+        return 1 if self._is_range(values) else max(1, len(values) / 2)
+
     def describe(self, values: list[Any]) -> str:
-        start, words = self.values.index(values[0]), [_word(value) for value in values]
-        if (
-            self.is_number
-            and len(values) > 1
-            and values == self.values[start : start + len(values)]
-        ):
+        words = [_word(value) for value in values]
+        if len(values) > 1 and self._is_range(values):
             if values[-1] == self.values[-1]:
                 return f"{self.label} is {words[0]} or more"
-            if start == 0:
+            if values[0] == self.values[0]:
                 return f"{self.label} is {words[-1]} or less"
             if len(values) > 2:
                 return f"{self.label} is {words[0]} to {words[-1]}"
@@ -83,6 +89,7 @@ def _word(value: Any) -> str:
 
 
 Box = dict[_Axis, list[Any]]
+Line = tuple[Box, Moves]
 
 
 def summarise(
@@ -94,17 +101,40 @@ def summarise(
     for situation, answers in enumerate(best):
         for moves in answers:
             suits[moves] |= 1 << situation
-    left, lines = (1 << len(best)) - 1, list[Advice]()
+    everything = (1 << len(best)) - 1
+    if not (lines := _cover(axes, suits, everything, most)):
+        return []
+    for line in lines[:-1]:
+        if _is_right(shorter := [each for each in lines if each is not line], suits, everything):
+            lines = shorter
+    rest = "Otherwise" if len(lines) > 1 else "Always"
+    return [
+        Advice(" and ".join(axis.describe(box[axis]) for axis in box) or rest, moves)
+        for box, moves in lines
+    ]
+
+
+def _is_right(lines: Sequence[Line], suits: Mapping[Moves, int], left: int) -> bool:
+    for box, moves in lines:
+        if left & _inside(box) & ~suits[moves]:
+            return False
+        left &= ~_inside(box)
+    return True
+
+
+def _cover(axes: Sequence[_Axis], suits: Mapping[Moves, int], left: int, most: int) -> list[Line]:
+    """Take the line that deals with the most situations, again and again."""
+    lines: list[Line] = []
     while len(lines) < most:
         ranked = sorted(suits, key=lambda moves: -(suits[moves] & left).bit_count())
         if not left & ~suits[ranked[0]]:
-            return [*lines, Advice("Otherwise" if lines else "Always", ranked[0])]
+            return [*lines, ({}, ranked[0])]
         tried = [moves for moves in ranked[:_MOVES_TRIED] if suits[moves] & left]
         found = [(box, m) for m in tried for box in _boxes(axes, left & suits[m], left & ~suits[m])]
         if not found:
             break
         box, moves = max(found, key=lambda line: _merit(line[0], left))
-        lines.append(Advice(" and ".join(axis.describe(box[axis]) for axis in box), moves))
+        lines.append((box, moves))
         left &= ~_inside(box)
     return []
 
@@ -115,8 +145,7 @@ def _inside(box: Box) -> int:
 
 def _merit(box: Box, left: int) -> float:
     """Situations dealt with for each condition that the reader must check."""
-    hands = sum(len(values) for values in box.values() if isinstance(values[0], tuple))
-    return (_inside(box) & left).bit_count() / (len(box) + hands)
+    return (_inside(box) & left).bit_count() / sum(axis.effort(box[axis]) for axis in box)
 
 
 def _boxes(axes: Sequence[_Axis], right: int, wrong: int) -> Iterator[Box]:
