@@ -1,0 +1,77 @@
+"""Explain a part whose scores cannot be found, or that has the wrong number of them."""
+
+from collections import Counter
+
+from dicebook.classroom import wording
+from dicebook.classroom.hand_in import HandIn
+from dicebook.classroom.lines import Line
+from dicebook.classroom.marks import Finding, doubt, fault
+from dicebook.classroom.readings import Task
+from dicebook.classroom.runs import gaps_in
+from dicebook.evaluator import Cell, Problem
+from dicebook.game.model import Words
+
+
+def explain_absence(hand_in: HandIn, task: Task, words: Words) -> Finding | None:
+    """Why a player has no line of scores. None if nothing in the workbook looks like one."""
+    part, labels = task.part, hand_in.labels
+    for problem in hand_in.problems:
+        if labels.may_belong(problem.cell, part) and _stops_many(hand_in, problem, task):
+            return _stopped_by(problem)
+    idle = [cell for cell in hand_in.idle_draws if labels.may_belong(cell, part)]
+    if len(idle) >= task.rounds:
+        cause = f"no {words.score} for each {words.round} that follows from them"
+        return doubt(f"There are dice from {idle[0]} on, but dicebook finds {cause}.", idle[0])
+    if pasted := _pasted_dice(hand_in, task):
+        cause = f"The dice in {wording.span(pasted)} are fixed numbers, so the sheet plays no game"
+        return fault(f"{cause} when it is recalculated. Roll each with RANDBETWEEN.", pasted[0])
+    return None
+
+
+def check_length(hand_in: HandIn, task: Task, line: Line, words: Words) -> Finding | None:
+    if len(line) == task.rounds:
+        return None
+    places, book = line.places, hand_in.book
+    if len(line) > task.rounds and line.filled_share < 0.9:
+        cause = f"only some of the cells in {wording.span(places)} hold a {words.score}"
+        return doubt(f"dicebook cannot tell where each {words.round} starts: {cause}.", places[0])
+    gaps = gaps_in(places) if len(line) < task.rounds else []
+    if problem := next(filter(None, map(hand_in.survey.run.problems.get, gaps)), None):
+        return _stopped_by(problem)
+    count = wording.counted(len(line), words.round, words.rounds)
+    text = f"{wording.span(places)} holds {count} with live dice; there should be {task.rounds}."
+    fixed = [cell for cell in gaps if cell in hand_in.fixed_numbers or cell in book.formulas]
+    fixed = [cell for cell in fixed if cell not in hand_in.survey.numbers][:3]
+    if fixed:
+        text += f" No die affects {wording.addresses(fixed, places[0])}."
+    return fault(text, *fixed)
+
+
+def _stops_many(hand_in: HandIn, problem: Problem, task: Task) -> bool:
+    """Whether trouble of this kind could hide a whole line of scores."""
+    stopped = hand_in.survey.run.problems.values()
+    return sum(each.kind == problem.kind for each in stopped) >= task.rounds / 2
+
+
+def _stopped_by(problem: Problem) -> Finding:
+    if problem.kind == "circular reference":
+        cause = "A total that a turn looks at must not include that turn's own score"
+        return fault(f"{problem.cell} depends on itself: {problem.detail}. {cause}.", problem.cell)
+    return doubt(f"dicebook cannot calculate {problem.cell}: {problem.detail}.", problem.cell)
+
+
+def _pasted_dice(hand_in: HandIn, task: Task) -> list[Cell]:
+    """The first column or row of fixed numbers that look like a die's results."""
+    faces = {face for dice in task.part.rules.dice for face in dice.faces}
+    cells = [cell for cell, value in hand_in.fixed_numbers.items() if value in faces]
+    lines: dict[tuple[str, int, int], list[Cell]] = {}
+    for cell in sorted(cells):
+        lines.setdefault((cell.sheet, 0, cell.column), []).append(cell)
+        lines.setdefault((cell.sheet, cell.row, 0), []).append(cell)
+    for line in lines.values():
+        if len(line) >= 0.9 * task.rounds:
+            mine = [cell for cell in line if hand_in.labels.may_belong(cell, task.part)]
+            counts = Counter(hand_in.fixed_numbers[cell] for cell in mine)
+            if len(mine) >= 0.9 * task.rounds and 1 < len(counts) < len(mine):
+                return mine
+    return []

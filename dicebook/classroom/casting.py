@@ -1,0 +1,120 @@
+"""Decide which line of scores is which player's, in which part."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from dicebook.classroom.labels import Labels
+from dicebook.classroom.likeness import Tally
+from dicebook.classroom.lines import Line
+from dicebook.classroom.readings import Task
+
+# What each piece of evidence is worth. Behaviour outweighs a title, but not two titles.
+_SAME_CHANCES = 3.0
+_TITLE = 2.0
+_WATCHES_TOTALS = 2.0
+_OPPONENT = 1.5
+_RIGHT_LENGTH = 1.0
+_FIGURE = 0.5
+_IN_ORDER = 0.05
+_NEEDED = 2.0
+_NEEDED_IF_BORROWED = 0.25
+
+_SHORTLIST = 8
+_BEAM = 200
+
+Cast = tuple[Line | None, ...]
+
+
+@dataclass(frozen=True)
+class _Role:
+    task: Task
+    player: int
+
+
+class Casting:
+    """`figures_of` counts the summary figures that gather a line."""
+
+    def __init__(self, labels: Labels, figures_of: Callable[[Line], int]) -> None:
+        self._labels = labels
+        self.backing: Callable[[Line], float] = cache(
+            lambda line: figures_of(line) + line.summed / 2
+        )
+        """How much of the workbook's summary rests on a line."""
+        self._tally: Callable[[Line], Tally] = cache(lambda line: Tally(line.scores))
+        self._merit = cache(self._weigh)
+        self._shares_dice = cache(Line.shares_dice)
+
+    def cast(self, lines: Sequence[Line], tasks: Sequence[Task]) -> dict[Task, Cast]:
+        """For each part, its players' lines."""
+        finals = [line for line in lines if not any(self._replaces(by, line) for by in lines)]
+        roles = [_Role(task, seat) for task in tasks for seat in range(len(task.part.players))]
+        best: list[tuple[float, Cast]] = [(0.0, ())]
+        for role in roles:
+            ranked = sorted(finals, key=lambda line: -self._merit(line, role))[:_SHORTLIST]
+            longer = [
+                (
+                    worth + self._gain(line, role, list(zip(roles, cast, strict=False))),
+                    (*cast, line),
+                )
+                for worth, cast in best
+                for line in [None, *ranked]
+            ]
+            best = sorted(longer, key=lambda each: -each[0])[:_BEAM]
+        chosen = list(zip(roles, best[0][1], strict=True))
+        return {task: tuple(line for role, line in chosen if role.task is task) for task in tasks}
+
+    def _replaces(self, later: Line, line: Line) -> bool:
+        """Whether a line is only a step on the way to a later one, such as the first roll's."""
+        if abs(len(later) - len(line)) > 2 or not line.cells.isdisjoint(later.cells):
+            return False
+        if not line.feeds(later) or line.is_chained != later.is_chained:
+            return False
+        if self.backing(later) != self.backing(line):
+            return self.backing(later) > self.backing(line)
+        both = min(len(line), len(later))
+        agreement = float(np.mean(line.scores[:both] == later.scores[:both]))
+        # A copy with a total of its own may be another part on borrowed dice.
+        return agreement > 0.45 and not (agreement == 1 and line.summed)
+
+    def _gain(self, line: Line | None, role: _Role, cast: list[tuple[_Role, Line | None]]) -> float:
+        if line is None:
+            return 0.0
+        taken = [(other_role, other) for other_role, other in cast if other]
+        if any(not line.cells.isdisjoint(other.cells) for _, other in taken):
+            return -np.inf
+        gain = self._title(line, role)
+        if any(each.task is role.task and _are_opponents(other, line) for each, other in taken):
+            gain += _OPPONENT
+        if taken and _start(taken[-1][1]) < _start(line):
+            gain += _IN_ORDER
+        if any(self._shares_dice(line, other) for _, other in taken):
+            return gain + _FIGURE * line.summed - _NEEDED_IF_BORROWED
+        return gain + self._merit(line, role) - _NEEDED
+
+    def _title(self, line: Line, role: _Role) -> float:
+        named = self._labels.part_at(line.places[0])
+        return 0.0 if named is None else _TITLE if named == role.task.part.name else -_TITLE
+
+    def _weigh(self, line: Line, role: _Role) -> float:
+        """How well a line's own behaviour suits a role."""
+        options = role.task.chances(role.player)
+        merit = self._tally(line).likeness(options) + _FIGURE * self.backing(line)
+        merit += _RIGHT_LENGTH * min(len(line), role.task.rounds) / max(len(line), role.task.rounds)
+        if role.task.watches_totals(role.player):
+            return merit + _WATCHES_TOTALS * line.is_chained
+        is_alike = len(line) > role.task.rounds / 2 and self._tally(line).distance(options) < 4.5
+        return merit + _SAME_CHANCES * is_alike - _WATCHES_TOTALS * line.is_chained
+
+
+def _start(line: Line) -> tuple[int, int, int]:
+    return line.survey.position(line.turns[0][0])
+
+
+def _are_opponents(first: Line, second: Line) -> bool:
+    """Whether one depends on the other, or some formula reads a turn of each."""
+    readers = first.survey.readers
+    compared = not set(readers[first.turns[1][0]]).isdisjoint(readers[second.turns[1][0]])
+    return compared or first.feeds(second) or second.feeds(first)

@@ -1,0 +1,228 @@
+"""Say what a sheet does where it leaves the rules, with a turn that shows it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dicebook.classroom import wording
+from dicebook.classroom.draws import faces_of
+from dicebook.classroom.likeness import BEYOND_CHANCE, Tally
+from dicebook.classroom.marks import Finding, doubt, fault
+from dicebook.classroom.matching import Trials, best_match, misscored, outcomes_of
+from dicebook.classroom.rulebook import Table
+from dicebook.classroom.wiring import Step, Wiring, try_steps
+from dicebook.evaluator import Cell
+from dicebook.play.turn import Roll
+
+_TRIALS = 12_000
+_TRIALS_FOR_MATCHING = 1_500
+_STEPS_TRIED = 6
+_MOSTLY = 0.5  # dice that agree this well are the sheet's dice, and the rest is its mistake
+_ROLLS_QUOTED = 4
+
+
+def diagnose(wiring: Wiring) -> Finding:
+    """A fault, unless the sheet may only be reaching the right scores in a way of its own."""
+    earliest = [step for step in wiring.misfits if step.depth == wiring.misfits[0].depth]
+    findings = []
+    for step in sorted(earliest, key=lambda step: step.agreement)[:_STEPS_TRIED]:
+        findings.append(Diagnosis(wiring, step).finding())
+        if findings[-1].kind == "fault":
+            return findings[-1]
+    return findings[0]
+
+
+class Diagnosis:
+    """One step, tried many more times."""
+
+    def __init__(self, wiring: Wiring, step: Step) -> None:
+        self._wiring, self._bench, self._step = wiring, wiring.bench, step
+        self._turn = wiring.bench.turn
+        (self._trials,) = try_steps(wiring.bench, [step], [_TRIALS])
+        self._few = self._trials.first(_TRIALS_FOR_MATCHING)
+
+    def finding(self) -> Finding:
+        step = self._step
+        if finding := self._odd_die() or self._stuck() or self._other_move():
+            return finding
+        match = best_match(self._bench, step.table, step.free, self._few)
+        agreement = match.agreement if match else 0
+        if agreement < _MOSTLY and not self._has_wrong_chances():
+            return self._cannot_follow()
+        if match is None:
+            return self._too_few_dice()
+        step.slots = match.slots
+        return self._unfair_die() or self._wrong_score(is_unrelated=agreement == 0)
+
+    def _has_wrong_chances(self) -> bool:
+        options = self._bench.rulebook.chances(self._step.table, self._step.depth)
+        return Tally(self._trials.scores).distance(options) > BEYOND_CHANCE
+
+    def _cannot_follow(self) -> Finding:
+        cause = "the scores come up about as often as they should, but dicebook cannot see"
+        place = self._turn.place
+        return doubt(
+            f"{self._turn.where}: {cause} how {place.address} follows from the dice.", place
+        )
+
+    def _odd_die(self) -> Finding | None:
+        """A RANDBETWEEN whose range fits none of the game's dice."""
+        draws, sides = self._bench.survey.draws, self._step.table.sides
+        all_sides = {len(dice.faces) for dice in self._bench.rulebook.part.rules.dice}
+        for slot in self._step.free:
+            bounds = draws.bounds[self._turn.draws[slot]]
+            fits_a_die = any(self._bench.suits(slot, each) for each in all_sides)
+            if bounds and not fits_a_die and abs(bounds[1] - bounds[0] + 1 - sides[0]) <= 2:
+                if not self._has_wrong_chances():
+                    return None
+                cell = self._bench.cell_of(slot)
+                rolls = f"{self._at(cell)} rolls a number from {bounds[0]} to {bounds[1]}"
+                return fault(f"{self._turn.where}: {rolls}, but a die has {sides[0]} sides.", cell)
+        return None
+
+    def _unfair_die(self) -> Finding | None:
+        """A die whose cell shows other faces than its random number was meant to give."""
+        survey, step = self._bench.survey, self._step
+        for slot, dice in zip(step.slots or (), step.table.dice, strict=True):
+            cell, faces = self._bench.cell_of(slot), np.array(dice.faces)
+            if len(survey.draws_in[survey.numbers[cell]]) > 1 or faces.dtype.kind != "i":
+                continue
+            (seen,) = self._bench.run(self._trials.codes, self._trials.scenes, [cell]).numbers(
+                [cell]
+            )
+            meant = faces[faces_of(self._trials.codes[slot], len(faces))]
+            if cell == self._turn.place or not 0.4 < np.mean(seen == meant) < 1:
+                if np.isin(seen, faces).all() and (seen != meant).any():
+                    return None if self._has_wrong_chances() else self._cannot_follow()
+                continue
+            fair = {float(face): dice.faces.count(face) / len(faces) for face in faces.tolist()}
+            if (
+                Tally(seen).distance([fair]) > BEYOND_CHANCE
+                and not survey.reads[survey.numbers[cell]]
+            ):
+                cause = "is not a fair die: its faces do not come up equally often"
+                return fault(f"{self._turn.where}: {self._at(cell)} {cause}.", cell)
+        return None
+
+    def _stuck(self) -> Finding | None:
+        scores, place = self._trials.scores, self._turn.place
+        if misscored(scores[:1], scores).any() and not np.isnan(scores).all():
+            return None
+        value = self._score_shown(0)
+        if not self._step.depth:
+            cause = f"{place.address} shows {value} whatever the dice show"
+            return fault(
+                f"{self._turn.where}: {cause}. Each die needs its own random number.", place
+            )
+        does = "stops and scores" if self._step.stops else "always ends with"
+        text = f"{self._opening(0)} the sheet {does} {value} ({place.address}); {self._should()}."
+        return fault(text, place)
+
+    def _other_move(self) -> Finding | None:
+        """The sheet plays a roll rightly, but not the roll that the strategy calls for."""
+        if not self._step.depth:
+            return None
+        roll = self._last_roll()
+        for table in self._other_tables(roll):
+            match = best_match(self._bench, table, self._step.free, self._few)
+            if match and match.agreement == 1:
+                cells = [self._bench.cell_of(slot) for slot in match.slots]
+                dice = wording.dice_rolled(roll, table.throw.fates)
+                does = f"the sheet re-rolls {dice} ({self._at(*cells)})"
+                return fault(f"{self._opening(0)} {does}; {self._should()}.", *cells)
+        return None
+
+    def _other_tables(self, roll: Roll) -> Iterator[Table]:
+        rulebook, table = self._bench.rulebook, self._step.table
+        for choice in rulebook.part.rules.choices:
+            throw = rulebook.turn.follow(choice, roll).throw
+            if throw and throw.fates != table.throw.fates:
+                yield rulebook.table(table.stance, throw)
+
+    def _too_few_dice(self) -> Finding:
+        place, needed = self._turn.place, len(self._step.table.dice)
+        cause = f"{place.address} has fewer random numbers behind it than the turn has dice"
+        if self._step.depth:
+            return fault(f"{self._opening(0)} {self._should()}, but {cause}.", place)
+        return fault(f"{self._turn.where}: {cause}; the first roll alone needs {needed}.", place)
+
+    def _wrong_score(self, *, is_unrelated: bool) -> Finding:
+        step, trials = self._step, self._trials
+        assert step.slots is not None
+        outcomes = outcomes_of(step.table, step.slots, trials.codes)
+        wrong = np.flatnonzero(misscored(step.table.scores[outcomes], trials.scores))
+        if not wrong.size:
+            return self._cannot_follow()
+        worst = np.bincount(outcomes[wrong]).argmax()
+        trial = int(wrong[outcomes[wrong] == worst][0])
+        finding = wrong_turn(self._wiring, trials, trial)
+        alike = (outcomes == worst) & (trials.scenes == trials.scenes[trial])
+        if is_unrelated:
+            hint = (
+                " No set of dice settles the score: are the dice tested the same as those scored?"
+            )
+        elif len(np.unique(trials.scores[alike])) > 1 and not step.depth:
+            hint = " The score still changes with other dice, so the turn does not end there."
+        else:
+            hint = ""
+        return fault(finding.text + hint, *finding.cells)
+
+    def _should(self) -> str:
+        dice = wording.dice_rolled(self._last_roll(), self._step.table.throw.fates)
+        return f"it should re-roll {dice}"
+
+    def _last_roll(self) -> Roll:
+        step, outcome = _path(self._wiring, self._trials, 0)[self._step.depth - 1]
+        return step.table.rolls[outcome]
+
+    def _opening(self, trial: int) -> str:
+        path = _path(self._wiring, self._trials, trial)[: self._step.depth]
+        return _opening(self._wiring, path, int(self._trials.scenes[trial]))
+
+    def _score_shown(self, trial: int) -> str:
+        return _score_shown(self._wiring, self._trials, trial)
+
+    def _at(self, *cells: Cell) -> str:
+        return wording.addresses(cells, self._turn.place)
+
+
+def wrong_turn(wiring: Wiring, trials: Trials, trial: int) -> Finding:
+    """A whole turn whose score is not the one that the rules give."""
+    path, place = _path(wiring, trials, trial), wiring.bench.turn.place
+    last, outcome = path[-1]
+    decision = last.table.decisions[outcome]
+    score = last.table.stops[outcome] if decision.throw else last.table.scores[outcome]
+    should = f"stop and score {wording.number(score)}"
+    if not decision.throw and decision.label != wiring.bench.rulebook.part.rules.stop_label:
+        should = f"score {wording.number(score)} ({decision.label})"
+    opening = _opening(wiring, path, int(trials.scenes[trial]))
+    does = f"the sheet scores {_score_shown(wiring, trials, trial)} ({place.address})"
+    return fault(f"{opening} {does}; it should {should}.", place)
+
+
+def _path(wiring: Wiring, trials: Trials, trial: int) -> list[tuple[Step, int]]:
+    stance = int(wiring.bench.stances[trials.scenes[trial]])
+    return list(wiring.retrace(stance, trials.codes[:, trial]))
+
+
+def _opening(wiring: Wiring, path: list[tuple[Step, int]], scene: int) -> str:
+    """Such as "Row 7: with 3 and 4 (B7, C7), then 1 and 2 (E7, F7),"."""
+    bench = wiring.bench
+    rolls = []
+    for step, outcome in path:
+        cells = wording.addresses(map(bench.cell_of, step.slots or ()), bench.turn.place)
+        rolls.append(f"{wording.faces(step.table.rolls[outcome])} ({cells})")
+    if len(rolls) > _ROLLS_QUOTED:
+        rolls[1:-2] = [f"{len(rolls) - 3} more rolls"]
+    totals = ""
+    if "opponent" in bench.rulebook.turn.names:
+        own, other = wording.number(bench.banked[scene]), wording.number(bench.opponent[scene])
+        totals = f" a total of {own} against {other}, and"
+    return f"{bench.turn.where}: with{totals} {', then '.join(rolls)},"
+
+
+def _score_shown(wiring: Wiring, trials: Trials, trial: int) -> str:
+    if not np.isnan(trials.scores[trial]):
+        return wording.number(trials.scores[trial])
+    run = wiring.bench.run(trials.codes[:, [trial]], trials.scenes[[trial]], [])
+    return wording.shown(run.value(wiring.bench.turn.place))

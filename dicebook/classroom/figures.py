@@ -1,0 +1,198 @@
+"""Check each figure that a part asks for against the sheet's own scores."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dicebook.classroom import wording
+from dicebook.classroom.draws import Floats
+from dicebook.classroom.hand_in import HandIn
+from dicebook.classroom.lines import Line
+from dicebook.classroom.marks import Finding, doubt, fault
+from dicebook.classroom.play import Play
+from dicebook.classroom.scripts import Ending
+from dicebook.classroom.summaries import Summary, gathered, needs_dice, reports
+from dicebook.classroom.turns import best_other
+from dicebook.evaluator import Cell
+from dicebook.game import Figure, Part
+
+_SCRIPTED_GAMES = 200
+_FEW_MISSED = 3
+
+
+@dataclass
+class Wanted:
+    """A figure, what it should be in some games, and what the workbook reports in them."""
+
+    figure: Figure
+    expected: Floats
+    summaries: Sequence[Summary]
+    matches: list[Summary] = field(init=False)
+
+    def __post_init__(self) -> None:
+        found = [each for each in self.summaries if reports(each, self.figure, self.expected)]
+        self.matches = sorted(found, key=lambda each: each.is_running)
+
+    @property
+    def stands_alone(self) -> bool:
+        return any(not each.is_running for each in self.matches)
+
+
+class FigureCheck:
+    """Figures that need the dice are left out unless `play` has found every turn right."""
+
+    def __init__(self, hand_in: HandIn, part: Part, lines: Sequence[Line], play: Play | None):
+        self._hand_in, self._survey, self._part, self._lines = hand_in, hand_in.survey, part, lines
+        self._wanted = list(self._from_scores())
+        if play and any(needs_dice(figure, part) for figure in part.figures):
+            self._wanted += self._from_dice(play)
+        self._right = {each.cell for wanted in self._wanted for each in wanted.matches}
+        self._readers = [self._survey.downstream(line.cells) for line in lines]
+
+    def findings(self) -> list[Finding]:
+        return [finding for wanted in self._wanted if (finding := self._judge(wanted))]
+
+    def places(self) -> dict[str, str]:
+        found = [wanted for wanted in self._wanted if wanted.matches and not self._judge(wanted)]
+        return {self._label(each.figure): str(each.matches[0].cell) for each in found}
+
+    def _from_scores(self) -> Iterator[Wanted]:
+        for figure in self._part.figures:
+            scores = self._lines[figure.player].scores
+            others: Floats | float = 0
+            if "other" in figure.expression.names:
+                if len(set(map(len, self._lines))) > 1:
+                    continue
+                everyone = np.array([line.scores for line in self._lines])
+                others = best_other(everyone, figure.player, self._part)
+            if not needs_dice(figure, self._part):
+                expected = gathered(figure, self._part, scores, others)
+                yield Wanted(figure, expected, self._hand_in.summaries)
+
+    def _from_dice(self, play: Play) -> Iterator[Wanted]:
+        part, turns = play.reading.part, play.sheet.turns
+        watch = [summary.cell for summary in self._hand_in.summaries]
+        games = play.rehearsal().perform(_SCRIPTED_GAMES, range(len(turns)), None, watch)
+        summaries = self._hand_in.summaries_in(games.run)
+        scores = np.array([[games.sample.score(turn) for turn in each] for each in turns])
+        for figure in (figure for figure in part.figures if needs_dice(figure, part)):
+            known: dict[Ending | None, int] = {}
+            endings = [
+                [
+                    known.setdefault(play.scripts[turn].endings[s], len(known))
+                    for s in games.chosen[turn]
+                ]
+                for turn in turns[figure.player]
+            ]
+            names = [ending.names(part.rules.stop_label) if ending else {} for ending in known]
+            own, others = scores[figure.player], best_other(scores, figure.player, part)
+            expected = gathered(figure, part, own, others, names.__getitem__, np.array(endings))
+            yield Wanted(figure, expected, summaries)
+
+    def _judge(self, wanted: Wanted) -> Finding | None:
+        attempts = self._attempts(wanted)
+        for attempt in attempts:
+            if _correlation(attempt, wanted) > 0.9 and (missed := self._missed(attempt, wanted)):
+                return self._leaves_out(attempt, wanted, missed)
+        if wanted.stands_alone:
+            return None
+        if wanted.matches:
+            return self._beside_running(wanted, attempts)
+        if problem := self._hand_in.problem_among_figures(self._part):
+            cause = f"it may be in {problem.cell}, which cannot be calculated: {problem.detail}"
+            return doubt(f"{self._label(wanted.figure)}: {cause}.", problem.cell)
+        return self._differs(wanted, attempts) or self._typed_in(wanted) or self._absent(wanted)
+
+    def _beside_running(self, wanted: Wanted, attempts: list[Summary]) -> Finding | None:
+        """The foot of a running total will do, unless the summary itself says otherwise."""
+        close = [each for each in attempts if _correlation(each, wanted) > 0.5]
+        close = [each for each in close if _size_error(each, wanted) < 0.1]
+        if finding := self._differs(wanted, close) or self._typed_in(wanted):
+            return finding
+        label = wanted.figure.label
+        if any(each.stands_alone for each in self._wanted if each.figure.label == label):
+            foot = wanted.matches[0].cell
+            cause = f"it is in {foot}, but the summary has it only for another player"
+            return doubt(f"{self._label(wanted.figure)}: {cause}.", foot)
+        return None
+
+    def _attempts(self, wanted: Wanted) -> list[Summary]:
+        """The summary cells that are no right figure, those most like this one first."""
+        attempts = [
+            each
+            for each in wanted.summaries
+            if not each.is_running and each.cell not in self._right
+            if self._reads_scores(each, wanted) or self._is_labelled(each.cell, wanted)
+        ]
+        return sorted(attempts, key=lambda each: self._unlikeness(each, wanted))
+
+    def _unlikeness(self, summary: Summary, wanted: Wanted) -> float:
+        error = min(_size_error(summary, wanted), 1) - _correlation(summary, wanted)
+        return error - self._is_labelled(summary.cell, wanted) / 2
+
+    def _reads_scores(self, summary: Summary, wanted: Wanted) -> bool:
+        return self._survey.numbers[summary.cell] in self._readers[wanted.figure.player]
+
+    def _is_labelled(self, cell: Cell, wanted: Wanted) -> bool:
+        labels, part = self._hand_in.labels, self._part
+        return labels.may_belong(cell, part) and labels.names_figure(cell, wanted.figure, part)
+
+    def _missed(self, summary: Summary, wanted: Wanted) -> list[Cell]:
+        """The scores that a figure leaves out, if it is the right size and they are only a few."""
+        if _size_error(summary, wanted) > 0.1:
+            return []
+        line, scores = self._lines[wanted.figure.player], self._lines[wanted.figure.player].cells
+        start = [self._survey.numbers[summary.cell]]
+        before = self._survey.upstream(start, lambda cell: cell not in scores)
+        read = {source for cell in before for source in self._survey.reads[cell]}
+        pairs = zip(line.turns, line.places, strict=True)
+        missed = [place for turn, place in pairs if read.isdisjoint(turn)]
+        return missed if len(missed) <= min(_FEW_MISSED, len(line) // 4) else []
+
+    def _leaves_out(self, summary: Summary, wanted: Wanted, missed: list[Cell]) -> Finding:
+        cause = f"{summary.cell} leaves out {wording.addresses(missed, summary.cell)}"
+        return fault(f"{self._label(wanted.figure)}: {cause}.", summary.cell)
+
+    def _differs(self, wanted: Wanted, attempts: list[Summary]) -> Finding | None:
+        if not attempts or self._unlikeness(attempts[0], wanted) > 0:
+            return None
+        cell, values, _ = attempts[0]
+        game = int(np.argmax(np.nan_to_num(np.abs(values - wanted.expected), nan=np.inf)))
+        shows = "no number" if np.isnan(values[game]) else wording.number(values[game])
+        should = f"the scores in {self._span(wanted)} give {wording.number(wanted.expected[game])}"
+        return fault(f"{self._label(wanted.figure)}: {cell} shows {shows} when {should}.", cell)
+
+    def _typed_in(self, wanted: Wanted) -> Finding | None:
+        mean, spread = wanted.expected.mean(), 5 * wanted.expected.std()
+        for cell, value in self._hand_in.typed_numbers.items():
+            if abs(value - mean) <= spread and self._is_labelled(cell, wanted):
+                typed = f"{cell} is a typed number, {wording.number(value)}"
+                cause = f"{typed}. It needs a formula, so that it follows the dice"
+                return fault(f"{self._label(wanted.figure)}: {cause}.", cell)
+        return None
+
+    def _absent(self, wanted: Wanted) -> Finding:
+        cause = f"no formula works this out from the scores in {self._span(wanted)}"
+        return fault(f"{self._label(wanted.figure)}: {cause}.")
+
+    def _span(self, wanted: Wanted) -> str:
+        return wording.span(self._lines[wanted.figure.player].places)
+
+    def _label(self, figure: Figure) -> str:
+        return (
+            f"{figure.label} (player {figure.player + 1})" if self._part.is_match else figure.label
+        )
+
+
+def _correlation(summary: Summary, wanted: Wanted) -> float:
+    seen, expected = summary.values, wanted.expected
+    if not np.isfinite(seen).all() or np.ptp(seen) < 1e-9 or np.ptp(expected) < 1e-9:
+        return 0.0
+    return float(np.corrcoef(seen, expected)[0, 1])
+
+
+def _size_error(summary: Summary, wanted: Wanted) -> float:
+    """How far off a number is on average, as a share of the figure's size."""
+    error = abs(np.nan_to_num(summary.values).mean() - wanted.expected.mean())
+    return float(error / (np.abs(wanted.expected).mean() + 1e-9))

@@ -1,0 +1,104 @@
+"""One workbook, and what has been found in it before any part is marked."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from dicebook.classroom.casting import Casting
+from dicebook.classroom.labels import Labels
+from dicebook.classroom.lines import Line, LineFinder
+from dicebook.classroom.readings import Task
+from dicebook.classroom.runs import filled_runs, summary_cells
+from dicebook.classroom.summaries import Summary, gathered, needs_dice, reports, summaries_in
+from dicebook.classroom.survey import Survey
+from dicebook.evaluator import Book, Cell, Problem, Run
+from dicebook.game import Part
+
+_LONGEST_SUMMARY = 30  # numbers typed in one column or row; more than this are data
+
+
+class HandIn:
+    """`tasks` holds the parts that can be marked."""
+
+    def __init__(self, book: Book, tasks: Sequence[Task], rng: np.random.Generator) -> None:
+        self.book, self.survey = book, Survey(book, rng)
+        self.labels = Labels(book, [task.part for task in tasks])
+        self._tasks = tasks
+        runs, lengths = filled_runs(self.survey), {task.rounds for task in tasks}
+        self._alone, self._running = summary_cells(runs, min(lengths))
+        self.summaries = self.summaries_in(self.survey.run)
+        finder = LineFinder(self.survey, runs, {score for task in tasks for score in task.scores})
+        self.casting = Casting(self.labels, self._figures_of)
+        self.cast = self.casting.cast(finder.lines(self._alone + self._running, lengths), tasks)
+
+    def summaries_in(self, run: Run) -> list[Summary]:
+        summarised = [
+            self.survey.cells[cell] for cell in sorted(self._alone, key=self.survey.position)
+        ]
+        return summaries_in(run, summarised, [self.survey.cells[cell] for cell in self._running])
+
+    def _figures_of(self, line: Line) -> int:
+        """How many kinds of figure the workbook works out from a line's scores alone."""
+        kinds = {
+            (figure.gather, figure.expression): (figure, task.part)
+            for task in self._tasks
+            for figure in task.part.figures
+            if not needs_dice(figure, task.part) and "other" not in figure.expression.names
+        }
+        count = 0
+        for figure, part in kinds.values():
+            expected = gathered(figure, part, line.scores, 0)
+            varies = bool(np.ptp(expected) > 0)
+            count += varies and any(reports(each, figure, expected) for each in self.summaries)
+        return count
+
+    @cached_property
+    def fixed_numbers(self) -> dict[Cell, float]:
+        """Every number that does not change with the dice."""
+        fixed = [cell for cell in self.book.formulas if cell not in self.survey.numbers]
+        fixed = [cell for cell in fixed if not self.survey.calculator.precedents(cell)]
+        values = {**self.book.constants, **{cell: self.survey.run.value(cell) for cell in fixed}}
+        return {
+            cell: float(value)
+            for cell, value in values.items()
+            if isinstance(value, int | float) and not isinstance(value, bool)
+        }
+
+    @cached_property
+    def typed_numbers(self) -> dict[Cell, float]:
+        """The fixed numbers that could be a summary: not a list, and not a setting."""
+        down = Counter((cell.sheet, cell.column) for cell in self.fixed_numbers)
+        along = Counter((cell.sheet, cell.row) for cell in self.fixed_numbers)
+        dependents = self.survey.calculator.dependents
+        return {
+            cell: value
+            for cell, value in self.fixed_numbers.items()
+            if along[cell.sheet, cell.row] <= _LONGEST_SUMMARY
+            if down[cell.sheet, cell.column] <= _LONGEST_SUMMARY or not self._is_in_list(cell)
+            if len(dependents(cell)) <= 2
+        }
+
+    def _is_in_list(self, cell: Cell) -> bool:
+        sides = [[cell._replace(row=cell.row + way * by) for by in range(1, 9)] for way in (-1, 1)]
+        return any(all(each in self.fixed_numbers for each in side) for side in sides)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """Where each trouble starts, with circular references first."""
+        origins = set(self.survey.run.problems.values())
+        return sorted(origins, key=lambda each: (each.kind != "circular reference", each.cell))
+
+    def problem_among_figures(self, part: Part) -> Problem | None:
+        """A cell that cannot be calculated, and could be one of a part's figures."""
+        mine = [each for each in self.problems if self.labels.may_belong(each.cell, part)]
+        return next((each for each in mine if each.kind != "circular reference"), None)
+
+    @cached_property
+    def idle_draws(self) -> list[Cell]:
+        """The cell of each draw that none of the chosen lines uses."""
+        lines = [line for lines in self.cast.values() for line in lines if line]
+        used = self.survey.upstream(cell for line in lines for cell in line.cells)
+        cells = (draw.cell for draw in self.survey.draws.each)
+        return [cell for cell in cells if self.survey.numbers[cell] not in used]

@@ -1,0 +1,169 @@
+"""Find the lines of cells that could be one player's turn scores.
+
+They come from two places: formulas that were filled down or across, and the cells that a total
+or an average gathers, wherever those lie.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dicebook.classroom.draws import Floats
+from dicebook.classroom.runs import FilledRun, gaps_in, split_at_headings
+from dicebook.classroom.survey import Survey
+from dicebook.evaluator import Cell
+
+FEWEST_TURNS = 3
+_OPENING = 5  # turns enough to show what a line depends on
+
+Turns = tuple[tuple[int, ...], ...]
+
+
+@dataclass(eq=False)
+class Line:
+    """For each turn, the cell with its score, or the cells of which one holds it."""
+
+    survey: Survey
+    turns: Turns
+    summed: bool
+    """Whether a total or an average reads these very cells."""
+
+    def __len__(self) -> int:
+        return len(self.turns)
+
+    @cached_property
+    def cells(self) -> frozenset[int]:
+        return frozenset(cell for turn in self.turns for cell in turn)
+
+    @cached_property
+    def places(self) -> list[Cell]:
+        return [self.survey.cells[turn[0]] for turn in self.turns]
+
+    @cached_property
+    def scores(self) -> Floats:
+        """By turn, in each recalculation of the survey."""
+        return np.array([self.survey.points[list(turn)].sum(axis=0) for turn in self.turns])
+
+    @cached_property
+    def filled_share(self) -> float:
+        """How often a turn shows a number."""
+        return float(np.mean([self.survey.filled[list(turn)].any(axis=0) for turn in self.turns]))
+
+    @cached_property
+    def opening(self) -> set[int]:
+        """All the cells behind the first few turns."""
+        return self.survey.upstream(cell for turn in self.turns[:_OPENING] for cell in turn)
+
+    @cached_property
+    def is_chained(self) -> bool:
+        """Whether a turn depends on all the dice of the turn before, as through running totals."""
+        earlier, later = (
+            set(self.survey.draws_of(self.survey.upstream(turn)))
+            for turn in self.turns[:_OPENING][-2:]
+        )
+        return earlier < later
+
+    def feeds(self, other: "Line") -> bool:
+        return not other.opening.isdisjoint(cell for turn in self.turns[1:3] for cell in turn)
+
+    def shares_dice(self, other: "Line") -> bool:
+        """Leaving aside the dice that reach a line only through the totals."""
+        shared = self.survey.draws_of(self.opening & other.opening)
+        return bool(shared) and self.is_chained == other.is_chained
+
+
+class LineFinder:
+    def __init__(self, survey: Survey, runs: list[FilledRun], scores: set[float]) -> None:
+        self._survey, self._runs = survey, runs
+        # Wide enough for a slip such as a missing ABS.
+        reach = max(map(abs, scores)) + 1
+        values = survey.points
+        fitting = np.abs(values) <= reach
+        if all(score.is_integer() for score in scores):
+            fitting &= values == np.round(values)
+        self._fit = (fitting | np.isnan(values)).mean(axis=1)
+        self._scorelike = {
+            cell for run in runs if self._fit[list(run.cells)].mean() > 0.9 for cell in run.cells
+        }
+        self._filled = {cell for run in runs if len(run.cells) > 1 for cell in run.cells}
+
+    def lines(self, summaries: Sequence[int], lengths: set[int]) -> list[Line]:
+        """`lengths` holds the numbers of rounds that the game's parts have."""
+        gathered = dict.fromkeys(filter(None, map(self._gathered_by, summaries)))
+        summed = {cell for cells in gathered for cell in cells}
+        found: list[Turns] = []
+        for rounds in sorted(lengths):
+            found += [self._as_turns(cells, rounds) for cells in gathered]
+            for run in self._runs:
+                if len(run.cells) >= FEWEST_TURNS and run.cells[0] in self._scorelike:
+                    found += [tuple((c,) for c in cells) for cells in self._cuts(run, rounds)]
+        lines = [
+            Line(self._survey, turns, turns[len(turns) // 2][0] in summed)
+            for turns in dict.fromkeys(found)
+            if len(turns) >= FEWEST_TURNS
+        ]
+        return [line for line in lines if line.summed or line.filled_share > 0.3]
+
+    def _cuts(self, run: FilledRun, rounds: int) -> Iterator[Sequence[int]]:
+        """The ways in which a run might hold one line of scores, or several."""
+        for piece in dict.fromkeys([run, *split_at_headings(self._survey, run)]):
+            cells = self._with_odd_cells(piece.cells, rounds)
+            yield cells
+            if 2 <= (count := round(len(cells) / rounds)) <= 8:
+                yield from (cells[start::count] for start in range(count))
+                yield from (cells[start * rounds :][:rounds] for start in range(count))
+
+    def _with_odd_cells(self, cells: Sequence[int], rounds: int) -> Sequence[int]:
+        """A short run, with the cells in step with it whose formulas have another shape."""
+        if not rounds / 2 <= len(cells) < rounds:
+            return cells
+        gaps = map(self._survey.numbers.get, gaps_in([self._survey.cells[c] for c in cells]))
+        odd = [cell for cell in gaps if cell is not None and self._fit[cell] > 0.9]
+        return sorted([*cells, *odd[: rounds - len(cells)]], key=self._survey.position)
+
+    def _gathered_by(self, summary: int) -> tuple[int, ...]:
+        """The cells that a total or an average adds up, through subtotals and running totals."""
+        if not self._adds_up(summary, or_averages=True):
+            return ()
+        leaves = set()
+
+        def is_subtotal(cell: int) -> bool:
+            is_score = cell in self._scorelike and cell in self._filled
+            if is_score or not self._adds_up(cell, or_averages=False):
+                leaves.add(cell)
+            return cell not in leaves
+
+        self._survey.upstream([summary], is_subtotal)
+        cells = sorted(leaves)
+        return tuple(cells) if cells and self._fit[cells].mean() > 0.9 else ()
+
+    def _adds_up(self, cell: int, *, or_averages: bool) -> bool:
+        read, survey = self._survey.reads[cell], self._survey
+        if not read or not survey.filled[cell].any():
+            return False
+        total, shown = survey.points[read].sum(axis=0), survey.points[cell]
+        counts = [len(read), np.maximum(survey.filled[read].sum(axis=0), 1)] if or_averages else []
+        return any(np.allclose(shown * count, total, equal_nan=True) for count in [1, *counts])
+
+    def _as_turns(self, cells: Sequence[int], rounds: int) -> Turns:
+        """In the order of play. A score may lie in any one of a few neighbouring cells."""
+        down = sorted(cells, key=lambda cell: self._survey.position(cell)[0])
+        along = sorted(cells, key=self._survey.position)
+        if len(cells) < 1.5 * rounds:
+            return tuple((cell,) for cell in down)
+        return min(self._grouped(down), self._grouped(along), key=len)
+
+    def _grouped(self, cells: Sequence[int]) -> Turns:
+        """Neighbours that never score at the same time belong to one turn."""
+        turns: list[list[int]] = []
+        taken = np.ones(self._survey.times, bool)
+        for cell in cells:
+            scoring = self._survey.points[cell] != 0
+            if not turns or (scoring & taken).any():
+                turns.append([])
+                taken = np.zeros_like(taken)
+            turns[-1].append(cell)
+            taken |= scoring
+        return tuple(map(tuple, turns))

@@ -1,0 +1,104 @@
+"""The readings under which each part of a game can be right."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from dicebook.classroom.marks import Unclear
+from dicebook.classroom.rulebook import Chances, Rulebook
+from dicebook.game import Game, Part, Source, read_game, readings
+from dicebook.game.expression import Value, show
+from dicebook.game.knobs import UNLIMITED
+
+REROLLS = "rerolls"
+
+
+@dataclass(eq=False)
+class Reading:
+    """One part under one choice of the open settings. A limit on re-rolls is left open."""
+
+    settings: dict[str, str]
+    part: Part
+    rulebooks: list[Rulebook]
+    """One for each player."""
+
+
+@dataclass(eq=False)
+class Task:
+    """A part to be marked."""
+
+    part: Part
+    readings: list[Reading]
+    obstacle: str | None
+    """Why the part cannot be marked, if it cannot."""
+
+    @property
+    def rounds(self) -> int:
+        return self.part.rounds or 0
+
+    @property
+    def scores(self) -> set[float]:
+        """What a turn can score."""
+        return {
+            score
+            for seat in range(len(self.part.players))
+            for each in self.chances(seat)
+            for score in each
+        }
+
+    def chances(self, player: int) -> list[Chances]:
+        """Every distribution that a player's score can have in a right sheet."""
+        rulebooks = [reading.rulebooks[player] for reading in self.readings]
+        return [chances for rulebook in rulebooks for chances in rulebook.usual_chances]
+
+    def watches_totals(self, player: int) -> bool:
+        return any(reading.rulebooks[player].watches_totals for reading in self.readings)
+
+
+@lru_cache(maxsize=4)
+def tasks_of(source: Source) -> list[Task]:
+    """Kept between workbooks, so that a class shares one set of tables."""
+    game = read_game(source)
+    any_cap = any(each.name == REROLLS and UNLIMITED in each.readings for each in game.settings)
+    games = [
+        (settings, each)
+        for settings, each in readings(game)
+        if not any_cap or settings[REROLLS] == UNLIMITED
+    ]
+    tasks = []
+    for place, part in enumerate(game.parts):
+        found = _readings_of(games, place, any_cap=any_cap)
+        tasks.append(Task(part, found, _obstacle(part, found)))
+    return tasks
+
+
+def _readings_of(
+    games: list[tuple[dict[str, Value], Game]], place: int, *, any_cap: bool
+) -> list[Reading]:
+    """One for each way to play the part, with only the settings that make a difference to it."""
+    ways: dict[Part, list[dict[str, Value]]] = {}
+    for settings, game in games:
+        ways.setdefault(_essentials(game.parts[place]), []).append(settings)
+    found = []
+    for part, (first, *others) in ways.items():
+        telling = [name for name in first if all(each[name] == first[name] for each in others)]
+        rulebooks = [Rulebook(part, seat, any_cap=any_cap) for seat in range(len(part.players))]
+        found.append(Reading({name: show(first[name]) for name in telling}, part, rulebooks))
+    return found
+
+
+def _essentials(part: Part) -> Part:
+    """Without the choice of standings, if no player looks at an opponent."""
+    if any("opponent" in part.names_used(player) for player in range(len(part.players))):
+        return part
+    return replace(part, rules=replace(part.rules, round_start=False))
+
+
+def _obstacle(part: Part, found: list[Reading]) -> str | None:
+    if part.is_series:
+        return "dicebook marks one game of a fixed length, not play to a goal or several games"
+    try:
+        rulebooks = [rulebook for reading in found for rulebook in reading.rulebooks]
+        scores = [{s for chances in each.usual_chances for s in chances} for each in rulebooks]
+    except Unclear as reason:
+        return str(reason)
+    return None if all(len(each) > 1 for each in scores) else "every turn has the same score"

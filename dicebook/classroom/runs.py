@@ -1,0 +1,72 @@
+"""Find the formulas that were filled down a column or along a row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from dicebook.classroom.survey import Survey
+from dicebook.evaluator import Cell
+
+# What is left is the same in a copy with a slipped reference or a mistyped number.
+_REFERENCE_OR_NUMBER = re.compile(r"\$?[A-Za-z]{0,3}\$?\d+|\s+")
+
+
+@dataclass(frozen=True)
+class FilledRun:
+    """Live cells in one column or one row whose formulas have one shape."""
+
+    cells: tuple[int, ...]
+    across: bool
+
+
+def filled_runs(survey: Survey) -> list[FilledRun]:
+    """Every live cell is in one run, which goes whichever way is longer."""
+    shapes = [_REFERENCE_OR_NUMBER.sub("", survey.book.formulas[cell]) for cell in survey.cells]
+    places = list(zip(shapes, survey.cells, strict=True))
+    down = Counter((shape, cell.sheet, cell.column) for shape, cell in places)
+    along = Counter((shape, cell.sheet, cell.row) for shape, cell in places)
+    runs: dict[tuple[bool, str, str, int], list[int]] = {}
+    for number, (shape, (sheet, row, column)) in enumerate(places):
+        across = along[shape, sheet, row] > down[shape, sheet, column]
+        runs.setdefault((across, shape, sheet, row if across else column), []).append(number)
+    return [FilledRun(tuple(cells), key[0]) for key, cells in runs.items()]
+
+
+def summary_cells(runs: list[FilledRun], rounds: int) -> tuple[list[int], list[int]]:
+    """The cells that stand alone, and the last cells of the runs that go on round after round."""
+    long = min(20, max(rounds - 2, 3))
+    alone = [cell for run in runs if len(run.cells) < long for cell in run.cells]
+    return alone, [run.cells[-1] for run in runs if len(run.cells) >= long]
+
+
+def split_at_headings(survey: Survey, run: FilledRun) -> list[FilledRun]:
+    """The pieces of a run that text comes between, as when parts are stacked."""
+    pieces = [[run.cells[0]]]
+    for before, after in pairwise(run.cells):
+        between = _between(survey.cells[before], survey.cells[after], 1)
+        if any(isinstance(survey.book.constants.get(cell), str) for cell in between):
+            pieces.append([])
+        pieces[-1].append(after)
+    return [FilledRun(tuple(piece), run.across) for piece in pieces]
+
+
+def gaps_in(cells: list[Cell]) -> list[Cell]:
+    """Where a line of cells skips a step, and the step before it and the step after it."""
+    steps = [(b.row - a.row, b.column - a.column) for a, b in pairwise(cells)]
+    if not steps:
+        return []
+    (rows, columns), _ = Counter(steps).most_common(1)[0]
+    first, last = cells[0], cells[-1]
+    inside = [gap for a, b in pairwise(cells) for gap in _between(a, b, max(rows, columns, 1))]
+    before = Cell(first.sheet, first.row - rows, first.column - columns)
+    return [*inside, before, Cell(last.sheet, last.row + rows, last.column + columns)]
+
+
+def _between(first: Cell, last: Cell, step: int) -> Iterator[Cell]:
+    if first.column == last.column:
+        yield from (first._replace(row=row) for row in range(first.row + step, last.row, step))
+    elif first.row == last.row:
+        columns = range(first.column + step, last.column, step)
+        yield from (first._replace(column=column) for column in columns)

@@ -1,0 +1,31 @@
+"""Find a die that serves two turns, whether in one part or in two."""
+
+from collections.abc import Iterator, Sequence
+
+from dicebook.classroom.marks import Finding, fault
+from dicebook.classroom.play import Play
+from dicebook.classroom.turns import SheetTurn
+from dicebook.classroom.wording import addresses
+
+
+def shared_dice(plays: Sequence[Play]) -> Iterator[tuple[Play, int, Finding]]:
+    """Each player who borrows a die. It belongs to the first turn that uses it."""
+    owners: dict[int, tuple[Play, SheetTurn]] = {}
+    for play in plays:
+        borrowers = set()
+        for turn in play.sheet.in_order:
+            for draw in play.draws_rolled(turn):
+                lender = owners.setdefault(draw, (play, turn))
+                if lender[1] is not turn and turn.player not in borrowers:
+                    borrowers.add(turn.player)
+                    yield play, turn.player, _borrowing(play, turn, draw, *lender)
+
+
+def _borrowing(play: Play, turn: SheetTurn, draw: int, lender: Play, first: SheetTurn) -> Finding:
+    die, place = play.sheet.survey.draws.each[draw].cell, turn.place
+    other = addresses([first.place], place)
+    if lender is not play:
+        other += f" ({lender.sheet.part.title})"
+    uses = f"the score in {place.address} uses the die in {addresses([die], place)}"
+    text = f"{turn.where}: {uses}, and so does the score in {other}. Each turn needs its own dice."
+    return fault(text, place, die)

@@ -1,0 +1,192 @@
+"""Learn how a turn is wired: which draws are the next roll, after every roll that goes on.
+
+The search goes one roll deeper at a time. It fixes the dice so far, leaves every other draw to
+chance, and looks for the draws that then behave as the rules say the next roll must.
+"""
+
+import math
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicebook.classroom.bench import Bench
+from dicebook.classroom.draws import Codes, codes_for, random_codes
+from dicebook.classroom.marks import Unclear
+from dicebook.classroom.matching import Slots, Trials, best_match, fits, misscored, outcomes_of
+from dicebook.classroom.rulebook import TOO_MANY_PATHS, Table
+
+_ENDINGS = 64  # trials that end at a roll: wrong draws will not agree with so many by luck
+_FIRST_ROLL_ENDINGS = 400
+_PATHS = 16
+_MOST_TRIALS = 4_000
+_MOST_CODES = 60_000_000
+
+
+@dataclass(eq=False)
+class Step:
+    """A moment in the turn at which the rules call for a roll."""
+
+    table: Table
+    depth: int
+    """The number of rolls before this one."""
+    chance: float
+    stop: float
+    """What stopping instead would score."""
+    paths: Codes
+    """A few ways to get here: a column of codes for each."""
+    used: NDArray[np.bool_]
+    """The slots that those ways have used up."""
+    slots: Slots | None = None
+    agreement: float = 0.0
+    stuck_on: float | None = None
+    """The score, if it no longer changes with any draw."""
+    following: dict[int, "Step"] = field(default_factory=dict)
+
+    @property
+    def free(self) -> list[int]:
+        return [int(slot) for slot in np.flatnonzero(~self.used)]
+
+    @property
+    def fits(self) -> bool:
+        return self.agreement == 1
+
+    @property
+    def stops(self) -> bool:
+        return self.stuck_on is not None and abs(self.stuck_on - self.stop) < 1e-9
+
+    def arrivals(self, count: int, rng: np.random.Generator) -> Codes:
+        """Codes that lead here, with the rest left to chance."""
+        codes = random_codes(rng, len(self.used), count)
+        codes[self.used] = self.paths[self.used][:, rng.integers(_PATHS, size=count)]
+        return codes
+
+
+@dataclass(eq=False)
+class Wiring:
+    bench: Bench
+    levels: list[list[Step]]
+    """The steps for the first roll, for the second, and so on."""
+
+    @property
+    def cut_off(self) -> list[Step]:
+        """The steps at which the sheet has run out of rolls, on every path alike."""
+        last = self.levels[-1]
+        is_stuck = all(step.stuck_on is not None and not step.fits for step in last)
+        return last if is_stuck and len(self.levels) > 1 else []
+
+    @property
+    def misfits(self) -> list[Step]:
+        """The steps at which the sheet leaves the rules, earliest first."""
+        levels = self.levels[:-1] if self.cut_off else self.levels
+        return [step for level in levels for step in level if not step.fits]
+
+    @property
+    def misfit(self) -> float:
+        """How much of the play is wrong, to choose between readings that are all wrong."""
+        return sum(step.chance * (1 - step.agreement) for step in self.misfits)
+
+    @cached_property
+    def slots_rolled(self) -> list[int]:
+        steps = (step for level in self.levels for step in level if step.fits)
+        return sorted({slot for step in steps for slot in step.slots or ()})
+
+    def retrace(self, stance: int, codes: Codes) -> Iterator[tuple[Step, int]]:
+        """The steps and their outcomes, as far as they are known, for one column of codes."""
+        step = next((step for step in self.levels[0] if step.table.stance == stance), None)
+        while step and step.slots is not None:
+            outcome = int(outcomes_of(step.table, step.slots, codes[:, None])[0])
+            yield step, outcome
+            step = step.following.get(outcome)
+
+
+def learn(bench: Bench) -> Wiring:
+    """Follow the turn to its end, or to where the sheet leaves the rules."""
+    wiring = Wiring(bench, [])
+    level = [_first_step(bench, stance) for stance in bench.scenes]
+    while level:
+        _match_level(bench, level)
+        wiring.levels.append(level)
+        # A wrong first roll is followed one further, to see how much else is right.
+        if len(wiring.levels) > 1 and not all(s.fits for each in wiring.levels for s in each):
+            break
+        level = _next_level(bench, level)
+    return wiring
+
+
+def try_steps(bench: Bench, steps: list[Step], counts: list[int]) -> list[Trials]:
+    if sum(counts) * len(bench.turn.draws) > _MOST_CODES:
+        raise Unclear(TOO_MANY_PATHS)
+    pairs = list(zip(steps, counts, strict=True))
+    codes = [step.arrivals(count, bench.rng) for step, count in pairs]
+    scenes = [bench.some_scenes(step.table.stance, count) for step, count in pairs]
+    scores = bench.scores(np.hstack(codes), np.concatenate(scenes))
+    return list(map(Trials, codes, scenes, np.split(scores, np.cumsum(counts)[:-1])))
+
+
+def land(step: Step, outcomes: NDArray[np.int64], codes: Codes, rng: np.random.Generator) -> None:
+    """Set the step's dice, in each column of codes, to an outcome."""
+    assert step.slots is not None
+    faces = np.unravel_index(outcomes, step.table.sides)
+    for slot, sides, each in zip(step.slots, step.table.sides, faces, strict=True):
+        codes[slot] = codes_for(each, sides, rng)
+
+
+def _first_step(bench: Bench, stance: int) -> Step:
+    slots = len(bench.turn.draws)
+    chance = len(bench.scenes[stance]) / len(bench.banked)
+    paths, used = random_codes(bench.rng, slots, _PATHS), np.zeros(slots, bool)
+    return Step(bench.rulebook.opening(stance), 0, chance, math.nan, paths, used)
+
+
+def _trials_needed(step: Step) -> int:
+    if not step.table.chance_to_end:
+        raise Unclear("no result of one of the rolls ends the turn, so its dice cannot be found")
+    endings = _ENDINGS if step.depth else _FIRST_ROLL_ENDINGS
+    return min(math.ceil(endings / step.table.chance_to_end), _MOST_TRIALS)
+
+
+def _match_level(bench: Bench, level: list[Step]) -> None:
+    known: dict[tuple[int, ...], list[Slots]] = {}  # most steps share their dice with another
+    each = try_steps(bench, level, [_trials_needed(step) for step in level])
+    for step, trials in zip(level, each, strict=True):
+        if not misscored(trials.scores[:1], trials.scores).any():
+            step.stuck_on = float(trials.scores[0])
+        guesses = known.setdefault(step.table.sides, [])
+        unused = (slots for slots in guesses if not step.used[list(slots)].any())
+        if slots := next((slots for slots in unused if fits(step.table, slots, trials)), None):
+            step.slots, step.agreement = slots, 1.0
+        elif match := best_match(bench, step.table, step.free, trials):
+            step.slots, step.agreement = match
+            guesses += [match.slots] if step.fits else []
+
+
+def _next_level(bench: Bench, level: list[Step]) -> list[Step]:
+    """Paths that leave the same faces on the table, rolled by the same draws, share a step."""
+    ways: dict[Hashable, list[tuple[Step, int]]] = {}
+    for step in level:
+        for outcome in step.table.onward if step.slots else []:
+            table = bench.rulebook.after(step.table, outcome)
+            key = table, step.table.throw.fates, step.slots, step.table.rolls[outcome].faces
+            ways.setdefault(key, []).append((step, outcome))
+    return [_step_after(bench, each) for each in ways.values()]
+
+
+def _step_after(bench: Bench, ways: list[tuple[Step, int]]) -> Step:
+    first, landed = ways[0]
+    paths, used = np.empty((len(first.used), _PATHS), np.uint16), np.zeros_like(first.used)
+    for path, way in enumerate(bench.rng.integers(len(ways), size=_PATHS).tolist()):
+        before = ways[way][0]
+        paths[:, path] = before.paths[:, path]
+        used |= before.used
+    # Every way rolled the same draws last, and they show the same faces.
+    land(first, np.full(_PATHS, landed), paths, bench.rng)
+    used[list(first.slots or ())] = True
+    chance = sum(before.chance / len(before.table.rolls) for before, _ in ways)
+    table, stop = bench.rulebook.after(first.table, landed), float(first.table.stops[landed])
+    step = Step(table, first.depth + 1, chance, stop, paths, used)
+    for before, outcome in ways:
+        before.following[outcome] = step
+    return step
