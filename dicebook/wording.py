@@ -53,11 +53,11 @@ def figure_value(figure: Figure, value: float | str, *, precise: bool = False) -
     return f"{value:,.{4 if precise else 2}f}" if figure.is_mean else number(value)
 
 
-def fraction(answer: Answer) -> str:
-    """The exact fraction, where it is short enough to be of use."""
+def with_fraction(answer: Answer, decimal: str) -> str:
+    """Put the exact fraction before a decimal, where it is short enough to be of use."""
     exact = answer.fraction
     is_useful = exact is not None and exact.denominator > 1 and len(str(exact)) <= _SHORT_FRACTION
-    return str(exact) if is_useful else ""
+    return f"{exact} = {decimal}" if is_useful else decimal
 
 
 def favourite(odds: Odds) -> int | None:
@@ -112,6 +112,10 @@ def sweep_finding(sweep: Sweep, answer: SweepAnswer) -> str:
     return f"{sweep.title}{stop} {best_of_sweep(sweep, answer)}"
 
 
+def _matches(answer: Answer, best: Answer | None) -> bool:
+    return best is not None and abs(answer.value - best.value) <= _TIE + (best.tolerance or 0)
+
+
 def best_play_summary(best: BestPlay) -> list[str]:
     """What the best play achieves, beside what the game's own strategies do."""
     if best.unsolved:
@@ -120,11 +124,18 @@ def best_play_summary(best: BestPlay) -> list[str]:
 
     def shown(answer: Answer) -> str:
         value = percent(answer.value, 2) if is_chance else number(answer.value, 4)
-        return f"{fraction(answer)} = {value}" if fraction(answer) else value
+        return with_fraction(answer, value)
 
     said = [f"{best.measure}: {shown(best.value)}."] if best.value else []
-    if best.compared:
-        gets = [f"'{label}' gets {shown(answer)}" for label, answer in best.compared]
+    matching = [label for label, its in best.compared if _matches(its, best.value)]
+    if matching:
+        said.append(f"No play does better than '{matching[0]}'.")
+    if len(best.compared) > len(matching):
+        gets = [
+            f"'{label}' gets {shown(answer)}"
+            for label, answer in best.compared
+            if label not in matching
+        ]
         said.append(f"By comparison, {listed(gets)}.")
     for reply in best.replies:
         instead = f", up from {shown(reply.before)}" if reply.before else ""

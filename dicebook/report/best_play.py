@@ -26,7 +26,11 @@ def add_best_play(pages: Pages, game: Game, problems: list[BestPlay]) -> None:
             sheets = [part.sheet for part in game.parts if part.name in best.parts]
             if len(game.parts) > 1:
                 pages.text("; ".join(sheets) if len(sheets) > 2 else listed(sheets), "minor")
-            pages.text(" ".join(best_play_summary(best)))
+            said = best_play_summary(best)
+            if len(best.replies) > 2:
+                pages.text("\n".join(said), "bullet")
+            else:
+                pages.text(" ".join(said))
             _add_policy(pages, best.policy)
         for reply in best.replies if best.kind == "match" else ():
             if reply.player == len(best.replies) - 1 or len(best.replies) == 1:
@@ -126,23 +130,29 @@ def _add_head_to_head(pages: Pages, table: HeadToHead) -> None:
 def add_cards(pages: Pages, game: Game, problems: list[BestPlay]) -> None:
     """A page to take to the table, for each policy that depends on both totals."""
     for best in problems:
-        if (policy := best.policy.thresholds) and policy.opponent:
-            pages.new_page()
-            pages.heading(f"Playing card: {game.title}")
-            pages.text(
-                "Find the row nearest your own total and the column nearest your opponent's. "
-                f"Roll until your {policy.quantity.lower()} reaches the number there, then "
-                f"{game.words.stop}. A dash means never {game.words.stop}."
-            )
-            columns = _spread(len(policy.opponent), 20)
-            header = ["You \\ they", *(number(policy.opponent[at]) for at in columns)]
-            rows = [
-                [number(policy.own[row]), *(_stop(policy.stop_at[row][at]) for at in columns)]
-                for row in _spread(len(policy.own), 20)
-            ]
-            pages.table(header, rows, [2.1, *[1] * len(columns)], roomy=True)
-            pages.text(_about_irregular(policy), "note")
+        part = next(part for part in game.parts if part.name in best.parts)
+        if (policy := best.policy.thresholds) and policy.opponent and part.goal:
+            _add_card(pages, game, policy, part.goal(part.rules.inputs))
 
 
-def _stop(at: float | None) -> str:
-    return "–" if at is None else number(at)
+def _add_card(pages: Pages, game: Game, policy: Thresholds, goal: int) -> None:
+    def advice(row: int, column: int) -> str:
+        stop = policy.stop_at[row][column]
+        return "–" if stop is None else "G" if policy.own[row] + stop >= goal else number(stop)
+
+    stop = game.words.stop
+    pages.new_page()
+    pages.heading(f"Playing card: {game.title}")
+    pages.text(
+        "Find the row nearest your own total and the column nearest your opponent's. Roll until "
+        f"your {policy.quantity.lower()} reaches the number there, then {stop}. G means roll "
+        f"until you have enough to reach the goal of {goal}."
+    )
+    columns = _spread(len(policy.opponent), 20)
+    header = ["You \\ they", *(number(policy.opponent[at]) for at in columns)]
+    rows = [
+        [number(policy.own[row]), *(advice(row, column) for column in columns)]
+        for row in _spread(len(policy.own), 20)
+    ]
+    pages.table(header, rows, [2.1, *[1] * len(columns)], roomy=True)
+    pages.text(_about_irregular(policy), "note")

@@ -2,13 +2,11 @@
 
 from dicebook.game.expression import show
 from dicebook.game.model import Game, Part
-from dicebook.report import parts
 from dicebook.report.findings import Reading
-from dicebook.report.pages import Band, Pages, Print, Row
+from dicebook.report.pages import Pages, Print
+from dicebook.report.readings import add_readings
 from dicebook.report.run_report import add_rules
-from dicebook.report.sentences import chances_of
-from dicebook.results import Odds
-from dicebook.wording import describe_player, favourite, in_sentence, listed, percent
+from dicebook.wording import describe_player, in_sentence, listed
 
 _FUNCTIONS = {
     "RANDBETWEEN": ("=RANDBETWEEN(1,6)", "Rolls a die. Give each die a cell of its own."),
@@ -38,15 +36,14 @@ def write_assignment(
     pages.text("Worked turns", "minor")
     for turn in worked:
         pages.text(turn, "bullet")
+    pages.heading("What to do")
     weights = sum(part.weight or 0 for part in game.parts)
     for part in game.parts:
         with pages.together():
             share = f" ({float(part.weight / weights):.0%})" if part.weight else ""
-            pages.heading(part.title + share)
-            pages.text(_length(game, part))
-            for player in range(len(part.players)):
-                pages.text(describe_player(part, player), "bullet" if part.is_match else "body")
-            pages.text(_to_report(part))
+            pages.text(part.title + share, "minor")
+            plays = [describe_player(part, player) for player in range(len(part.players))]
+            pages.text(" ".join([_length(game, part), *plays, _to_report(part)]))
     with pages.together():
         pages.heading("What to hand in")
         for item in (
@@ -91,34 +88,13 @@ def write_key(game: Game, readings: list[Reading], look: Print) -> bytes:
     pages = Pages(f"Instructor's key: {game.title}", "Not for students.", look)
     pages.text(
         "A correct workbook gives different figures each time it is rolled, and one in twenty "
-        "falls outside any given range below. So reported numbers cannot tell right from wrong: "
+        "can fall outside any given range. So reported numbers cannot tell right from wrong: "
         "'dicebook check FOLDER' tests the formulas themselves."
     )
-    for reading in readings:
-        with pages.together():
-            _add_reading(pages, game, reading)
+    for setting in game.readings_used:
+        pages.text(
+            f"The assignment sheet uses {setting.name} = {show(setting.value)}. {setting.meaning}"
+        )
+    pages.heading("The answers, with the range that holds 95% of runs")
+    add_readings(pages, readings, ranges=True)
     return pages.finish()
-
-
-def _add_reading(pages: Pages, game: Game, reading: Reading) -> None:
-    is_set = reading.game.settings == game.settings and len(reading.settings) > 0
-    named = ", ".join(f"{name}={show(value)}" for name, value in reading.settings.items())
-    pages.heading((named or "The answers") + " (as set)" * is_set)
-    pages.text(" ".join(setting.meaning for setting in reading.game.readings_used))
-    pairs = list(zip(reading.game.parts, reading.answers, strict=True))
-    rows: list[Row] = []
-    for part, answer in pairs:
-        rows += [Band(part.title), *parts.figure_rows(part, answer, None)]
-    header = ["Figure", f"{parts.long_run_word(*reading.answers)} expectation", "95% of runs"]
-    pages.table(header, rows, [2.4, 1.5, 1.2], size=8)
-    for part, answer in pairs:
-        if answer.odds:
-            pages.text(f"{part.sheet}: {chances_of(answer.odds)}. {_upsets(part, answer.odds)}")
-
-
-def _upsets(part: Part, odds: Odds) -> str:
-    if (best := favourite(odds)) is None:
-        return "No verdict is wrong."
-    chance = 1 - odds.wins[best].value - odds.tie.value
-    runs = "games" if part.is_series else "runs"
-    return f"So {percent(chance)} of correct {runs} give the opposite verdict."

@@ -31,13 +31,13 @@ _PAPER = {"letter": LETTER, "a4": A4}
 _MARGIN = 54
 _FRAME_PADDING = 6
 
-_BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=10, leading=14, spaceAfter=6)
+_BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13, spaceAfter=5)
 _CELL = ParagraphStyle("cell", fontName=REGULAR, fontSize=9, leading=11)
 _HEADING: dict[str, Any] = {"parent": _BODY, "fontName": BOLD, "textColor": INK, "keepWithNext": 1}
 _STYLES = {
     "body": _BODY,
     "title": ParagraphStyle("title", **_HEADING, fontSize=22, leading=27, spaceAfter=3),
-    "heading": ParagraphStyle("heading", **_HEADING, fontSize=14, leading=18, spaceBefore=12),
+    "heading": ParagraphStyle("heading", **_HEADING, fontSize=13, leading=16, spaceBefore=9),
     "minor": ParagraphStyle("minor", **_HEADING, fontSize=11, spaceBefore=6, spaceAfter=3),
     "note": ParagraphStyle("note", _BODY, fontSize=8.5, leading=11, textColor=GREY),
     "byline": ParagraphStyle("byline", _BODY, fontSize=11, textColor=GREY, spaceAfter=2),
@@ -127,7 +127,7 @@ class Pages:
             ("LINEBELOW", (0, 1), (-1, -1), 0.25, RULE),
             ("LINEBELOW", (0, 0), (-1, 0), 0.9, INK),
             *(
-                (side, (0, 0), (-1, -1), 8 if roomy else 2)
+                (side, (0, 0), (-1, -1), 8 if roomy else 1.5)
                 for side in ("TOPPADDING", "BOTTOMPADDING")
             ),
             *((side, (0, 0), (-1, -1), 3) for side in ("LEFTPADDING", "RIGHTPADDING")),
@@ -139,7 +139,7 @@ class Pages:
                 style.append(("NOSPLIT", (0, at), (-1, min(at + 1, len(rows)))))
             data.append(cells(row, BOLD if isinstance(row, Band) else REGULAR))
         widths = [self.width * share / sum(shares) for share in shares]
-        self.add(Table(data, widths, style=style, repeatRows=1), gap=8)
+        self.add(Table(data, widths, style=style, repeatRows=1), gap=6)
 
     def finish(self) -> bytes:
         output = io.BytesIO()
@@ -151,8 +151,8 @@ class Pages:
             creator="dicebook",
             leftMargin=_MARGIN - _FRAME_PADDING,
             rightMargin=_MARGIN - _FRAME_PADDING,
-            topMargin=42,
-            bottomMargin=48,
+            topMargin=36,
+            bottomMargin=44,
             invariant=1,  # the same seed gives the same bytes
             initialFontName=REGULAR,
         )

@@ -7,29 +7,22 @@ from dicebook.report import charts, sentences
 from dicebook.report.findings import Findings
 from dicebook.report.pages import Band, Pages, Row
 from dicebook.results import PartAnswer
-from dicebook.wording import describe_player, figure_value, fraction, who
+from dicebook.wording import describe_player, figure_value, who, with_fraction
 
-_CHART_HEIGHT = 132
+_CHART_HEIGHT = 124
 
 
 def long_run_word(*answers: PartAnswer) -> str:
     return "Long-run" if any(answer.simulated for answer in answers) else "Exact"
 
 
-def figure_rows(part: Part, answer: PartAnswer, run: dict[str, float | str] | None) -> list[Row]:
+def _figure_rows(part: Part, answer: PartAnswer, run: dict[str, float | str]) -> list[Row]:
     rows: list[Row] = []
     for figure in part.figures:
-        found = answer.figures[figure.name]
-        expected = figure_value(figure, found.expected.value, precise=True)
-        exact = fraction(found.expected)
-        rows.append(
-            [
-                who(part, figure.player) + figure.label,
-                *([figure_value(figure, run[figure.name])] if run else []),
-                f"{exact} = {expected}" if exact else expected,
-                sentences.usual_range(figure, found),
-            ]
-        )
+        found, label = answer.figures[figure.name], who(part, figure.player) + figure.label
+        decimal = figure_value(figure, found.expected.value, precise=True)
+        long_run = with_fraction(found.expected, decimal), sentences.usual_range(figure, found)
+        rows.append([label, figure_value(figure, run[figure.name]), *long_run])
     return rows
 
 
@@ -42,16 +35,18 @@ def add_answers(pages: Pages, findings: Findings) -> None:
     parts, rows = findings.game.parts, list[Row]()
     for part, answer in zip(parts, findings.answers, strict=True):
         rows += [Band(part.title)] if len(parts) > 1 else []
-        rows += figure_rows(part, answer, findings.figures)
+        rows += _figure_rows(part, answer, findings.figures)
     pages.heading("The answers")
     _figure_table(pages, rows, *findings.answers)
     for part, answer, run in zip(parts, findings.answers, findings.runs, strict=True):
         if answer.odds:
-            pages.text(f"{part.sheet}. {sentences.about_match(part, answer.odds, run)}")
+            pages.text(f"{part.sheet}. {sentences.verdict(part, answer.odds, run)}")
         if answer.simulated:
             pages.text(f"{part.sheet} is simulated, not solved exactly. {answer.simulated}", "note")
-    note = "'This run' is one recalculation of the workbook; rolling again gives other numbers. "
-    pages.text(note + "The expectation is their average over endless runs.", "note")
+    note = (
+        "'This run' is one roll of the whole workbook. The expectation is the mean of endless runs."
+    )
+    pages.text(note, "note")
 
 
 def add_part(pages: Pages, findings: Findings, at: int) -> None:
@@ -62,7 +57,7 @@ def add_part(pages: Pages, findings: Findings, at: int) -> None:
         for player in range(len(part.players)):
             pages.text(describe_player(part, player))
         if len(game.parts) > 1:  # a lone part's figures stand just above
-            _figure_table(pages, figure_rows(part, answer, findings.figures), answer)
+            _figure_table(pages, _figure_rows(part, answer, findings.figures), answer)
         drawings = _charts(pages, findings, at)
         across = 3 if len(drawings) == 3 else 2
         pages.side_by_side(drawings[:across])
@@ -71,6 +66,9 @@ def add_part(pages: Pages, findings: Findings, at: int) -> None:
     said = [sentences.about_luck(part, answer, findings.figures)]
     if part.is_series:
         said.append(sentences.about_games(game, part, answer, run))
+        said.append(
+            "" if part.is_match else sentences.about_first_turn(game, answer.turn_scores[0])
+        )
     elif not part.is_match:
         said.append(sentences.about_scores(game, answer.turn_scores[0]))
         said.append(sentences.against_earlier(findings, at))

@@ -52,6 +52,14 @@ def about_scores(game: Game, chances: Chances) -> str:
     return sentence
 
 
+def about_first_turn(game: Game, chances: Chances) -> str:
+    likeliest = max(chances, key=chances.__getitem__)
+    return (
+        f"The first {game.words.round} averages {number(mean(chances), 4)}, and its likeliest "
+        f"result is {number(likeliest)}, at {percent(chances[likeliest], 2)}."
+    )
+
+
 def about_games(game: Game, part: Part, answer: PartAnswer, run: PartRun) -> str:
     """The spread of a series' games."""
     results, played = answer.game_results, run.charted[0]
@@ -96,31 +104,34 @@ def chances_of(odds: Odds) -> str:
     return listed([*shares, f"{percent(odds.tie.value)} are tied"] if odds.tie.value else shares)
 
 
-def about_match(part: Part, odds: Odds, run: PartRun) -> str:
-    """This run's winner, the long run's, and why they can differ."""
-    finals = " to ".join(
-        number(t)
-        for t in sorted((each[-1] for each in run.totals), reverse=not part.rules.lowest_wins)
-    )
-    what = f"most of this run's {part.games} games" if part.is_series else f"this run, {finals}"
+def verdict(part: Part, odds: Odds, run: PartRun) -> str:
+    """This run's winner, and the long run's."""
+    totals = sorted((each[-1] for each in run.totals), reverse=not part.rules.lowest_wins)
+    finals = " to ".join(map(number, totals))
     if run.winner is None:
         result = f"This run was a tie{', ' + finals if finals else ''}."
+    elif part.is_series:
+        result = f"Player {run.winner + 1} won the most of this run's {part.games} games."
     else:
-        result = f"Player {run.winner + 1} won {what}."
-    best = favourite(odds)
+        result = f"Player {run.winner + 1} won this run, {finals}."
+    if (best := favourite(odds)) is None:
+        return f"{result} In the long run no player has the edge."
+    if part.is_series or len(set(part.players)) == 1:  # moving first may be the reason
+        return f"{result} In the long run player {best + 1} has the edge."
+    return f"{result} In the long run player {best + 1}'s strategy is the more effective."
+
+
+def about_match(part: Part, odds: Odds, run: PartRun) -> str:
+    """The verdict, the odds behind it, and why one run can go the other way."""
+    said, best = f"{verdict(part, odds, run)[:-1]}: {chances_of(odds)}.", favourite(odds)
     if best is None:
-        return f"{result} In the long run no player has the edge: {chances_of(odds)}."
-    if part.is_series or len(set(part.players)) == 1:
-        edge = f"player {best + 1} has the edge"  # moving first may be the reason
-    else:
-        edge = f"player {best + 1}'s strategy is the more effective"
-    verdict = f"{result} In the long run {edge}: {chances_of(odds)}."
+        return said
     if run.winner == best:
-        return f"{verdict} This run agrees with the long run."
+        return f"{said} This run agrees with the long run."
     if part.is_series:
-        return f"{verdict} The two differ because {part.games} games are too few to show that edge."
+        return f"{said} The two differ because {part.games} games are too few to show that edge."
     return (
-        f"{verdict} The two differ, and that is no mistake: luck moves one run's totals by more "
-        f"than the gap between the strategies, so player {best + 1} fails to win "
+        f"{said} The two differ, and that is no mistake: luck can move one run's totals by more "
+        f"than the gap between the players, so player {best + 1} fails to win "
         f"{percent(1 - odds.wins[best].value)} of correct runs. Judge by the long run."
     )

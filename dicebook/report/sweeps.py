@@ -12,7 +12,7 @@ from dicebook.report.sentences import mean
 from dicebook.results import SweepAnswer
 from dicebook.wording import best_of_sweep, figure_value, leaders, listed, number, percent
 
-_NEAREST = 2
+_LEADERS = 5
 _MOST_DIPS = 8
 
 
@@ -65,7 +65,12 @@ def _chart(
 def _add_leaders(pages: Pages, sweep: Sweep, answer: SweepAnswer) -> None:
     best = leaders(sweep, answer)
     rows = []
-    for at in range(max(0, best[0] - _NEAREST), min(len(sweep.values), best[0] + _NEAREST + 1)):
+    ranked = sorted(
+        range(len(sweep.values)),
+        key=lambda at: answer.exact[at].value,
+        reverse=not sweep.lowest_is_best,
+    )
+    for at in ranked[:_LEADERS]:
         each = answer.simulated[at]
         numbers = answer.exact[at].value, each.mean, each.low, each.high
         exact, seen, low, high = (figure_value(sweep.figure, n, precise=True) for n in numbers)
@@ -73,18 +78,21 @@ def _add_leaders(pages: Pages, sweep: Sweep, answer: SweepAnswer) -> None:
             [f"{sweep.values[at]}{' (best)' * (at in best)}", exact, seen, f"{low} to {high}"]
         )
     long_run = "Long run" if answer.exact[0].simulated else "Exact"
-    pages.table([sweep.input, long_run, "Simulated", "95% interval"], rows, [1, 1, 1, 1.5])
+    pages.table(
+        [f"Leading values of {sweep.input}", long_run, "Simulated", "95% interval"],
+        rows,
+        [1, 1, 1, 1.5],
+    )
 
 
-def _dips(curve: dict[int, float]) -> dict[int, float]:
-    """Each local minimum, and how far the curve climbs after it before it next falls."""
+def _dips(curve: dict[int, float]) -> dict[int, float | None]:
+    """Each local minimum, and how far the curve then climbs, if it ever falls again."""
     values, heights = list(curve), list(curve.values())
     dips = {}
     for at in range(1, len(values) - 1):
         if heights[at - 1] > heights[at] < heights[at + 1]:
-            falls = (top for top in range(at, len(values) - 1) if heights[top + 1] < heights[top])
-            if (top := next(falls, None)) is not None:
-                dips[values[at]] = heights[top] - heights[at]
+            tops = (top for top in range(at, len(values) - 1) if heights[top + 1] < heights[top])
+            dips[values[at]] = next((heights[top] - heights[at] for top in tops), None)
     return dips
 
 
@@ -92,7 +100,7 @@ def _add_waves(pages: Pages, findings: Findings, swept: Swept, other: Swept) -> 
     """Set the dips of a race's curve beside the number of turns that must succeed."""
     sweep, answer = swept
     dips = dict(list(_dips(_curve(swept)).items())[-_MOST_DIPS:])
-    if not dips or not answer.scoring_turns or not sweep.part.goal or not sweep.lowest_is_best:
+    if len(dips) < 2 or not answer.scoring_turns or not sweep.part.goal or not sweep.lowest_is_best:
         return
     goal, turns = sweep.part.goal(sweep.part.rules.inputs), findings.game.words.rounds
     needed = dict(zip(sweep.values, answer.scoring_turns, strict=True))
@@ -103,7 +111,7 @@ def _add_waves(pages: Pages, findings: Findings, swept: Swept, other: Swept) -> 
         near += share - max(2, share / 10) <= value <= share + 1
         usual = f"{number(likeliest)} ({percent(needed[value][likeliest], 0)} of games)"
         rows.append(
-            [str(value), number(_curve(swept)[value]), usual, f"{share:.1f}", f"{climb:.2f}"]
+            [str(value), number(_curve(swept)[value]), usual, f"{share:.1f}", _climb(climb)]
         )
     name = sweep.input
     said = f"The curve dips at {name} = {listed(list(dips))}."
@@ -132,9 +140,13 @@ def _add_waves(pages: Pages, findings: Findings, swept: Swept, other: Swept) -> 
     pages.text(_compare_waves(dips, other))
 
 
-def _compare_waves(dips: dict[int, float], other: Swept) -> str:
-    theirs = _dips(_curve(other))
-    tallest, their_tallest = max(dips.values()), max(theirs.values(), default=0)
+def _climb(height: float | None) -> str:
+    return "for good" if height is None else f"{height:.2f}"
+
+
+def _compare_waves(dips: dict[int, float | None], other: Swept) -> str:
+    tallest = max(filter(None, dips.values()), default=0)
+    their_tallest = max(filter(None, _dips(_curve(other)).values()), default=0)
     change = "shrink" if their_tallest < tallest else "do not shrink"
     return (
         f"Under '{other[0].title}', the dashed curve, the waves {change}: the tallest climb "

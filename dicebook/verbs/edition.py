@@ -66,7 +66,7 @@ class Edition:
             answers=self.answers,
             sweeps=self.sweeps,
             sums=[exact.sum_chances(table) for table in game.sum_tables],
-            best=exact.best_play(game, self.progress),
+            best=list(exact.best_play(game, self.progress)),
             readings=study.solve_readings(game, self.answers, self.progress),
             formulas=key_formulas(self.parts),
             checked=checked,

@@ -20,13 +20,12 @@ def make_chart(workbook: Any, chart: Chart) -> Any:
         target.add_series({"name": _plain(series.name), **cells, **_look(series, number)})
     if has_bars:
         drawn.combine(lines)
-    points = chart.categories.bottom - chart.categories.top + 1
-    step = 1 if points <= 25 else -(-points // 12)
+    step = 1 if chart.categories.height <= 25 else -(-chart.categories.height // 12)
     drawn.set_title({"name": _plain(chart.title), "name_font": {"size": 11, "color": INK}})
     spacing = {"interval_unit": step, "interval_tick": step, "label_position": "low"}
     drawn.set_x_axis({**_axis(chart.x_title), **spacing})
     grid = {"visible": True, "line": {"color": "#E3E3E3"}}
-    numbers = {"num_format": chart.number_format, "major_gridlines": grid}
+    numbers = {"num_format": chart.number_format, "major_gridlines": grid, "min": chart.floor}
     drawn.set_y_axis({**_axis(chart.y_title), **numbers})
     drawn.set_legend({"position": "right", "font": _FONT})
     drawn.set_chartarea({"border": {"color": "#DDE2E8"}})
@@ -52,7 +51,7 @@ def _look(series: Series, number: int) -> dict[str, object]:
         return {"fill": {"color": "#8EA9CB"}, "gap": 40}
     if series.look == "marks":
         paint = {"fill": {"color": ACCENT}, "border": {"color": ACCENT}}
-        marker = {"type": "diamond", "size": 6, **paint}
+        marker = {"type": "diamond", "size": 6 if series.values.height <= 25 else 4, **paint}
         return {"line": {"none": True}, "marker": marker}
     line = {"color": SERIES_COLOURS[number], "width": 1.75, "dash_type": _DASHES[number % 4]}
     return {"line": line}

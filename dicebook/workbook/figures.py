@@ -24,11 +24,11 @@ def direct(figure: Figure, part: Part, noise: Noise) -> tuple[str, str | None] |
     match figure.expression.tree:
         case Name(name) if name not in part.rules.inputs:
             return name, None
+        case Call("!=", (Name("won"), Constant(0))):
+            return "won", None
         case Call(sign, (Name(name), Constant(int(number)))) if sign in COMPARISONS:
             if name not in part.rules.inputs and name not in noise.names and sign != "!=":
                 return name, str(number) if sign == "==" else f'"{sign}{number}"'
-        case Call("!=", (Name("won"), Constant(0))):
-            return "won", None
     return None
 
 

@@ -19,7 +19,8 @@ def key_formulas(parts: list[Built]) -> list[KeyFormula]:
     for built in parts:
         for rank, what, at, formula in _candidates(built):
             if len(formula) <= _LONGEST:
-                found = KeyFormula(what, f"{at.sheet}, {address(at)}", formula)
+                where = f"{at.sheet}, " * (len(parts) > 1) + address(at)
+                found = KeyFormula(what, where, formula)
                 shapes.setdefault(_CELL.sub("", formula), (rank, found))
     kept = sorted(shapes.values(), key=lambda pair: pair[0])[:_MOST]
     return [found for rank, found in shapes.values() if (rank, found) in kept]

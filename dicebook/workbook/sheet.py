@@ -37,6 +37,10 @@ class Area(NamedTuple):
         return cls(*at, at.row, at.column)
 
     @property
+    def height(self) -> int:
+        return self.bottom - self.top + 1
+
+    @property
     def local(self) -> str:
         """Such as $B$2:$B$9."""
         corners = [(self.top, self.left), (self.bottom, self.right)]
@@ -107,6 +111,8 @@ class Chart(NamedTuple):
     categories: Area
     series: list[Series]
     number_format: str = "General"
+    floor: float | None = None
+    """Where the value axis starts, if not where the app would have it."""
 
 
 @dataclass

@@ -41,7 +41,8 @@ def add_sweep(plan: Plan, name: str, sweep: Sweep, answer: SweepAnswer) -> None:
                 Series(long_run, exact_area, "line"),
                 Series("Simulated", simulated_area, "marks"),
             ]
-            chart = Chart(title, sweep.input, sweep.figure.label, values, series)
+            least = min(answer.simulated[row - top - 1].low for row in shown)
+            chart = Chart(title, sweep.input, sweep.figure.label, values, series, floor=least // 1)
             sheet.charts[top + 1 + at * _CHART_ROWS, _CHART_COLUMN] = chart
     bottom = top + max(len(sweep.values), len(spans) * _CHART_ROWS)
     sheet.print_area = Area(name, 1, 1, bottom, _CHART_COLUMN)
