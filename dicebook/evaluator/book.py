@@ -28,7 +28,9 @@ class Book:
     local_names: dict[str, dict[str, str]] = field(default_factory=dict)
     """By sheet, the names that hold on that sheet alone."""
     arrays: set[Cell] = field(default_factory=set)
-    """The formula cells that an array formula or a data table fills."""
+    """The cells whose formula is an array formula of that one cell."""
+    spills: set[Cell] = field(default_factory=set)
+    """The cells that a larger array formula, or a data table, fills."""
 
     def cells(self, reference: str) -> list[Cell]:
         """The cells of a defined name or of a reference such as `'Sheet 1'!B2:B9`, row by row."""

@@ -102,6 +102,7 @@ def test_randomness_is_traced_cell_by_cell():
         ("=[1]Other!A1", "outside link", "another workbook"),
         ("='[Other.xlsx]A b'!A1", "outside link", "another workbook"),
         ("=SUMPRODUCT(IF(Z1:Z3>0,1,0))", "array formula", "IF"),
+        ("=SUMPRODUCT(INDEX(Y1:Z3,0,2)*2)", "unsupported", "a function picks"),
         ("=SUM(1", "syntax", "ends too soon"),
         ("=ABS(1,2)", "syntax", "ABS"),
         ("=nothing", "unknown name", "nothing"),
@@ -119,6 +120,11 @@ def test_a_problem_stops_only_the_cells_that_depend_on_it(formula, kind, detail)
     assert (problem.kind, problem.cell) == (kind, at("A2"))
     assert detail in str(problem)
     assert run.values(map(at, ["B1", "B2", "B3"]))[:, 0].tolist() == [2, ErrorValue.UNKNOWN, 6]
+
+
+def test_a_problem_with_one_value_spares_the_other_copies():
+    run = recalculate({"A1": "2", "A2": "3/4"} | column("B", "=A{r}+1", 1, 2))
+    assert (run.value(at("B1")), set(run.problems)) == (3, {at("B2")})
 
 
 def test_names_may_hold_formulas_and_belong_to_one_sheet():

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from dicebook.evaluator import ErrorValue
+from dicebook.evaluator import Calculator, ErrorValue
 from dicebook.evaluator.functions import FUNCTIONS
-from tests.evaluator.books import at, column, make_book, recalculate, same, save
+from tests.evaluator.books import at, column, make_book, recalculate, rng, same, save
 from tests.oracles import recalculate_in_libreoffice
 
 DIV0, VALUE, REF, NUM, NA = (ErrorValue[name] for name in ("DIV0", "VALUE", "REF", "NUM", "NA"))
@@ -230,6 +230,23 @@ def test_every_function_has_a_case():
 def test_a_range_in_place_of_a_value_gives_the_cell_in_line():
     run = recalculate({**SHEET, "H2": "=$A$1:$A$3*2", "H3": "=$A$1:$A$3*2", "H4": "=$A$1:$A$3*2"})
     assert run.values(map(at, ["H2", "H3", "H4"])).ravel().tolist() == [2, 8, VALUE]
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("=IFS(A1=3,7)", 7),
+        ("=SUM(A1:A3*D1:D3)", 170),
+        ('=MAX(IF(B1:B5="stop",A1:A5))', 3),
+        ("=AVERAGE(IF(ISNUMBER(A1:A5),D1:D5))", 12),
+        ("=SUM(IFERROR(1/(A1:A5-1),0))", 13 / 12),
+        ("=MATCH(TRUE,A1:A5>3,0)", 3),
+    ],
+)
+def test_an_array_formula_of_one_cell(formula, expected):
+    book = make_book(SHEET | {"H9": formula})
+    book.arrays.add(at("H9"))
+    assert same(Calculator(book).recalculate(2, rng()).value(at("H9")), expected)
 
 
 def test_a_wildcard_with_many_stars_is_quick_to_fail():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from dicebook.evaluator import Calculator, Cell, ErrorValue
+from dicebook.evaluator.engine import schedule
 from tests.evaluator.books import column, make_book, rng, same, save
 from tests.oracles import recalculate_in_ironcalc
 
@@ -86,15 +87,17 @@ def test_ironcalc_gets_the_same_values_from_the_same_dice(seed, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(100, 140))
-def test_many_at_once_is_the_same_as_one_at_a_time(seed):
-    calculator = Calculator(random_book(seed, spoil=True))
+def test_many_at_once_is_the_same_as_one_at_a_time(seed, monkeypatch):
+    singly = Calculator(random_book(seed, spoil=True))
+    monkeypatch.setattr(schedule, "BAND", 4)
+    calculator = Calculator(singly.book)
     cells, times = list(calculator.book.formulas), 40
     draws = {draw: rng([seed, *draw.cell[1:]]).integers(1, 7, times) for draw in calculator.draws}
     together = calculator.recalculate(times, rng(), draws=draws).values(cells)
     assert ErrorValue.UNKNOWN not in together
     for time in range(3):
         one = {draw: dice[time : time + 1] for draw, dice in draws.items()}
-        alone = calculator.recalculate(1, rng(), draws=one).values(cells)
+        alone = singly.recalculate(1, rng(), draws=one).values(cells)
         assert all(map(same, alone[:, 0], together[:, time]))
 
     last = [Cell("Sheet1", LAST, len(LETTERS))]

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicebook.evaluator import Cell, ErrorValue
+from dicebook.evaluator import Calculator, Cell, ErrorValue
 from dicebook.evaluator.functions import FUNCTIONS
 from dicebook.evaluator.problems import FormulaError
 from dicebook.evaluator.syntax.parser import parse
 from dicebook.evaluator.syntax.pattern import Pattern
-from tests.evaluator.books import at, column, recalculate
+from tests.evaluator.books import at, column, make_book, recalculate, rng
 
 SHEET = {"A1": 2, "A2": "two", "A3": "=RANDBETWEEN(0,2)", "B1": True, "B2": "=1/0"}
 SHEET |= {"B3": '=IF(A3=1,"",A3)', **column("C", '=IF(RAND()<0.5,"",-2.5)', 1, 3)}
@@ -19,9 +19,11 @@ OPERANDS = '0 1 -1 2.5 1E308 -1E308 1E-308 "" "x" "2" "*" "0.0" TRUE #N/A {1,2} 
 OPERANDS += "A1 A2 A3 A9 B$1 B2 $B$3 C2 A1:C1 A2:C2 $A$1:$A$3 A$1:C3 C:C A3:Z3 Z1:Z2 RAND()"
 
 
-def assert_value_or_problem(formula):
+def assert_value_or_problem(formula, array_formula=False):
+    book = make_book(SHEET | {"E5": formula})
+    book.arrays = {at("E5")} if array_formula else set()
     for times in (1, 5):
-        run = recalculate(SHEET | {"E5": formula}, times)
+        run = Calculator(book).recalculate(times, rng())
         assert (run.value(at("E5")) is ErrorValue.UNKNOWN) == (at("E5") in run.problems)
 
 
@@ -53,7 +55,9 @@ def test_any_arguments_give_a_value_or_a_problem(name):
     chooser = random.Random(name)
     for _ in range(8):
         call = random_call(chooser, name, 2)
-        assert_value_or_problem(chooser.choice(["={}", "=SUMPRODUCT({})"]).format(call))
+        assert_value_or_problem(
+            chooser.choice(["={}", "=SUMPRODUCT({})"]).format(call), chooser.random() < 0.3
+        )
 
 
 @pytest.mark.parametrize(

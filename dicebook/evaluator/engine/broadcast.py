@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from dicebook.evaluator.arrays.boxing import NA, Array, boxed
-from dicebook.evaluator.arrays.frame import LARGEST_ARRAY, Frame
+from dicebook.evaluator.arrays.boxing import NA, ZERO, Array, boxed, is_blank, select
+from dicebook.evaluator.arrays.frame import LARGEST_ARRAY, Code, Frame
 from dicebook.evaluator.problems import FormulaError
 
 MOST_CALLS = 5_000
@@ -33,6 +33,25 @@ def over_arrays(run: Callable[..., Array], frame: Frame, *arguments: Any) -> Arr
         for row, column in np.ndindex(height, width)
     ]
     return np.stack(np.broadcast_arrays(*results)).reshape(height, width, -1)
+
+
+def choose_over_arrays(
+    run: Callable[..., Array], parameters: list[str], frame: Frame, *arguments: Any
+) -> Array:
+    """The same for IF and its kin, whose every branch is worked out first."""
+    lazy = [parameter == "lazy" for parameter in parameters]
+
+    def choose(frame: Frame, *values: Array) -> Array:
+        pairs = zip(lazy, values, strict=True)
+        result = run(frame, *[_constant(value) if is_lazy else value for is_lazy, value in pairs])
+        return select(is_blank(result), ZERO, result)
+
+    pairs = zip(lazy, arguments, strict=True)
+    return over_arrays(choose, frame, *[one(frame) if is_lazy else one for is_lazy, one in pairs])
+
+
+def _constant(values: Array) -> Code:
+    return lambda frame: values
 
 
 def _is_array(argument: object) -> bool:

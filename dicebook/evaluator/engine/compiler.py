@@ -10,12 +10,14 @@ from dicebook.evaluator.arrays.boxing import Array
 from dicebook.evaluator.arrays.coercion import to_number
 from dicebook.evaluator.arrays.frame import Code, Frame
 from dicebook.evaluator.arrays.words import Words
-from dicebook.evaluator.engine.broadcast import over_arrays
+from dicebook.evaluator.engine.broadcast import choose_over_arrays, over_arrays
 from dicebook.evaluator.functions import FUNCTIONS, chance, position
 from dicebook.evaluator.functions.logic import if_else_empty
 from dicebook.evaluator.functions.operators import OPERATORS
 from dicebook.evaluator.problems import FormulaError
 from dicebook.evaluator.syntax.tree import Call, Chain, Constant, Name, Node, Reference, Table
+
+_PICKED_RANGE = "a range that a function picks is not supported"
 
 DRAWS: dict[str, tuple[Callable[..., Array], int]] = {
     "RAND": (chance.rand, 0),
@@ -43,10 +45,10 @@ class _Compiled(NamedTuple):
     is_array: bool = False
 
 
-def compile_tree(tree: Node, words: Words) -> Formula:
+def compile_tree(tree: Node, words: Words, array_formula: bool = False) -> Formula:
     """Compile a tree without names. Raises FormulaError for whatever is not supported."""
     formula = Formula(tree)
-    code, is_array = _Compiler(formula, words).root(tree)
+    code, is_array = _Compiler(formula, words, array_formula).root(tree)
     formula.code = (lambda frame: code(frame)[0, 0]) if is_array else code
     return formula
 
@@ -54,17 +56,17 @@ def compile_tree(tree: Node, words: Words) -> Formula:
 class _Compiler:
     """Where `whole` is set, a range stands for all its cells and not just the one in line."""
 
-    def __init__(self, formula: Formula, words: Words) -> None:
-        self.formula, self.words = formula, words
+    def __init__(self, formula: Formula, words: Words, array_formula: bool) -> None:
+        self.formula, self.words, self.array_formula = formula, words, array_formula
 
     def root(self, node: Node) -> _Compiled:
         match node:
-            case Call("IF", (test, then, Constant(""))):
+            case Call("IF", (test, then, Constant(""))) if not self.array_formula:
                 parts = [self.value(test, False), self.value(then, False)]
                 if any(part.is_array for part in parts):
                     raise _needs_array_formula("IF")
                 return _Compiled(partial(if_else_empty, parts[0].code, parts[1].code))
-        return self.value(node, False)
+        return self.value(node, self.array_formula)
 
     def value(self, node: Node, whole: bool) -> _Compiled:
         match node:
@@ -117,17 +119,25 @@ class _Compiler:
             return self.position(node, whole)
         if name not in FUNCTIONS:
             raise _unsupported_function(name)
+        if whole and _gives_range(node):
+            raise FormulaError("unsupported", _PICKED_RANGE)
         function = FUNCTIONS[name]
         parameters = function.parameters(len(node.arguments))
         if parameters is None:
             raise _wrong_count(node)
+        earlier_draws = len(self.formula.draws)
         pairs = zip(parameters, node.arguments, strict=True)
         arguments = [self.argument(parameter, argument, whole) for parameter, argument in pairs]
         is_array = any(argument.is_array for argument in arguments)
-        if is_array and ("lazy" in parameters or name == "INDEX"):
+        if not is_array:
+            return _Compiled(_apply(function.run, arguments))
+        if "lazy" in parameters and self.array_formula and len(self.formula.draws) == earlier_draws:
+            run = partial(choose_over_arrays, function.run, parameters)
+        elif "lazy" in parameters or name == "INDEX":
             raise _needs_array_formula(name)
-        run = partial(over_arrays, function.run) if is_array else function.run
-        return _Compiled(_apply(run, arguments), is_array)
+        else:
+            run = partial(over_arrays, function.run)
+        return _Compiled(_apply(run, arguments), is_array=True)
 
     def argument(self, parameter: str, node: Node, whole: bool) -> _Compiled:
         if parameter in ("range", "array"):
@@ -139,9 +149,16 @@ class _Compiler:
         if isinstance(node, Reference) and not node.is_cell:
             self.formula.references[node] = None
             return lambda frame: frame.area(node)
-        direct = not gives_reference(node)
+        direct = not gives_reference(node) or self.chooses_over_array(node)
         code = self.value(node, whole).code if direct else self.as_reference(node, whole)
         return lambda frame: Area.of(code(frame), direct)
+
+    def chooses_over_array(self, node: Node) -> bool:
+        """Whether this is like IF(A1:A9>0,B1:B9) in an array formula, which gives values."""
+        match node:
+            case Call("IF" | "CHOOSE", (test, *_)) if self.array_formula:
+                return _has_range(test)
+        return False
 
     def as_reference(self, node: Node, whole: bool) -> Code:
         """An argument of SUM, say, that may give a cell, whose text is then skipped.
@@ -152,7 +169,7 @@ class _Compiler:
             code = self.value(node, whole).code
             return lambda frame: to_number(frame.words, code(frame))
         if _gives_range(node):
-            raise FormulaError("unsupported", "a range that a function picks is not supported")
+            raise FormulaError("unsupported", _PICKED_RANGE)
         if not isinstance(node, Call) or node.function == "INDEX":
             return self.value(node, whole).code
         function = FUNCTIONS[node.function]
@@ -170,7 +187,7 @@ class _Compiler:
             raise _wrong_count(node)
         run = partial(roll, len(self.formula.draws))
         self.formula.draws.append(node)
-        bounds = [self.value(argument, False) for argument in node.arguments]
+        bounds = [self.value(argument, self.array_formula) for argument in node.arguments]
         if any(bound.is_array for bound in bounds):
             raise _needs_array_formula(node.function)
         return _Compiled(_apply(run, bounds))
@@ -203,6 +220,19 @@ def gives_reference(node: Node) -> bool:
     return False
 
 
+def _has_range(node: Node) -> bool:
+    """Whether a range is an operand here, so that the result is an array."""
+    match node:
+        case Reference():
+            return not node.is_cell
+        case Chain(first, links):
+            return _has_range(first) or any(_has_range(operand) for _, operand in links)
+        case Call(name, arguments) if name in FUNCTIONS:
+            pairs = zip(FUNCTIONS[name].parameters(len(arguments)) or [], arguments, strict=False)
+            return any(kind == "value" and _has_range(argument) for kind, argument in pairs)
+    return False
+
+
 def _gives_range(node: Node) -> bool:
     match node:
         case Reference():
@@ -219,7 +249,9 @@ def _unsupported_function(name: str) -> FormulaError:
 
 
 def _wrong_count(node: Call) -> FormulaError:
-    return FormulaError("syntax", f"{node.function} cannot take {len(node.arguments)} argument(s)")
+    return FormulaError(
+        "syntax", f"{node.function} is not supported with {len(node.arguments)} argument(s)"
+    )
 
 
 def _needs_array_formula(name: str) -> FormulaError:

@@ -12,7 +12,7 @@ from dicebook.evaluator.problems import FormulaError
 from dicebook.evaluator.syntax.parser import parse
 from dicebook.evaluator.syntax.pattern import Pattern
 
-_ARRAY = FormulaError("array formula", "array formulas are not supported")
+_SPILL = FormulaError("array formula", "array formulas that fill several cells are not supported")
 
 Outcome = Formula | FormulaError
 
@@ -23,7 +23,7 @@ class Program:
     def __init__(self, book: Book) -> None:
         self.book, self.words = book, Words()
         self._compiled: dict[Hashable, Outcome] = {}
-        self._lookalikes: dict[tuple[str, int, str], tuple[Pattern, Outcome]] = {}
+        self._lookalikes: dict[Hashable, tuple[Pattern, Outcome]] = {}
         columns: dict[tuple[str, int], list[tuple[int, str]]] = {}
         for (sheet, row, column), text in book.formulas.items():
             columns.setdefault((sheet, column), []).append((row, text))
@@ -36,25 +36,29 @@ class Program:
     def _split_column(
         self, sheet: str, column: int, texts: list[tuple[int, str]]
     ) -> Iterator[tuple[Strip, Outcome]]:
-        arrays, start = self.book.arrays, 0
+        arrays, spills, start = self.book.arrays, self.book.spills, 0
         while start < len(texts):
             top, text = texts[start]
-            pattern, outcome = self._compile(Cell(sheet, top, column), text)
+            first = Cell(sheet, top, column)
+            pattern, outcome = (None, _SPILL) if first in spills else self._compile(first, text)
             stop, row = start + 1, top + 1
             # Spelling out the copy is ten times quicker than reading the next formula.
             while pattern and stop < len(texts) and texts[stop] == (row, pattern.at(row, column)):
-                if arrays and (sheet, row, column) in arrays:
+                if (arrays or spills) and not self._entered_alike(first, Cell(sheet, row, column)):
                     break
                 stop, row = stop + 1, row + 1
             yield Strip(sheet, column, top, row - 1), outcome
             start = stop
 
+    def _entered_alike(self, first: Cell, other: Cell) -> bool:
+        arrays = self.book.arrays
+        return other not in self.book.spills and (other in arrays) == (first in arrays)
+
     def _compile(self, cell: Cell, text: str) -> tuple[Pattern | None, Outcome]:
-        if cell in self.book.arrays:
-            return None, _ARRAY
         sheet, row, column = cell
+        is_array = cell in self.book.arrays
         # Where a few formulas take turns down a column, this finds the earlier copy cheaply.
-        hint = sheet, column, text.replace(str(row), "")
+        hint = sheet, column, is_array, text.replace(str(row), "")
         known = self._lookalikes.get(hint)
         if known and known[0].at(row, column) == text:
             return known
@@ -62,11 +66,11 @@ class Program:
             pattern = Pattern(text, row, column)
         except FormulaError as error:
             return None, error
-        key = sheet, pattern.key
+        key = sheet, is_array, pattern.key
         if key not in self._compiled:
             try:
                 tree = resolve(parse(text, row, column), self.book, sheet)
-                self._compiled[key] = compile_tree(tree, self.words)
+                self._compiled[key] = compile_tree(tree, self.words, is_array)
             except FormulaError as error:
                 self._compiled[key] = error.with_traceback(None)
         known = self._lookalikes[hint] = pattern, self._compiled[key]

@@ -51,7 +51,7 @@ class Schedule:
         return sorted(source for source in self.sources[index] if source < len(self.formulas))
 
     def _band_by_band(self, groups: list[list[int]]) -> Iterator[list[int]]:
-        """Of the groups that are ready, always take one from the highest band of the first sheet."""
+        """Of the groups that are ready, take one from the highest band of the first sheet."""
         group_of = {index: number for number, group in enumerate(groups) for index in group}
         needs = [
             {group_of[source] for index in group for source in self._formula_sources(index)}

@@ -19,11 +19,8 @@ class SinglePass:
     """Keeps values in dictionaries, and copies them to the store only when arrays are needed."""
 
     def __init__(self, schedule: Schedule, store: Store, dice: Dice, stage: Stage) -> None:
-        self._store, self._strips, self._steps = (
-            store,
-            schedule.layout.strips,
-            schedule.steps(stage),
-        )
+        self._store, self._strips = store, schedule.layout.strips
+        self._steps = schedule.steps(stage)
         self._columns: defaultdict[tuple[str, int], Column] = defaultdict(dict)
         self._arrays = {index: np.zeros(len(self._strips[index].rows)) for index in stage.strips}
         self._written = 0  # how many steps have their values in the arrays
@@ -31,21 +28,18 @@ class SinglePass:
         frame = Frame(store, dice, Cell("", 0, 0), 1, 1)
         compiler = ScalarCompiler(frame, lambda sheet, column: self._columns[sheet, column])
         self._codes = {
-            i: compiler.compile(self._strips[i], schedule.formulas[i]) for i in stage.strips
+            index: compiler.compile(self._strips[index], schedule.formulas[index])
+            for index in stage.strips
         }
         sources = set().union(*[schedule.sources[index] for index in stage.strips])
         for index in sources.difference(stage.strips):
-            sheet, column, top, _ = self._strips[index]
-            if (sheet, column) in self._columns:
-                rows = self._strips[index].rows
-                values = store.read(sheet, column, top, len(rows)).dense(1)
-                self._columns[sheet, column].update(zip(rows, to_scalars(values), strict=True))
-        for index, values in self._arrays.items():
-            store.blocks[index] = Block(len(values), 1, values)
+            self._load(index)
 
     def run(self, with_arrays: Callable[[int, int, int], Block]) -> dict[int, Array]:
         """The values of each strip. `with_arrays` calculates some rows of a strip."""
         codes, columns = self._codes, {index: self._column_of(index) for index in self._codes}
+        for index, values in self._arrays.items():
+            self._store.blocks[index] = Block(len(values), 1, values)
         for done, (index, row) in enumerate(self._steps):
             try:
                 value = codes[index](row)
@@ -59,6 +53,13 @@ class SinglePass:
             index: to_array([column[row] for row in self._strips[index].rows])
             for index, column in columns.items()
         }
+
+    def _load(self, index: int) -> None:
+        """Fetch a strip from the store, if any of the compiled formulas looks at its column."""
+        strip = self._strips[index]
+        if (strip.sheet, strip.column) in self._columns:
+            block = self._store.read(strip.sheet, strip.column, strip.top, len(strip.rows))
+            self._column_of(index).update(zip(strip.rows, to_scalars(block.dense(1)), strict=True))
 
     def _column_of(self, index: int) -> Column:
         return self._columns[self._strips[index].sheet, self._strips[index].column]

@@ -99,7 +99,9 @@ class Worker:
         try:
             values = boxed(formula.code(frame))
         except FormulaError as error:
-            self._failures += [error.at(Cell(sheet, top + row, column)) for row in range(rows)]
+            if rows > 1:  # the other rows may be sound
+                return stack([self._calculate(index, top + row, 1) for row in range(rows)])
+            self._failures.append(error.at(Cell(sheet, top, column)))
             values = ZERO
         if not frame.size:
             return Block.idle(rows, frame.width)

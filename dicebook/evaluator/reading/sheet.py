@@ -33,7 +33,7 @@ class SheetReader:
         self._expanded = 0  # characters of shared formulas
         self._sheet, self._row, self._column = "", 0, 0
         self._shared: dict[str, Pattern] = {}
-        self._arrays: list[tuple[Rectangle, str]] = []
+        self._spills: list[tuple[Rectangle, str]] = []
         self._heard: list[str] = []
         # What is known so far of the cell being read.
         self._type = "n"
@@ -44,10 +44,10 @@ class SheetReader:
 
     def read(self, sheet: str, part: str) -> None:
         self._sheet, self._row, self._column = sheet, 0, 0
-        self._shared, self._arrays = {}, []
+        self._shared, self._spills = {}, []
         self._archive.parse(part, self._start, self._end, self._heard.append)
-        for area, formula in self._arrays:
-            self._fill_array(area, formula)
+        for area, formula in self._spills:
+            self._fill_spill(area, formula)
 
     def _start(self, tag: str, attributes: Attributes) -> None:
         self._heard.clear()
@@ -132,7 +132,10 @@ class SheetReader:
         if kind in ("array", "dataTable"):
             ends = self._formula_attributes.get("ref", cell.address).replace("$", "").split(":")
             area = Rectangle(cell.sheet, *self._locate(ends[0]), *self._locate(ends[-1]))
-            self._arrays.append((area, formula))
+            if kind == "array" and area.height == area.width == 1:
+                self._book.arrays.add(cell)
+            else:
+                self._spills.append((area, formula))
         return formula
 
     def _shared_formula(self, cell: Cell, formula: str) -> str:
@@ -153,13 +156,13 @@ class SheetReader:
             raise self._archive.refusal(cause, MAKE_SMALLER)
         return formula
 
-    def _fill_array(self, area: Rectangle, formula: str) -> None:
+    def _fill_spill(self, area: Rectangle, formula: str) -> None:
         """The later cells of an array formula are saved as if they were constants."""
         book = self._book
-        if len(book.arrays) + area.height * area.width > MOST_CELLS:
+        if len(book.spills) + area.height * area.width > MOST_CELLS:
             raise self._archive.too_many_cells()
         for cell in area.cells():
-            book.arrays.add(cell)
+            book.spills.add(cell)
             book.formulas[cell] = formula
             if cell in book.constants:
                 book.stored[cell] = book.constants.pop(cell)
