@@ -15,9 +15,8 @@ from dicebook.game.model import Words
 def explain_absence(hand_in: HandIn, task: Task, words: Words) -> Finding | None:
     """Why a player has no line of scores. None if nothing in the workbook looks like one."""
     part, labels = task.part, hand_in.labels
-    for problem in hand_in.problems:
-        if labels.may_belong(problem.cell, part) and _stops_many(hand_in, problem, task):
-            return _stopped_by(problem)
+    if finding := stoppage(hand_in, task):
+        return finding
     idle = [cell for cell in hand_in.idle_draws if labels.may_belong(cell, part)]
     if len(idle) >= task.rounds:
         cause = f"no {words.score} for each {words.round} that follows from them"
@@ -47,10 +46,14 @@ def check_length(hand_in: HandIn, task: Task, line: Line, words: Words) -> Findi
     return fault(text, *fixed)
 
 
-def _stops_many(hand_in: HandIn, problem: Problem, task: Task) -> bool:
-    """Whether trouble of this kind could hide a whole line of scores."""
-    stopped = hand_in.survey.run.problems.values()
-    return sum(each.kind == problem.kind for each in stopped) >= task.rounds / 2
+def stoppage(hand_in: HandIn, task: Task) -> Finding | None:
+    """A trouble that stops so many cells that it could hide a whole line of scores."""
+    stopped = Counter(problem.kind for problem in hand_in.survey.run.problems.values())
+    for problem in hand_in.problems:
+        is_wide = stopped[problem.kind] >= task.rounds / 2
+        if is_wide and hand_in.labels.may_belong(problem.cell, task.part):
+            return _stopped_by(problem)
+    return None
 
 
 def _stopped_by(problem: Problem) -> Finding:

@@ -11,9 +11,9 @@ from dicebook.classroom.likeness import Tally
 from dicebook.classroom.lines import Line
 from dicebook.classroom.readings import Task
 
-# What each piece of evidence is worth. Behaviour outweighs a title, but not two titles.
+# What each piece of evidence is worth. Two titles give way only if both parts are then right.
 _SAME_CHANCES = 3.0
-_TITLE = 2.0
+_TITLE = 1.2
 _WATCHES_TOTALS = 2.0
 _OPPONENT = 1.5
 _RIGHT_LENGTH = 1.0
@@ -53,7 +53,7 @@ class Casting:
         roles = [_Role(task, seat) for task in tasks for seat in range(len(task.part.players))]
         best: list[tuple[float, Cast]] = [(0.0, ())]
         for role in roles:
-            ranked = sorted(finals, key=lambda line: -self._merit(line, role))[:_SHORTLIST]
+            ranked = sorted(finals, key=lambda line: -self._gain(line, role, []))[:_SHORTLIST]
             longer = [
                 (
                     worth + self._gain(line, role, list(zip(roles, cast, strict=False))),
@@ -91,7 +91,7 @@ class Casting:
         if taken and _start(taken[-1][1]) < _start(line):
             gain += _IN_ORDER
         if any(self._shares_dice(line, other) for _, other in taken):
-            return gain + _FIGURE * line.summed - _NEEDED_IF_BORROWED
+            return gain + _FIGURE * self.backing(line) * line.summed - _NEEDED_IF_BORROWED
         return gain + self._merit(line, role) - _NEEDED
 
     def _title(self, line: Line, role: _Role) -> float:
@@ -106,7 +106,8 @@ class Casting:
         if role.task.watches_totals(role.player):
             return merit + _WATCHES_TOTALS * line.is_chained
         is_alike = len(line) > role.task.rounds / 2 and self._tally(line).distance(options) < 4.5
-        return merit + _SAME_CHANCES * is_alike - _WATCHES_TOTALS * line.is_chained
+        merit += is_alike * (_SAME_CHANCES if self.backing(line) else _SAME_CHANCES / 3)
+        return merit - _WATCHES_TOTALS * line.is_chained
 
 
 def _start(line: Line) -> tuple[int, int, int]:

@@ -18,6 +18,8 @@ _TRIALS = 12_000
 _TRIALS_FOR_MATCHING = 1_500
 _STEPS_TRIED = 6
 _MOSTLY = 0.5  # dice that agree this well are the sheet's dice, and the rest is its mistake
+_UNRELATED = 0.01
+_NO_COINCIDENCE = 16
 _ROLLS_QUOTED = 4
 
 
@@ -52,7 +54,7 @@ class Diagnosis:
         if match is None:
             return self._too_few_dice()
         step.slots = match.slots
-        return self._unfair_die() or self._wrong_score(is_unrelated=agreement == 0)
+        return self._unfair_die() or self._wrong_score(agreement)
 
     def _has_wrong_chances(self) -> bool:
         options = self._bench.rulebook.chances(self._step.table, self._step.depth)
@@ -105,18 +107,33 @@ class Diagnosis:
         return None
 
     def _stuck(self) -> Finding | None:
+        """The score no longer changes with any draw: always, or at some of the totals."""
         scores, place = self._trials.scores, self._turn.place
-        if misscored(scores[:1], scores).any() and not np.isnan(scores).all():
-            return None
-        value = self._score_shown(0)
-        if not self._step.depth:
-            cause = f"{place.address} shows {value} whatever the dice show"
-            return fault(
-                f"{self._turn.where}: {cause}. Each die needs its own random number.", place
+        if len(np.unique(scores)) > 1:
+            trial = self._trial_that_stops()
+            return None if trial is None else self._ends_early(trial, "stops and scores")
+        if self._step.depth:
+            return self._ends_early(
+                0, "stops and scores" if self._step.stops else "always ends with"
             )
-        does = "stops and scores" if self._step.stops else "always ends with"
-        text = f"{self._opening(0)} the sheet {does} {value} ({place.address}); {self._should()}."
-        return fault(text, place)
+        cause = f"{place.address} shows {self._score_shown(0)} whatever the dice show"
+        return fault(f"{self._turn.where}: {cause}. Each die needs its own random number.", place)
+
+    def _trial_that_stops(self) -> int | None:
+        """One from a scene in which every trial has the score for stopping."""
+        scenes = self._trials.scenes
+        stopped = np.bincount(scenes, self._trials.scores == self._step.stop)
+        always = np.where(stopped == np.bincount(scenes), stopped, 0)
+        return (
+            int(np.argmax(scenes == always.argmax())) if always.max() >= _NO_COINCIDENCE else None
+        )
+
+    def _ends_early(self, trial: int, does: str) -> Finding:
+        place = self._turn.place
+        text = (
+            f"{self._opening(trial)} the sheet {does} {self._score_shown(trial)} ({place.address})"
+        )
+        return fault(f"{text}; {self._should()}.", place)
 
     def _other_move(self) -> Finding | None:
         """The sheet plays a roll rightly, but not the roll that the strategy calls for."""
@@ -146,7 +163,7 @@ class Diagnosis:
             return fault(f"{self._opening(0)} {self._should()}, but {cause}.", place)
         return fault(f"{self._turn.where}: {cause}; the first roll alone needs {needed}.", place)
 
-    def _wrong_score(self, *, is_unrelated: bool) -> Finding:
+    def _wrong_score(self, agreement: float) -> Finding:
         step, trials = self._step, self._trials
         assert step.slots is not None
         outcomes = outcomes_of(step.table, step.slots, trials.codes)
@@ -156,15 +173,15 @@ class Diagnosis:
         worst = np.bincount(outcomes[wrong]).argmax()
         trial = int(wrong[outcomes[wrong] == worst][0])
         finding = wrong_turn(self._wiring, trials, trial)
-        alike = (outcomes == worst) & (trials.scenes == trials.scenes[trial])
-        if is_unrelated:
-            hint = (
-                " No set of dice settles the score: are the dice tested the same as those scored?"
-            )
-        elif len(np.unique(trials.scores[alike])) > 1 and not step.depth:
+        alike = outcomes == worst
+        if self._bench.rulebook.watches_totals:
+            alike &= trials.scenes == trials.scenes[trial]
+        is_inline = self._bench.cell_of(step.slots[0]) == self._turn.place
+        hint = ""
+        if agreement < _UNRELATED and (is_inline or not step.depth):
+            hint = " Check that the dice which are tested are the dice which are scored."
+        elif not step.depth and len(np.unique(trials.scores[alike])) > 1:
             hint = " The score still changes with other dice, so the turn does not end there."
-        else:
-            hint = ""
         return fault(finding.text + hint, *finding.cells)
 
     def _should(self) -> str:

@@ -47,8 +47,8 @@ class FigureCheck:
         self._wanted = list(self._from_scores())
         if play and any(needs_dice(figure, part) for figure in part.figures):
             self._wanted += self._from_dice(play)
+        self._after_dice = [self._survey.downstream(line.opening) for line in lines]
         self._right = {each.cell for wanted in self._wanted for each in wanted.matches}
-        self._readers = [self._survey.downstream(line.cells) for line in lines]
 
     def findings(self) -> list[Finding]:
         return [finding for wanted in self._wanted if (finding := self._judge(wanted))]
@@ -102,7 +102,9 @@ class FigureCheck:
         if problem := self._hand_in.problem_among_figures(self._part):
             cause = f"it may be in {problem.cell}, which cannot be calculated: {problem.detail}"
             return doubt(f"{self._label(wanted.figure)}: {cause}.", problem.cell)
-        return self._differs(wanted, attempts) or self._typed_in(wanted) or self._absent(wanted)
+        close = [each for each in attempts if _correlation(each, wanted) > 0.5]
+        typed = self._differs(wanted, close) or self._typed_in(wanted)
+        return typed or self._differs(wanted, attempts) or self._absent(wanted)
 
     def _beside_running(self, wanted: Wanted, attempts: list[Summary]) -> Finding | None:
         """The foot of a running total will do, unless the summary itself says otherwise."""
@@ -123,7 +125,7 @@ class FigureCheck:
             each
             for each in wanted.summaries
             if not each.is_running and each.cell not in self._right
-            if self._reads_scores(each, wanted) or self._is_labelled(each.cell, wanted)
+            if self._is_about(self._survey.numbers[each.cell], wanted)
         ]
         return sorted(attempts, key=lambda each: self._unlikeness(each, wanted))
 
@@ -131,8 +133,9 @@ class FigureCheck:
         error = min(_size_error(summary, wanted), 1) - _correlation(summary, wanted)
         return error - self._is_labelled(summary.cell, wanted) / 2
 
-    def _reads_scores(self, summary: Summary, wanted: Wanted) -> bool:
-        return self._survey.numbers[summary.cell] in self._readers[wanted.figure.player]
+    def _is_about(self, cell: int, wanted: Wanted) -> bool:
+        """Whether a cell depends on the dice of the figure's player."""
+        return cell in self._after_dice[wanted.figure.player]
 
     def _is_labelled(self, cell: Cell, wanted: Wanted) -> bool:
         labels, part = self._hand_in.labels, self._part
@@ -155,9 +158,14 @@ class FigureCheck:
         return fault(f"{self._label(wanted.figure)}: {cause}.", summary.cell)
 
     def _differs(self, wanted: Wanted, attempts: list[Summary]) -> Finding | None:
-        if not attempts or self._unlikeness(attempts[0], wanted) > 0:
+        likely = (
+            e
+            for e in attempts
+            if self._is_labelled(e.cell, wanted) or self._unlikeness(e, wanted) < -0.3
+        )
+        if (attempt := next(likely, None)) is None:
             return None
-        cell, values, _ = attempts[0]
+        cell, values, _ = attempt
         game = int(np.argmax(np.nan_to_num(np.abs(values - wanted.expected), nan=np.inf)))
         shows = "no number" if np.isnan(values[game]) else wording.number(values[game])
         should = f"the scores in {self._span(wanted)} give {wording.number(wanted.expected[game])}"

@@ -16,6 +16,7 @@ from dicebook.classroom.survey import Survey
 from dicebook.evaluator import Book, Cell, Problem, Run
 from dicebook.game import Part
 
+_GLANCE = 16  # recalculations enough to tell which line a figure is about
 _LONGEST_SUMMARY = 30  # numbers typed in one column or row; more than this are data
 
 
@@ -29,6 +30,7 @@ class HandIn:
         runs, lengths = filled_runs(self.survey), {task.rounds for task in tasks}
         self._alone, self._running = summary_cells(runs, min(lengths))
         self.summaries = self.summaries_in(self.survey.run)
+        self._glances = [each._replace(values=each.values[:_GLANCE]) for each in self.summaries]
         finder = LineFinder(self.survey, runs, {score for task in tasks for score in task.scores})
         self.casting = Casting(self.labels, self._figures_of)
         self.cast = self.casting.cast(finder.lines(self._alone + self._running, lengths), tasks)
@@ -49,9 +51,9 @@ class HandIn:
         }
         count = 0
         for figure, part in kinds.values():
-            expected = gathered(figure, part, line.scores, 0)
-            varies = bool(np.ptp(expected) > 0)
-            count += varies and any(reports(each, figure, expected) for each in self.summaries)
+            expected = gathered(figure, part, line.scores[:, :_GLANCE], 0)
+            is_telling = line.summed or bool(np.ptp(expected) > 0)
+            count += is_telling and any(reports(each, figure, expected) for each in self._glances)
         return count
 
     @cached_property

@@ -16,6 +16,7 @@ from dicebook.classroom.survey import Survey
 from dicebook.evaluator import Cell
 
 FEWEST_TURNS = 3
+_MANY = 20
 _OPENING = 5  # turns enough to show what a line depends on
 
 Turns = tuple[tuple[int, ...], ...]
@@ -87,7 +88,8 @@ class LineFinder:
         self._scorelike = {
             cell for run in runs if self._fit[list(run.cells)].mean() > 0.9 for cell in run.cells
         }
-        self._filled = {cell for run in runs if len(run.cells) > 1 for cell in run.cells}
+        self._one_of_many = {cell for run in runs if len(run.cells) > 1 for cell in run.cells}
+        self._one_of_many.update(*(read for read in survey.reads if len(read) >= _MANY))
 
     def lines(self, summaries: Sequence[int], lengths: set[int]) -> list[Line]:
         """`lengths` holds the numbers of rounds that the game's parts have."""
@@ -130,7 +132,7 @@ class LineFinder:
         leaves = set()
 
         def is_subtotal(cell: int) -> bool:
-            is_score = cell in self._scorelike and cell in self._filled
+            is_score = cell in self._scorelike and cell in self._one_of_many
             if is_score or not self._adds_up(cell, or_averages=False):
                 leaves.add(cell)
             return cell not in leaves

@@ -1,13 +1,14 @@
 """Mark one workbook."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from dicebook.classroom import wording
-from dicebook.classroom.absences import check_length, explain_absence
+from dicebook.classroom.absences import check_length, explain_absence, stoppage
 from dicebook.classroom.figures import FigureCheck
 from dicebook.classroom.hand_in import HandIn
 from dicebook.classroom.likeness import BEYOND_CHANCE, Tally
@@ -87,7 +88,9 @@ def _check_part(hand_in: HandIn, task: Task, words: Words, rng: np.random.Genera
     lines = [line for line in hand_in.cast[task] if line]
     if len(lines) < len(task.part.players):
         return _incomplete(hand_in, task, words)
-    work = _Work(task)
+    if not all(map(hand_in.casting.backing, lines)) and (finding := stoppage(hand_in, task)):
+        return _Work(task, [finding])
+    work = _Work(task, list(_misleading_titles(hand_in, task, lines)))
     for player, line in enumerate(lines):
         whose = f" (player {player + 1})" if task.part.is_match else ""
         work.checked[f"Each {words.round}'s {words.score}{whose}"] = wording.span(line.places)
@@ -101,10 +104,19 @@ def _check_part(hand_in: HandIn, task: Task, words: Words, rng: np.random.Genera
         except Unclear as reason:
             work.findings.append(_unfollowed(task, lines, str(reason)))
     is_right = work.play is not None and not work.play.departures
+    if any(finding and finding.cells for finding in lengths):
+        return work  # the figures rightly count the cells that no die affects
     figures = FigureCheck(hand_in, task.part, lines, work.play if is_right else None)
     work.findings += figures.findings()
     work.checked |= figures.places()
     return work
+
+
+def _misleading_titles(hand_in: HandIn, task: Task, lines: list[Line]) -> Iterator[Finding]:
+    for line in lines:
+        if not hand_in.labels.may_belong(line.places[0], task.part):
+            cause = "are marked as this part, although the title near them names another"
+            yield note(f"The scores in {wording.span(line.places)} {cause}.")
 
 
 def _incomplete(hand_in: HandIn, task: Task, words: Words) -> _Work:

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 
 from dicebook.classroom.marks import MarkedBook, MarkedPart
 from dicebook.classroom.wording import number, printable
+from dicebook.csv_text import as_text
 from dicebook.game import Game
-
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def marks_csv(marked: Sequence[MarkedBook], game: Game) -> bytes:
@@ -24,7 +23,8 @@ def marks_csv(marked: Sequence[MarkedBook], game: Game) -> bytes:
         rows.append(row + [""] * (len(header) - len(row)) + [book.unusable or ""])
     text = io.StringIO()
     # Quotes keep a semicolon or a tab in some text from starting a cell of its own.
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_as_text, row) for row in rows)
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    writer.writerows([as_text(printable(cell)) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -41,9 +41,3 @@ def _names(marked: Sequence[MarkedBook]) -> list[str]:
 def _part_cells(part: MarkedPart) -> list[str]:
     findings = " ".join(finding.text for finding in part.findings)
     return [part.verdict.value, number(part.mark), part.reading_text, findings]
-
-
-def _as_text(text: str) -> str:
-    """A leading apostrophe stops a spreadsheet from taking text for a formula."""
-    text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

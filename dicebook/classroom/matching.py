@@ -92,4 +92,6 @@ def _agreements(table: Table, choices: Ints, trials: Trials) -> Floats:
     spoilt[wrong[0], outcomes[wrong]] = True
     ending = ~np.isnan(expected)
     sound = ending & ~spoilt[rows, outcomes]
-    return np.asarray(sound.sum(axis=1) / np.maximum(ending.sum(axis=1), 1))
+    right = ending.sum(axis=1) - np.bincount(wrong[0], minlength=len(choices))
+    # Single right scores count for a little, to choose between dice that are never sound.
+    return np.asarray((sound.sum(axis=1) * 99 + right) / np.maximum(ending.sum(axis=1) * 100, 1))

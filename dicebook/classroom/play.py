@@ -18,6 +18,7 @@ from dicebook.classroom.scripts import Scripts
 from dicebook.classroom.turns import Sample, SheetPart, SheetTurn
 from dicebook.classroom.wiring import Wiring, learn
 from dicebook.game.knobs import UNLIMITED
+from dicebook.wording import listed
 
 NEVER = 1e-6
 """A limit on rolls that a turn reaches this seldom counts as none."""
@@ -92,7 +93,7 @@ class Play:
         caps = [_cap(self._models[player]) for player in sorted(self._models)]
         if len(set(caps)) > 1:
             caps = [f"{cap} for player {player}" for player, cap in enumerate(caps, 1)]
-        return self.reading.settings | {REROLLS: wording.listed(dict.fromkeys(caps))}
+        return self.reading.settings | {REROLLS: listed(list(dict.fromkeys(caps)))}
 
     def remarks(self) -> list[Finding]:
         """What there is to say about turns that outlast the sheet."""
@@ -105,8 +106,8 @@ class Play:
         alike = [turn for turn in turns if len(turn.draws) == usual]
         first, *others = alike[_MODEL_ROUND:] + alike[:_MODEL_ROUND]
         if not self._adopt(first, self.sheet.sample, alike):
-            is_general = others and self._learn(others[0], self.sheet.sample).misfits
-            self.departures[player].is_general = bool(is_general)
+            second = self._learn(others[0] if others else first, self.sheet.sample)
+            self.departures[player].is_general = _departure(second, second) is not None
         for turn in turns:
             if turn not in self.scripts and player not in self.departures:
                 self._adopt(turn, self.sheet.sample, [t for t in turns if t not in self.scripts])
@@ -181,7 +182,7 @@ def _departure(wiring: Wiring, model: Wiring) -> Departure | None:
             return Departure(short, replace(finding, text=text))
     if wiring.cut_off and not _is_a_cap(wiring) and _chance_cut_off(wiring) > OFTEN:
         step = next((step for step in wiring.cut_off if not step.stops), wiring.cut_off[0])
-        return Departure(wiring, Diagnosis(wiring, step).finding(), is_general=wiring is model)
+        return Departure(wiring, Diagnosis(wiring, step).finding())
     return None
 
 

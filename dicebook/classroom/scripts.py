@@ -10,7 +10,7 @@ from dicebook.classroom.draws import Floats, Ints, random_codes
 from dicebook.classroom.rulebook import Table
 from dicebook.classroom.wiring import Step, Wiring, land
 
-_FEWEST = 400  # scripts for a stance; a short turn meets each outcome many times
+_FEWEST = 250  # scripts for a stance; a short turn meets each outcome many times
 _MOST = 4_000
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from dicebook.classroom.bench import Bench
 from dicebook.classroom.draws import Codes, codes_for, random_codes
 from dicebook.classroom.marks import Unclear
-from dicebook.classroom.matching import Slots, Trials, best_match, fits, misscored, outcomes_of
+from dicebook.classroom.matching import Slots, Trials, best_match, fits, outcomes_of
 from dicebook.classroom.rulebook import TOO_MANY_PATHS, Table
 
 _ENDINGS = 64  # trials that end at a roll: wrong draws will not agree with so many by luck
@@ -152,7 +152,7 @@ def _match_level(bench: Bench, level: list[Step]) -> None:
     known: dict[tuple[int, ...], list[Slots]] = {}  # most steps share their dice with another
     each = try_steps(bench, level, [_trials_needed(step) for step in level])
     for step, trials in zip(level, each, strict=True):
-        if not misscored(trials.scores[:1], trials.scores).any():
+        if len(np.unique(trials.scores)) == 1:
             step.stuck_on = float(trials.scores[0])
         guesses = known.setdefault(step.table.sides, [])
         unused = (slots for slots in guesses if not step.used[list(slots)].any())

@@ -5,12 +5,7 @@ from unicodedata import category
 
 from dicebook.evaluator import Cell, Value
 from dicebook.play.turn import Fate, Roll
-
-
-def listed(items: Iterable[object]) -> str:
-    """Such as "1, 2 and 3"."""
-    *first, last = map(str, items)
-    return f"{', '.join(first)} and {last}" if first else last
+from dicebook.wording import listed
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
@@ -47,7 +42,7 @@ def span(cells: Sequence[Cell]) -> str:
 
 
 def faces(roll: Roll) -> str:
-    return listed(face for face in roll.faces if face is not None)
+    return listed([face for face in roll.faces if face is not None])
 
 
 def dice_rolled(roll: Roll, fates: Sequence[Fate]) -> str:
@@ -56,4 +51,4 @@ def dice_rolled(roll: Roll, fates: Sequence[Fate]) -> str:
     rolled = [face for face, fate in pairs if fate is Fate.ROLL]
     if len(rolled) == len(fates) or None in rolled:
         return {1: "the die", 2: "both dice"}.get(len(rolled), f"{len(rolled)} dice")
-    return "only " + listed(f"the {face}" for face in rolled)
+    return "only " + listed([f"the {face}" for face in rolled])
