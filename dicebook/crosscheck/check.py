@@ -1,20 +1,33 @@
 """Run the checks in order, and stop at the first that finds a fault."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
 from random import Random
 
 import numpy as np
 
+from dicebook.crosscheck import cases
+from dicebook.crosscheck.coverage import Coverage, PartCoverage
+from dicebook.crosscheck.distribution import compare_distributions
+from dicebook.crosscheck.facts_bench import FactsBench
 from dicebook.crosscheck.faults import MOST_FAULTS, Fault
-from dicebook.crosscheck.recorded import thaw
+from dicebook.crosscheck.recorded import recorded_faults, thaw
+from dicebook.crosscheck.row_bench import Case, RowBench
 from dicebook.crosscheck.saved import Saved
-from dicebook.crosscheck.stored import Replay, stored_run
+from dicebook.crosscheck.stored import Replay, replay_stored, stored_faults
+from dicebook.crosscheck.trials import ChosenDice
 from dicebook.crosscheck.typed import given_faults, name_faults
 from dicebook.crosscheck.whole import Whole
+from dicebook.crosscheck.wiring import Wiring
 from dicebook.evaluator import Calculator
+from dicebook.exact import solve_part
 from dicebook.progress import Progress, silent
 from dicebook.results import PartAnswer
+
+_STEP = "Checking the formulas"
+_FAULTS_A_ROW = 3
 
 
 @dataclass(frozen=True)
@@ -24,7 +37,9 @@ class Check:
     covered: list[str]
     """Sentences that say what was checked, and what was only sampled."""
     recalculations: int
+    """Of the whole workbook."""
     turns: int
+    """Those compared with the reference simulator, in the whole workbook or in a row of it."""
 
     @property
     def passed(self) -> bool:
@@ -39,10 +54,146 @@ def cross_check(
     answers: Sequence[PartAnswer] | None = None,
     progress: Progress = silent,
 ) -> Check:
-    whole = Whole(saved, Calculator(thaw(saved)[0]), np.random.default_rng(seed))
-    rng = Random(seed)
-    trial = Replay(saved, lambda _, dice: rng.randint(1, len(dice.faces))).trial
-    faults = [*name_faults(saved), *given_faults(saved), *whole.draws.faults(whole.cells)]
-    faults = faults or whole.replay(trial) or (stored_run(saved).faults if quick else [])
-    covered = ["Every cell agreed with the reference simulator on a run of random dice."]
-    return Check(faults[:MOST_FAULTS], covered, whole.recalculations, whole.turns)
+    """Hold a workbook to its rules. `answers` are for its inputs as they are now.
+
+    A quick check needs stored values, and checks them too. The full one ignores them.
+    """
+    return check_with(saved, ChosenDice(saved, seed, quick=quick), answers, progress)
+
+
+def check_with(
+    saved: Saved,
+    dice: ChosenDice,
+    answers: Sequence[PartAnswer] | None = None,
+    progress: Progress = silent,
+) -> Check:
+    """The same, with dice that may have been chosen for another copy of the workbook."""
+    progress(_STEP, 0.0)
+    checker = _Checker(saved, dice, answers)
+    faults, stages = list[Fault](), checker.stages()
+    for done, stage in enumerate(stages, start=1):
+        if faults := list(islice(stage(), MOST_FAULTS)):
+            break
+        progress(_STEP, done / len(stages))
+    progress(_STEP, 1.0)
+    coverage, whole = checker.coverage, checker.whole
+    coverage.runs, coverage.turns = whole.recalculations, whole.turns
+    covered = coverage.sentences(saved, quick=dice.quick) if not faults else [_STOPPED]
+    rolled = coverage.compared.recalculations if coverage.compared else 0
+    return Check(faults, covered, whole.recalculations + rolled, whole.turns + checker.turns)
+
+
+_STOPPED = "The check stopped at the first faults that it found, so there may be others."
+
+
+class _Checker:
+    def __init__(
+        self, saved: Saved, dice: ChosenDice, answers: Sequence[PartAnswer] | None
+    ) -> None:
+        self.saved, self.dice, self.answers = saved, dice, answers
+        book, self.recorded = thaw(saved)
+        self.whole = Whole(saved, Calculator(book), np.random.default_rng(dice.seed))
+        self.coverage = Coverage(len(self.whole.cells), len(self.whole.draws.sides))
+        self.turns = 0
+
+    def stages(self) -> list[Callable[[], Iterable[Fault]]]:
+        if self.dice.quick:
+            return [self.as_written, self.stored_run, self.rows]
+        first = self.recorded_run if self.saved.layout.recorded else self.random_run
+        return [
+            self.as_written,
+            first,
+            self.rows,
+            self.summary,
+            self.chosen_runs,
+            self.distribution,
+        ]
+
+    def as_written(self) -> Iterable[Fault]:
+        """What shows without any dice."""
+        whole, saved = self.whole, self.saved
+        return whole.stopped() or chain(
+            whole.draws.faults(whole.cells),
+            recorded_faults(saved, self.recorded, whole.draws.sides),
+            name_faults(saved),
+            given_faults(saved),
+        )
+
+    def stored_run(self) -> list[Fault]:
+        whole, replay = self.whole, replay_stored(self.saved)
+        expected = replay.trial.values()
+        faults = whole.replay(replay.trial, expected)
+        return faults or stored_faults(replay, whole.cells, expected, lambda: whole.calculator)
+
+    def random_run(self) -> list[Fault]:
+        rng = Random(self.dice.seed)
+        replay = Replay(self.saved, lambda _, dice: rng.randint(1, len(dice.faces)))
+        return self.whole.replay(replay.trial)
+
+    def recorded_run(self) -> list[Fault]:
+        trial = Replay(self.saved, lambda cell, _: self.recorded.get(cell)).trial
+        return self.whole.replay(trial) or trial.unlike_the_report()
+
+    @cached_property
+    def wirings(self) -> list[tuple[Wiring, Wiring | None]]:
+        """For each part, its table of play and any table of games."""
+        calculator = self.whole.calculator
+        return [
+            (
+                Wiring(calculator, each.sheet, each.play, "" if each.games else "round"),
+                Wiring(calculator, each.sheet, each.games, "game") if each.games else None,
+            )
+            for each in self.saved.layout.parts
+        ]
+
+    def rows(self) -> Iterator[Fault]:
+        for part, (play, games) in enumerate(self.wirings):
+            settings = self.dice.distinct(part)
+            tried = [list(cases.play_cases(*setting)) for setting in settings]
+            self._note(part, tried, play)
+            for row in play.distinct_rows():
+                is_opening = row == play.table.first_row and play.table.rows > 1
+                every = (
+                    cases.opening_cases(self.dice.openings(part))
+                    if is_opening
+                    else [*chain(*tried)]
+                )
+                yield from RowBench(self.whole, play, row).faults(every)[:_FAULTS_A_ROW]
+            if games:
+                every = [case for setting in settings for case in cases.game_cases(*setting)]
+                for row in games.distinct_rows():
+                    yield from RowBench(self.whole, games, row).faults(every)[:_FAULTS_A_ROW]
+
+    def _note(self, part: int, tried: list[list[Case]], play: Wiring) -> None:
+        saved, coverage = self.saved, self.coverage
+        chosen = self.dice.of(part, 0)
+        coverage.parts.append(
+            PartCoverage.of(saved.parts[part], saved.layout.parts[part], chosen, tried[0])
+        )
+        coverage.rows += sum(map(len, tried))
+        coverage.loose += play.loose()
+        self.turns += len({turn for case in chain(*tried) for turn in case.row.turns})
+
+    def summary(self) -> list[Fault]:
+        last_games = [cases.games_to_end_on(games) if games else set() for _, games in self.wirings]
+        trials = cases.summary_trials(self.saved, self.dice, last_games)
+        self.coverage.summaries = len(trials)
+        self.coverage.settings = len({id(trial.inputs) for trial in trials})
+        return FactsBench(self.whole).faults(trials)
+
+    def chosen_runs(self) -> list[Fault]:
+        """The longest turns in every row, with the inputs as they are and changed.
+
+        Cells that no bench could try get every patterned game.
+        """
+        count = None if self.coverage.loose else 1
+        for setting in range(len(self.dice.settings))[: None if self.coverage.loose else 2]:
+            for trial in cases.whole_trials(self.saved, self.dice, setting)[:count]:
+                if faults := self.whole.replay(trial):
+                    return faults
+        return []
+
+    def distribution(self) -> list[Fault]:
+        answers = self.answers or [solve_part(part) for part in self.saved.parts]
+        self.coverage.compared = compare_distributions(self.whole, answers)
+        return self.coverage.compared.faults

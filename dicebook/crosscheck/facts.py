@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
 
-from dicebook.crosscheck.faults import Fault, causes_first, differences, fault_at, grid
+from dicebook.crosscheck.faults import Fault, causes_first, differences, fault_at, grid, same
 from dicebook.crosscheck.map_check import scored_table, tables_of
 from dicebook.crosscheck.played import Played, tell_dice
 from dicebook.crosscheck.saved import Inputs, Saved
@@ -76,8 +76,7 @@ class Trial:
         values: list[Any] = []
         for played in self.parts:
             for table in tables_of(played.map):
-                rows = played.rows_in(table)
-                values += [row.value(column) for column in table.columns for row in rows]
+                values += played.values_in(table)
         return values + [self.facts[Cell(*fact.at)] for fact in self.saved.layout.facts]
 
     def compare(
@@ -95,6 +94,16 @@ class Trial:
         return [
             fault_at(self.saved.book, cell, *wrong[cell], dice=self.tell(cell))
             for cell in causes_first(wrong, precedents)
+        ]
+
+    def unlike_the_report(self) -> list[Fault]:
+        """Figures that recorded dice no longer give, though the inputs are as built."""
+        layout, cause = self.saved.layout, "differs from the report, so a recorded die was changed"
+        cells = {f.name: Cell(*f.at) for f in layout.facts[::-1] if isinstance(f, FigureFact)}
+        return [
+            fault_at(self.saved.book, cells[name], quoted, self.figures[name], cause=cause)
+            for name, quoted in layout.run.items()
+            if not self.saved.changed(self.inputs) and not same(self.figures[name], quoted)
         ]
 
     def tell(self, cell: Cell) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from dicebook.crosscheck.map_check import scored_table
-from dicebook.crosscheck.shown import Seat, Shown, Step, Taken
+from dicebook.crosscheck.shown import Seat, Shown, Step, Taken, die_of
 from dicebook.game import Figure, Part, limits
 from dicebook.game.expression import Number, Value, show
 from dicebook.game.model import CUT_OFF
@@ -20,12 +20,16 @@ from dicebook.play.reference import (
     turn_scopes,
 )
 from dicebook.play.turn import Standing
-from dicebook.workbook.layout import TURN, Column, PartMap, Table
+from dicebook.workbook.layout import FINAL, TURN, Column, PartMap, Table
 
 Play = Callable[[int, Standing, int], Taken]
 """Takes a turn, given the player, their standing, and the row (from 0) on which it starts."""
 Dice = Callable[[int, int, int, int], int]
 """What RANDBETWEEN gives, by a draw column's player, the row, the column's `draws`, and the die."""
+ValuePlaces = dict[tuple[int, int], list[tuple[int, str]]]
+"""By player and roll: each column's place among some columns, and what it shows."""
+DrawPlaces = dict[tuple[int, int], list[tuple[int, int]]]
+"""The same, and the die that it draws."""
 
 
 class Row(NamedTuple):
@@ -39,13 +43,39 @@ class Row(NamedTuple):
         rolls = self.shown[column.player]
         return rolls[column.roll].get(column.shows, "") if column.roll < len(rolls) else ""
 
-    def values(self, columns: Iterable[Column]) -> list[Value]:
-        return [self.value(column) for column in columns]
+    def values(self, places: ValuePlaces, width: int) -> list[Value]:
+        """The same for many columns, at no cost for the rolls that did not take place."""
+        values: list[Value] = [""] * width
+        for player, rolls in enumerate(self.shown):
+            for roll, shown in (*enumerate(rolls), (FINAL, rolls[FINAL])):
+                for place, shows in places.get((player, roll), ()):
+                    values[place] = shown.get(shows, "")
+        return values
 
-    def number(self, column: Column, die: int) -> int:
-        """What a column's draw gave, or 0 if its die was not rolled."""
-        steps = self.steps[column.player] if column.player < len(self.steps) else ()
-        return steps[column.draws - 1].numbers[die] if column.draws <= len(steps) else 0
+    def numbers(self, places: DrawPlaces) -> list[tuple[int, int]]:
+        """The place of each column whose die was rolled, and what its draw gave."""
+        return [
+            (place, step.numbers[die])
+            for player, steps in enumerate(self.steps)
+            for roll, step in enumerate(steps, start=1)
+            for place, die in places.get((player, roll), ())
+            if step.numbers[die]
+        ]
+
+
+def value_places(columns: Iterable[Column]) -> ValuePlaces:
+    places: ValuePlaces = {}
+    for place, column in enumerate(columns):
+        places.setdefault((column.player, column.roll), []).append((place, column.shows))
+    return places
+
+
+def draw_places(columns: Iterable[Column]) -> DrawPlaces:
+    places: DrawPlaces = {}
+    for place, column in enumerate(columns):
+        if column.draws:
+            places.setdefault((column.player, column.draws), []).append((place, die_of(column)))
+    return places
 
 
 BLANK_ROW = Row([[{}]] * limits.PLAYERS)
@@ -66,10 +96,16 @@ class Played:
     turns: int = 0
 
     def rows_in(self, table: Table) -> list[Row]:
-        if table is self.map.play:
+        if table is not self.map.games:
             return self.rows + [BLANK_ROW] * (table.rows - len(self.rows))
         seats, unfinished = len(self.part.players), range(len(self.scored), table.rows)
         return self.scored + [Row([[{"game": game + 1}]] * seats) for game in unfinished]
+
+    def values_in(self, table: Table) -> Iterable[Value]:
+        """Down each column in turn."""
+        places, width = value_places(table.columns), len(table.columns)
+        rows = [row.values(places, width) for row in self.rows_in(table)]
+        return chain.from_iterable(zip(*rows, strict=True))
 
     def results(self, shows: str, player: int) -> list[Any]:
         return [row.shown[player][TURN][shows] for row in self.scored]
@@ -229,7 +265,9 @@ def tell_dice(played: Played, row: Row, player: int) -> str:
     steps = steps[: steps.index(row.steps[0][0]) + 1] if played.part.is_series else steps
     rolls = [" ".join("-" if f is None else str(f) for f in step.roll.faces) for step in steps]
     round_, banked, opponent = turn.standing
-    standing = [f"round {round_}", f"own total {show(banked)}"]
+    standing = [f"own total {show(banked)}"]
+    if played.part.is_series or "round" in played.part.names_used(turn.player):
+        standing.insert(0, f"round {round_}")
     if played.part.is_match:
         standing = [f"player {turn.player + 1}", *standing, f"opponent's {show(opponent)}"]
     return f"{', then '.join(rolls)} ({', '.join(standing)})"

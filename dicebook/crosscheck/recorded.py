@@ -1,9 +1,11 @@
 """Put the draws back into a recorded workbook, so that other dice can go through its formulas."""
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from dicebook.crosscheck.faults import Fault, fault_at
 from dicebook.crosscheck.map_check import cells_of
 from dicebook.crosscheck.saved import Saved
 from dicebook.crosscheck.shown import dice_of
@@ -31,6 +33,17 @@ def thaw(saved: Saved) -> tuple[Book, dict[Cell, int]]:
                     formulas[cell] = "".join(pieces)
                     constants.pop(cell, None)
     return replace(saved.book, formulas=formulas, constants=constants), numbers
+
+
+def recorded_faults(
+    saved: Saved, numbers: Mapping[Cell, int], sides: Mapping[Cell, int]
+) -> Iterator[Fault]:
+    for cell, faces in sides.items() if saved.layout.recorded else ():
+        if not 1 <= numbers.get(cell, 0) <= faces:
+            found = numbers.get(cell, "no fixed number")
+            yield fault_at(
+                saved.book, cell, f"1 to {faces}", found, cause="records no possible roll"
+            )
 
 
 @lru_cache(maxsize=4096)

@@ -9,10 +9,9 @@ import numpy as np
 
 from dicebook.crosscheck.draws import Draws, Feed
 from dicebook.crosscheck.facts import Trial, mapped_cells
-from dicebook.crosscheck.faults import Fault
-from dicebook.crosscheck.map_check import cells_of
+from dicebook.crosscheck.faults import Fault, fault_at
+from dicebook.crosscheck.played import draw_places
 from dicebook.crosscheck.saved import Saved
-from dicebook.crosscheck.shown import die_of
 from dicebook.evaluator import Calculator, Cell
 
 
@@ -34,6 +33,21 @@ class Whole:
     def draws(self) -> Draws:
         return Draws(self.saved, self.calculator)
 
+    def stopped(self) -> list[Fault]:
+        """The formulas that cannot be calculated, if the map's cells depend on any."""
+        problems = self.calculator.problems
+        causes = (
+            dict.fromkeys(problems[cell] for cell in self.cells if cell in problems)
+            if problems
+            else {}
+        )
+        return [
+            fault_at(
+                self.saved.book, cell, "a value", f"that {detail}", cause="cannot be calculated"
+            )
+            for _, cell, detail in causes
+        ]
+
     def replay(self, trial: Trial, expected: Sequence[Any] | None = None) -> list[Fault]:
         inputs = {
             Cell(*self.saved.layout.inputs[name]): float(value)
@@ -49,15 +63,12 @@ class Whole:
         )
 
     def _feed(self, trial: Trial) -> Feed:
-        cells, numbers = [], []
+        drawn = {}
         for played in trial.parts:
-            table = played.map.play
-            for column in filter(lambda column: column.draws, table.columns):
-                die = die_of(column)
-                for cell, row in zip(
-                    cells_of(played.map.sheet, table, column), played.rows, strict=False
-                ):
-                    if number := row.number(column, die):
-                        cells.append(cell)
-                        numbers.append(number)
-        return self.draws.feed(cells, np.array(numbers).reshape(-1, 1), self.rng)
+            sheet, table = played.map.sheet, played.map.play
+            places = draw_places(table.columns)
+            for at, row in enumerate(played.rows, start=table.first_row):
+                for place, number in row.numbers(places):
+                    drawn[Cell(sheet, at, table.columns[place].index)] = number
+        numbers = np.array(list(drawn.values())).reshape(-1, 1)
+        return self.draws.feed(list(drawn), numbers, self.rng)

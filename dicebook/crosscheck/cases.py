@@ -1,0 +1,118 @@
+"""Pick, from the chosen games, the rows to try on a row bench and the games for the summary."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from dicebook.crosscheck.choosing import Chosen
+from dicebook.crosscheck.facts import Trial
+from dicebook.crosscheck.map_check import scored_table
+from dicebook.crosscheck.played import BLANK_ROW, Played, series_of
+from dicebook.crosscheck.row_bench import Case
+from dicebook.crosscheck.saved import Inputs, Saved
+from dicebook.crosscheck.shown import Taken
+from dicebook.crosscheck.trials import ChosenDice
+from dicebook.crosscheck.wiring import Wiring
+from dicebook.workbook.layout import ShareFact
+
+_PATTERN_CELLS = 30_000  # of each game
+_ENDS = 4
+
+
+def play_cases(inputs: Inputs, chosen: Chosen) -> Iterator[Case]:
+    """Every row of the steered games, and a spread of rows from the others."""
+    for played in [*chosen.steered, *chosen.patterned]:
+        rows = played.rows_in(played.map.play)
+        # The first few rows after a series has ended stand for all the rest.
+        used: Sequence[int] = range(min(len(played.rows) + _ENDS // 2, len(rows)))
+        if played in chosen.patterned:
+            stride = 1 + len(used) * len(played.map.play.columns) // _PATTERN_CELLS
+            used = sorted({*used[::stride], *used[:_ENDS], *used[-_ENDS:]})
+        yield from (Case(inputs, played, rows, at) for at in used)
+
+
+def game_cases(inputs: Inputs, chosen: Chosen) -> Iterator[Case]:
+    """Every row of each table of games."""
+    for played in [*chosen.steered, *chosen.patterned]:
+        rows = played.rows_in(scored_table(played.map))
+        yield from (Case(inputs, played, rows, at) for at in range(len(rows)))
+
+
+def opening_cases(openings: Iterable[tuple[Inputs, Played]]) -> list[Case]:
+    return [Case(inputs, played, played.rows, 0) for inputs, played in openings]
+
+
+def whole_trials(saved: Saved, dice: ChosenDice, setting: int) -> list[Trial]:
+    """The parts' patterned games side by side. In the first, every turn is as long as can be."""
+    games = [dice.of(part, setting).patterned for part in range(len(saved.parts))]
+    return _side_by_side(saved, dice.settings[setting][0], games)
+
+
+def games_to_end_on(games: Wiring) -> set[int]:
+    """The game of each row with a different formula, the game before it, and the last."""
+    numbers = [row - games.table.first_row + 1 for row in games.distinct_rows()]
+    return {*numbers, *(number - 1 for number in numbers), games.table.rows} - {0}
+
+
+def summary_trials(saved: Saved, dice: ChosenDice, last_games: Sequence[set[int]]) -> list[Trial]:
+    """`last_games` has, for each series, the games that should end on its log's last row."""
+    trials = []
+    for setting, (inputs, _) in enumerate(dice.settings):
+        games = []
+        for part, numbers in enumerate(last_games):
+            chosen = dice.of(part, setting)
+            # Out of step, so that one part's count cannot pass for another's.
+            games.append(chosen.patterned[part:] + chosen.patterned[:part])
+            if setting == 0 and saved.parts[part].is_series:
+                finished = [g for each in chosen.steered + chosen.patterned for g in each.games]
+                games[-1] += _rearranged(saved, part, finished, numbers)
+        trials += _side_by_side(saved, inputs, games)
+    return trials
+
+
+def _side_by_side(saved: Saved, inputs: Inputs, games: list[list[Played]]) -> list[Trial]:
+    count = max(map(len, games)) if all(games) else 0
+    return [Trial(saved, inputs, [each[at % len(each)] for each in games]) for at in range(count)]
+
+
+def _rearranged(
+    saved: Saved, number: int, games: list[list[Taken]], last_games: set[int]
+) -> Iterator[Played]:
+    """Series that make the first and last rows of their tables matter to what reads them."""
+    if not games:
+        return
+    part, part_map = saved.parts[number], saved.layout.parts[number]
+    shortest = min(games, key=_rolls)
+    room = part_map.play.rows - _rolls(shortest) * max(part.games - 2, 0)
+    fitting = [game for game in games if _rolls(game) * min(part.games, 2) <= room]
+    for game in _one_for_each_bar(saved, number, fitting):
+        series = [game, *[shortest] * (part.games - 2), game]
+        yield series_of(part, part_map, series[: part.games])
+    for last in sorted(last_games):
+        if last * _rolls(shortest) <= part_map.play.rows:
+            played = series_of(part, part_map, [shortest] * last)
+            # No dice leave the top of a log blank, but nothing that adds it up should mind.
+            padding = [BLANK_ROW] * (part_map.play.rows - len(played.rows))
+            yield replace(played, rows=padding + played.rows)
+
+
+def _one_for_each_bar(saved: Saved, part: int, games: list[list[Taken]]) -> list[list[Taken]]:
+    """A game for each bar of a chart, each figure that it adds to, and each winner."""
+    part_map, facts = saved.layout.parts[part], saved.layout.facts
+    columns = {column.index: column for column in scored_table(part_map).columns}
+    bars = [fact for fact in facts if isinstance(fact, ShareFact) and fact.part == part]
+    found: dict[object, int] = {}
+    for at, game in enumerate(games):
+        row = series_of(saved.parts[part], part_map, [game]).scored[0]
+        for bar in bars:
+            value = row.value(columns[bar.column])
+            if not isinstance(value, str) and bar.low <= value <= bar.high:
+                found.setdefault(bar, at)
+        for figure in saved.parts[part].figures:
+            found.setdefault(
+                (figure, bool(row.shown[figure.player][0][f"figure:{figure.name}"])), at
+            )
+    return [games[at] for at in sorted(set(found.values()))]
+
+
+def _rolls(game: list[Taken]) -> int:
+    return sum(len(turn.steps) for turn in game)

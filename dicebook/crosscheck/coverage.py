@@ -1,0 +1,144 @@
+"""Say what a check covered. Every claim is counted from the rows that were tried."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from dicebook.crosscheck.choosing import Chosen
+from dicebook.crosscheck.distribution import FALSE_ALARM, Compared
+from dicebook.crosscheck.row_bench import Case
+from dicebook.crosscheck.saved import Saved
+from dicebook.crosscheck.shown import Step
+from dicebook.evaluator import Cell
+from dicebook.game import Part
+from dicebook.wording import listed
+from dicebook.workbook.layout import PartMap
+
+_LEADS = {1: "ahead", 0: "level", -1: "behind"}
+
+
+@dataclass
+class PartCoverage:
+    """What the chosen dice did in one part, with the workbook's own inputs."""
+
+    title: str
+    states: int
+    is_complete: bool
+    rolls_missed: int
+    rules: int
+    rules_met: int
+    leads: set[int]
+
+    @classmethod
+    def of(
+        cls, part: Part, part_map: PartMap, chosen: Chosen, cases: Sequence[Case]
+    ) -> "PartCoverage":
+        steps: list[set[Step]] = [set() for _ in part.players]
+        leads, sees = set(), ["opponent" in part.names_used(p) for p in range(len(part.players))]
+        for row in (case.row for case in cases):
+            for turn, rolled in zip(row.turns, row.steps, strict=True):
+                steps[turn.player].update(rolled)
+                _, banked, opponent = turn.standing
+                if sees[turn.player]:
+                    leads.add((banked > opponent) - (banked < opponent))
+        deepest = [max((s.roll.throw.rolls + 1 for s in each), default=0) for each in steps]
+        is_complete = all(
+            each.course.is_complete and tried.issuperset(each.course.explored)
+            for scripts, tried in zip(chosen.scripts, steps, strict=True)
+            for each in scripts.situations.values()
+        )
+        return cls(
+            title=part_map.sheet,
+            states=sum(map(len, steps)),
+            is_complete=is_complete,
+            rolls_missed=sum(room - n for room, n in zip(part_map.room, deepest, strict=False)),
+            rules=sum(len(strategy.rules) for strategy in part.players),
+            rules_met=sum(
+                len({id(s.decision.rule) for s in each if s.decision.rule}) for each in steps
+            ),
+            leads={-lead for lead in leads} if part.rules.lowest_wins else leads,
+        )
+
+
+@dataclass
+class Coverage:
+    cells: int = 0
+    draws: int = 0
+    runs: int = 0
+    """Of the whole workbook, with every cell compared."""
+    turns: int = 0
+    rows: int = 0
+    parts: list[PartCoverage] = field(default_factory=list)
+    loose: list[Cell] = field(default_factory=list)
+    summaries: int = 0
+    settings: int = 1
+    compared: Compared | None = None
+
+    def sentences(self, saved: Saved, *, quick: bool) -> list[str]:
+        if quick:
+            first = f"The stored run of {_count(self.turns, 'turn')} was replayed through the saved"
+            first += f" formulas: all {self.cells:,} cells agree with the reference simulator"
+            first += " and with their stored values."
+        else:
+            first = f"All {self.cells:,} cells agree with the reference simulator in"
+            first += f" {_count(self.runs, 'run')} of the whole workbook"
+            first += ", among them the recorded one." if saved.layout.recorded else "."
+        kind = "recorded dice is a number" if saved.layout.recorded else "dice cells is a draw"
+        draws = f"Each of the {self.draws:,} {kind} of its own, in the right range."
+        return [first, draws, *self._chosen(quick), *self._summed(saved), *self._compared()]
+
+    def _chosen(self, quick: bool) -> Iterator[str]:
+        parts = self.parts
+        rules, met = sum(p.rules for p in parts), sum(p.rules_met for p in parts)
+        reached = []
+        if missed := sum(part.rolls_missed for part in parts):
+            reached.append(f"all but {missed:,} of the rolls that have columns")
+        else:
+            reached.append("every roll that has a column")
+        if rules:
+            reached.append(
+                "every strategy rule" if met == rules else f"{met} of the {rules} strategy rules"
+            )
+        if leads := set().union(*(part.leads for part in parts)):
+            reached.append("a player " + listed([w for lead, w in _LEADS.items() if lead in leads]))
+        yield (
+            f"Chosen dice went through {_count(self.rows, 'trial row')}, for each different "
+            "formula of a column; its copies in other rows act alike. "
+            f"They reached {listed(reached)}."
+        )
+        if complete := [f"'{part.title}'" for part in parts if part.is_complete]:
+            states = sum(part.states for part in parts if part.is_complete)
+            yield (
+                f"In {listed(complete)} they gave every result of the dice that can come at each "
+                f"roll, from each kind of standing met: {states:,} in all."
+            )
+        if sampled := [f"'{part.title}'" for part in parts if not part.is_complete]:
+            states = sum(part.states for part in parts if not part.is_complete)
+            more = "; 'dicebook verify' tries more" if quick else ""
+            yield f"In {listed(sampled)} the dice were only sampled: {states:,} results{more}."
+        if self.loose:
+            yield (
+                f"{_count(len(self.loose), 'edited cell')} (the first is {min(self.loose)}) could "
+                "not be tried in a row alone, and had only the runs of the whole workbook."
+            )
+
+    def _summed(self, saved: Saved) -> Iterator[str]:
+        if self.summaries:
+            inputs = f", under {self.settings} settings of the inputs" if self.settings > 1 else ""
+            yield (
+                f"The {len(saved.layout.facts):,} figures, verdicts and checks agree in "
+                f"{_count(self.summaries, 'chosen run')}{inputs}."
+            )
+
+    def _compared(self) -> Iterator[str]:
+        if self.compared and self.compared.results:
+            yield (
+                f"With its own dice, {self.compared.results:,} results from "
+                f"{self.compared.recalculations:,} recalculations fit the exact distributions; a "
+                f"right workbook fails that test less than once in {1 / FALSE_ALARM:,.0f} checks."
+            )
+        for title, reason in self.compared.skipped.items() if self.compared else ():
+            yield f"'{title}' was not compared with an exact distribution, because {reason}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
