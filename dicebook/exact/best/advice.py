@@ -10,14 +10,14 @@ from dicebook.exact.best.choices import STOP, Choices
 from dicebook.exact.best.chooser import TIE
 from dicebook.exact.best.network import Network
 from dicebook.exact.best.summary import Feature, summarise
-from dicebook.game.expression import Face, Name, in_play
+from dicebook.game.expression import Face, Name
 from dicebook.game.functions import Expression, can_fail
 from dicebook.game.model import Dice, Rules
-from dicebook.play.batch import ROLL, Batch, Rolls
+from dicebook.play.batch import ROLL, Batch, Rolls, is_fixed
 from dicebook.play.codes import Column, decode
 from dicebook.play.columns import evaluate
 from dicebook.play.outcomes import sides_of
-from dicebook.play.pools import as_tuples
+from dicebook.play.pools import ABSENT, as_tuples
 from dicebook.results import Advice
 
 _MOST_SITUATIONS = 20_000
@@ -61,7 +61,7 @@ def _table(choices: Choices, situations: Column, options: Column) -> list[Advice
     for situation, target, choice in options[:, np.argsort(options[2], kind="stable")].T.tolist():
         moves[situation] |= dict.fromkeys(_names(choices, situation, target, choice))
     best = [tuple(moves[situation]) for situation in situations.tolist()]
-    features = list(_features(choices.batch, rolls))
+    features = list(_features(choices, rolls))
     # Ways to keep dice have several names each, which would read as ties.
     if not any(choice.move and choice.move.keep_any for choice in rules.choices):
         with_ties = summarise(features, [[names] for names in best], _LINES_WITH_TIES)
@@ -87,31 +87,30 @@ def _rolls(choices: Choices, situations: Column) -> Rolls:
     )
 
 
-def _features(batch: Batch, rolls: Rolls) -> Iterator[Feature]:
-    """What a person can see, plainest first."""
-    rules = batch.rules
+def _features(choices: Choices, rolls: Rolls) -> Iterator[Feature]:
+    for label, column in _in_view(choices, rolls):
+        codes = np.broadcast_to(as_tuples(column) if column.ndim == 2 else column, rolls.size)
+        yield Feature(label, [decode(code) for code in codes.tolist()])
 
-    def feature(label: str, column: Column) -> Feature:
-        codes = as_tuples(column) if column.ndim == 2 else column
-        return Feature(
-            label, [decode(code) for code in np.broadcast_to(codes, rolls.size).tolist()]
-        )
 
-    named = [each for each in rules.quantities if each.per_roll and each.name in rolls.scope]
-    yield from (
-        feature(each.label, rolls.scope[each.name]) for each in named if each.name in batch.names
-    )
-    yield from (feature(d.label, rolls.scope[d.name]) for d in rules.dice if not d.is_pool)
+def _in_view(choices: Choices, rolls: Rolls) -> Iterator[tuple[str, Column]]:
+    """What a person can see, plainest first. Dice that do not matter were not told apart."""
+    batch, rules, scope = choices.batch, choices.batch.rules, rolls.scope
+    dice = rules.dice if choices.dice_matter else ()
+    named = [q for q in rules.quantities if q.per_roll and q.name in scope and (dice or q.start)]
+    yield from ((each.label, scope[each.name]) for each in named if each.name in batch.names)
+    yield from ((die.label, scope[die.name]) for die in dice if not die.is_pool)
     if batch.counted:
-        yield feature("Roll", rolls.scope["roll"])
-    yield from (feature(q.label, rolls.scope[q.name]) for q in named if q.name not in batch.names)
+        yield "Roll", scope["roll"]
+    yield from ((each.label, scope[each.name]) for each in named if each.name not in batch.names)
     if rules.score and not can_fail(rules.score.tree):
-        yield feature("What stopping scores", evaluate(rules.score, rolls.scope))
-    for dice in (dice for dice in rules.dice if dice.is_pool):
-        free = (rolls.throws[batch.cells][rules.spans[dice.name]] & 1 == 0).sum(axis=0)
-        which = "" if len(rules.dice) == 1 else f" ({dice.label})"
-        yield feature(f"Number of dice in play{which}", free)
-        yield feature(f"Hand{which}", rolls.scope.get(in_play(dice.name), rolls.scope[dice.name]))
+        yield "What stopping scores", evaluate(rules.score, scope)
+    for pool in (each for each in dice if each.is_pool):
+        fixed = is_fixed(rolls.throws[batch.cells][rules.spans[pool.name]])
+        which = "" if len(rules.dice) == 1 else f" ({pool.label})"
+        yield f"Number of dice in play{which}", (~fixed).sum(axis=0)
+        yield f"Hand{which}", np.where(fixed, ABSENT, scope[pool.name])
+        yield f"Set aside{which}", np.where(fixed, scope[pool.name], ABSENT)
 
 
 def _dice_counted(choices: Choices, throw: int) -> str:

@@ -23,7 +23,7 @@ from dicebook.play.limits import GAME, TURN, TooLarge, check_steps
 from dicebook.play.rows import distinct, pick
 
 TOLERANCE = 1e-9
-MOST_WORK = 100_000_000
+MOST_WORK = 200_000_000
 """Standings times the size of a turn's network, in one pass over the whole game."""
 _MOST_STANDINGS = 250_000
 _CELLS_AT_ONCE = 1_500_000
@@ -130,22 +130,33 @@ class BestTurn:
             pieces.append((standing, self.scores[ending], chances[ending, slot]))
         return values, Plan(*map(np.concatenate, zip(*pieces, strict=True)))
 
-    def totals_after(self) -> range:
-        """From the lowest to the highest total that the player can have after this turn."""
+    def totals_after(self, before: range) -> range:
+        """From the lowest to the highest total that this turn can make of those before it."""
         own, context = self.board.own[self._slots], self.network.context
-        low, high = own.min(axis=1)[context] + self.scores, own.max(axis=1)[context] + self.scores
-        return range(int(low.min()), int(high.max()) + 1)
+        low = np.maximum(own.min(axis=1)[context], before.start)
+        high = np.minimum(own.max(axis=1)[context], before.stop - 1)
+        met = low <= high
+        return range(int((low + self.scores)[met].min()), int((high + self.scores)[met].max()) + 1)
 
 
 class FreePlayer:
     """A player who may make any of the rules' choices, looking ahead at most so many rolls."""
 
     def __init__(self, rules: Rules, rolls: int = limits.ROLLS, goal: Number | None = None) -> None:
-        self.rules, self.batch, self.rolls, self.goal = rules, free_batch(rules), rolls, goal
+        self.rules, self.batch, self.rolls = rules, free_batch(rules), rolls
+        self.enough = goal
+        """The total at which the player is made to stop."""
         self.reads = self.batch.names & STANDING_NAMES
         self.is_cut, self.spent = False, 0
         self._choosers: dict[bytes, Chooser] = {}
         self.opening = self._turn(OPENING, np.zeros(1))[0]
+        self.stride: Number = 0
+        """The most that one roll scores, where a ceiling on the bank is needed."""
+        if goal is None and self.is_cut and "banked" in self.reads and not rules.lowest_wins:
+            # Every bank has a turn of its own, so totals must be held down as well as rolls.
+            first = Choices(self.batch, self.batch.setting(OPENING), 1, Horizon(1))
+            self.stride = max(0, *map(decode, first.endings.rows[1].tolist()))
+            self.enough = rolls * self.stride or None
 
     def unit(self, more: Iterable[Number] = ()) -> Number:
         """The step between possible totals, judged from the first turn and some more scores."""
@@ -155,7 +166,7 @@ class FreePlayer:
         return tidy(Fraction(steps, scale))
 
     def turn(self, board: Board, round_: int = 1) -> BestTurn:
-        if not self.reads and (self.goal is None or board.own_range.start == 0):
+        if not self.reads and (self.enough is None or board.own_range.start == 0):
             slots = np.arange(board.size)[None]
             return BestTurn(board, self.opening, slots, slots >= 0)
         return BestTurn(board, *self._turn(board.standing(round_), board.own * float(board.unit)))
@@ -168,8 +179,10 @@ class FreePlayer:
         order = context.argsort(kind="stable")
         places, real = padded(context[order], len(examples))
         slots = order[places]
-        # A little slack, since these floats only decide what need not be explored.
-        enough = None if self.goal is None else float(self.goal) - banked[slots].min(axis=1) - 1e-12
+        enough = None
+        if self.enough is not None:
+            # A little slack, since these floats only decide what need not be explored.
+            enough = float(self.enough) - banked[slots].min(axis=1) - 1e-12
         key = signature[:, examples].tobytes() + (b"" if enough is None else enough.tobytes())
         if key not in self._choosers:
             setting = {name: pick(column, examples) for name, column in setting.items()}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicebook.game.expression import in_play, set_aside
 from dicebook.game.model import Move, Rules
 from dicebook.play.batch import CONTEXT, ROLL, ROLLS, Batch, Rolls
 from dicebook.play.codes import Column, Matrix, as_floats
@@ -26,6 +27,25 @@ def has_choice(rules: Rules) -> bool:
     picks_dice = any(choice.move and choice.move.keep_any for choice in rules.choices)
     rolls_again = rules.most_rolls != 1 and (len(rules.choices) > 1 or picks_dice)
     return rolls_again or any(dice.fewest < dice.count for dice in rules.dice)
+
+
+def _names_seen(rules: Rules) -> set[str]:
+    """What a choice or a stop looks at on the table: a variable hides the dice that made it."""
+    expressions = [each for choice in rules.choices for each in choice.expressions]
+    names = {name for each in [*expressions, rules.score] if each for name in each.names}
+    for quantity in reversed(rules.quantities):
+        if quantity.name in names and not quantity.start:
+            names |= quantity.expression.names
+    return names
+
+
+def _dice_matter(rules: Rules) -> bool:
+    """Whether two rolls can differ in anything but their variables, once no end has applied."""
+    moves = [choice.move for choice in rules.choices if choice.move]
+    if any(m.expressions or m.keep_any or len(m.roll) < len(rules.dice) for m in moves):
+        return True
+    views = {view(dice.name) for dice in rules.dice for view in (str, in_play, set_aside)}
+    return any(dice.fewest < dice.count for dice in rules.dice) or bool(views & _names_seen(rules))
 
 
 class Horizon(NamedTuple):
@@ -53,7 +73,7 @@ class Choices:
         """A situation, where it can lead, and by which of the rules' choices."""
         self.examples = Growing(fields=(1 + len(batch.rules.each_die),))
         """For each situation, a throw that leads to it and the sides that then show."""
-        self.is_cut, self.spent = False, 0
+        self.is_cut, self.spent, self.dice_matter = False, 0, _dice_matter(batch.rules)
         counts = product(*(range(dice.fewest, dice.count + 1) for dice in batch.rules.dice))
         self.starts = np.stack([self.throws.add(self._first_throws(each)) for each in counts], 1)
         """For each context, the throws that the player may begin with."""
@@ -83,7 +103,7 @@ class Choices:
         scores = np.where(end < 0, self._stop_scores(rolls, (end < 0) & ~free), scores)
         target = np.empty(rolls.size, dtype=np.int64)
         target[~free] = self._ending(rolls, scores, ~free)
-        situations = self.batch.next_throws(rolls, self.batch.kept(rolls))
+        situations = self.batch.next_throws(rolls, self.batch.kept(rolls) * self.dice_matter)
         situations[ROLLS] = rolls.scope["roll"]
         known, rows = len(self.situations), np.flatnonzero(free)
         target[rows] = numbers = self.situations.add(situations[:, rows])

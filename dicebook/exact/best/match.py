@@ -100,7 +100,7 @@ class _Match:
                 else worth(np.arange(board.size), np.array(0))
             )
             chance, doubt = partial(self._look_up, board, values), _in_doubt(board, values)
-        return float(chance(np.array(0), np.array(0)))
+        return min(1.0, float(chance(np.array(0), np.array(0))))
 
     def _final(self, own: Matrix, other: Matrix) -> Matrix:
         return np.asarray(own < other if self.rules.lowest_wins else own > other, dtype=float)
@@ -124,7 +124,7 @@ class _Match:
             if mine:
                 spent, left = self.player.spent, (len(steps) - number) / len(self.steps) - 1
                 turn = self.player.turn(board, round_)
-                after = replace(after, own_range=turn.totals_after())
+                after = replace(after, own_range=turn.totals_after(board.own_range))
                 check_steps(self.player.spent + (self.player.spent - spent) * left, TURN)
                 check_work((work := work + turn.work) + turn.work * left)
             if theirs:

@@ -17,7 +17,7 @@ _MOST_POLICIES = 60
 _MOST_SWEEPS = 2_000
 _LEAST_PROGRESS = 1e-9
 """Keeps the equations finite under a policy that never scores."""
-_PASSES = 1.5
+_PASSES = 2
 """A race needs several passes, so it is allowed a smaller share of the work in each."""
 
 
@@ -43,7 +43,7 @@ class Track:
         unit = player.unit()
         self.goal = ceil(goal / unit)
         self.turn = self._lay_out(player, unit, 0)
-        self.is_cut = (loss := self.turn.totals_after().start) < 0
+        self.is_cut = (loss := self.turn.totals_after(range(self.goal)).start) < 0
         if self.is_cut:
             self.turn = self._lay_out(player, unit, setbacks * loss)
         if player.is_cut:

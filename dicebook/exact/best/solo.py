@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -70,27 +71,35 @@ def _best_total(
     player, sign = FreePlayer(rules, reach), -1 if rules.lowest_wins else 1
     turns = _every_round(player, rounds)
     later, values, columns = Board(1, range(1)), np.zeros(1), {}
-    for left, turn in enumerate(reversed(turns), start=1):
+    for left, (turn, totals) in enumerate(reversed(turns), start=1):
         worth = partial(_worth, turn.board, sign, later, values)
         if left in landmarks(rounds):
-            columns[left] = dict(
-                zip(turn.board.own_range, stopping_scores(turn, worth), strict=True)
-            )
+            scores = zip(turn.board.own_range, stopping_scores(turn, worth), strict=True)
+            columns[left] = {total: score for total, score in scores if total in totals}
         later, values = turn.board, turn.values(worth)
     value = sign * float(values[0])
-    grid = _grid(turns[-1].board, value, columns, words, lowest_wins=rules.lowest_wins)
+    grid = _grid(turns[-1][0].board, value, columns, words, lowest_wins=rules.lowest_wins)
     return value, player.is_cut, (answer(value, TOLERANCE), Policy(grid=grid))
 
 
-def _every_round(player: FreePlayer, rounds: int) -> list[BestTurn]:
+def _every_round(player: FreePlayer, rounds: int) -> list[tuple[BestTurn, range]]:
+    """Each round's turn, and the totals that it can start from."""
     turns, totals, unit, work = [], range(1), player.unit(), 0
+    turn = player.turn(Board(unit, totals))
     for round_ in range(1, rounds + 1):
-        spent = player.spent
-        turns.append(turn := player.turn(Board(unit, totals), round_))
-        totals = turn.totals_after() if "banked" in player.reads else totals
+        left, spent, known = rounds - round_, player.spent, turn.board.own_range
+        if "round" in player.reads:
+            turn = player.turn(Board(unit, totals), round_)
+            check_steps(player.spent + (player.spent - spent) * left, TURN)
+        elif totals.start not in known or totals[-1] not in known:
+            # Past the ceiling a total creeps up a roll at a time, so one board serves to the end.
+            spare = left * ceil(player.stride / unit)
+            turn = player.turn(Board(unit, range(totals.start, totals.stop + spare)))
+            check_steps(player.spent + (0 if spare else (player.spent - spent) * left), TURN)
         # Later rounds cost no less, so a game that is too long is found out early.
-        check_steps(player.spent + (player.spent - spent) * (rounds - round_), TURN)
-        check_work((work := work + turn.work) + turn.work * (rounds - round_))
+        check_work((work := work + turn.work) + turn.work * left)
+        turns.append((turn, totals))
+        totals = turn.totals_after(totals) if "banked" in player.reads else totals
     return turns
 
 

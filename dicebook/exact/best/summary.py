@@ -85,7 +85,7 @@ class _Axis:
 
 
 def _word(value: Any) -> str:
-    return "-".join(map(show, value)) if isinstance(value, tuple) else show(value)
+    return "-".join(map(show, value)) or "nothing" if isinstance(value, tuple) else show(value)
 
 
 Box = dict[_Axis, list[Any]]
