@@ -10,6 +10,7 @@ from dicebook.classroom.labels import Labels
 from dicebook.classroom.likeness import Tally
 from dicebook.classroom.lines import Line
 from dicebook.classroom.readings import Task
+from dicebook.evaluator import Cell
 
 # What each piece of evidence is worth. Two titles give way only if both parts are then right.
 _SAME_CHANCES = 3.0
@@ -38,7 +39,6 @@ class Casting:
     """`figures_of` counts the summary figures that gather a line."""
 
     def __init__(self, labels: Labels, figures_of: Callable[[Line], int]) -> None:
-        self._labels = labels
         self.backing: Callable[[Line], float] = cache(
             lambda line: figures_of(line) + line.summed / 2
         )
@@ -46,6 +46,8 @@ class Casting:
         self._tally: Callable[[Line], Tally] = cache(lambda line: Tally(line.scores))
         self._merit = cache(self._weigh)
         self._shares_dice = cache(Line.shares_dice)
+        self._are_opponents = cache(_are_opponents)
+        self._part_at: Callable[[Cell], str | None] = cache(labels.part_at)
 
     def cast(self, lines: Sequence[Line], tasks: Sequence[Task]) -> dict[Task, Cast]:
         """For each part, its players' lines."""
@@ -86,7 +88,9 @@ class Casting:
         if any(not line.cells.isdisjoint(other.cells) for _, other in taken):
             return -np.inf
         gain = self._title(line, role)
-        if any(each.task is role.task and _are_opponents(other, line) for each, other in taken):
+        if any(
+            each.task is role.task and self._are_opponents(other, line) for each, other in taken
+        ):
             gain += _OPPONENT
         if taken and _start(taken[-1][1]) < _start(line):
             gain += _IN_ORDER
@@ -95,7 +99,7 @@ class Casting:
         return gain + self._merit(line, role) - _NEEDED
 
     def _title(self, line: Line, role: _Role) -> float:
-        named = self._labels.part_at(line.places[0])
+        named = self._part_at(line.places[0])
         return 0.0 if named is None else _TITLE if named == role.task.part.name else -_TITLE
 
     def _weigh(self, line: Line, role: _Role) -> float:

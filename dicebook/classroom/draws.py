@@ -5,6 +5,7 @@ die is RANDBETWEEN(1,6) or INT(RAND()*6)+1.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from dicebook.evaluator import Calculator, Draw
 
 CODES = 2**16
+_SHARES = (np.arange(CODES) + 0.5) / CODES
 
 Codes = NDArray[np.uint16]
 Floats = NDArray[np.floating[Any]]
@@ -54,11 +56,15 @@ class Draws:
         return bounds is not None and (bounds[1] - bounds[0] + 1) % sides == 0
 
     def results(self, number: int, codes: Codes) -> Floats:
-        share = (codes + 0.5) / CODES
-        if self.each[number].function == "RAND":
-            return share
-        low, high = self.bounds[number] or (np.nan, np.nan)  # the evaluator rolls a NaN itself
-        return np.asarray(low + np.floor(share * (high - low + 1)))
+        is_rand = self.each[number].function == "RAND"
+        return _SHARES.take(codes) if is_rand else _whole_results(self.bounds[number]).take(codes)
+
+
+@lru_cache(maxsize=16)
+def _whole_results(bounds: tuple[int, int] | None) -> Floats:
+    """What RANDBETWEEN gives for each code. The evaluator rolls a NaN itself."""
+    low, high = bounds or (np.nan, np.nan)
+    return np.asarray(low + np.floor(_SHARES * (high - low + 1)))
 
 
 class Feed(Mapping[Draw, Floats]):

@@ -73,16 +73,13 @@ class FigureCheck:
     def _from_dice(self, play: Play) -> Iterator[Wanted]:
         part, turns = play.reading.part, play.sheet.turns
         watch = [summary.cell for summary in self._hand_in.summaries]
-        games = play.rehearsal().perform(_SCRIPTED_GAMES, range(len(turns)), None, watch)
-        summaries = self._hand_in.summaries_in(games.run)
-        scores = np.array([[games.sample.score(turn) for turn in each] for each in turns])
+        chosen, run = play.rehearsal().whole_games(_SCRIPTED_GAMES, watch)
+        summaries = self._hand_in.summaries_in(run)
+        scores = np.array([[play.scripts[t].scores[chosen[t]] for t in each] for each in turns])
         for figure in (figure for figure in part.figures if needs_dice(figure, part)):
             known: dict[Ending | None, int] = {}
             endings = [
-                [
-                    known.setdefault(play.scripts[turn].endings[s], len(known))
-                    for s in games.chosen[turn]
-                ]
+                [known.setdefault(play.scripts[turn].endings[s], len(known)) for s in chosen[turn]]
                 for turn in turns[figure.player]
             ]
             names = [ending.names(part.rules.stop_label) if ending else {} for ending in known]

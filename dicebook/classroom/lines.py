@@ -147,7 +147,7 @@ class LineFinder:
             return False
         total, shown = survey.points[read].sum(axis=0), survey.points[cell]
         counts = [len(read), np.maximum(survey.filled[read].sum(axis=0), 1)] if or_averages else []
-        return any(np.allclose(shown * count, total, equal_nan=True) for count in [1, *counts])
+        return any(not (np.abs(shown * count - total) > 1e-6).any() for count in [1, *counts])
 
     def _as_turns(self, cells: Sequence[int], rounds: int) -> Turns:
         """In the order of play. A score may lie in any one of a few neighbouring cells."""

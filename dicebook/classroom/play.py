@@ -13,7 +13,7 @@ from dicebook.classroom.diagnosis import Diagnosis, diagnose, wrong_turn
 from dicebook.classroom.marks import Finding, Unclear, doubt, note
 from dicebook.classroom.matching import Trials
 from dicebook.classroom.readings import REROLLS, Reading
-from dicebook.classroom.rehearsal import Rehearsal
+from dicebook.classroom.rehearsal import Rehearsal, Slips
 from dicebook.classroom.scripts import Scripts
 from dicebook.classroom.turns import Sample, SheetPart, SheetTurn
 from dicebook.classroom.wiring import Wiring, learn
@@ -66,8 +66,8 @@ class Play:
         for player in players:
             self._wire(player)
         for player in players:
-            while self._can_rehearse(player) and self._rehearse(player):
-                pass
+            while self._can_rehearse(player) and (slips := self.rehearsal().first_slips(player)):
+                self._look_into(slips)
 
     @property
     def misfit(self) -> float:
@@ -135,24 +135,15 @@ class Play:
             return not self.departures
         return player not in self.departures
 
-    def _rehearse(self, player: int) -> bool:
-        """Whether a turn slipped, and has now been learnt afresh or found wrong."""
-        rehearsal = self.rehearsal()
-        for performance in rehearsal.test(player):
-            if slips := rehearsal.slips(performance):
-                self._look_into(slips, performance.sample)
-                return True
-        return False
-
-    def _look_into(self, slips: dict[SheetTurn, NDArray[np.bool_]], sample: Sample) -> None:
-        turn, *later = slips
-        others = [each for each in later if each.player == turn.player]
+    def _look_into(self, slips: Slips) -> None:
+        """Learn the first turn that slipped afresh: it may only be built in another way."""
+        (turn, *others), sample = slips.games, slips.sample
         wiring = self.scripts[turn].wiring
         if wiring.bench.turn is not turn or wiring.bench.is_surveyed:
             if self._adopt(turn, sample, [turn, *others]):
                 return
         else:
-            self.departures[turn.player] = self._counterexample(wiring, slips[turn], sample)
+            self.departures[turn.player] = self._counterexample(wiring, slips.games[turn], sample)
         self.departures[turn.player].others = others
 
     def _counterexample(

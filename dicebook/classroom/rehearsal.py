@@ -1,7 +1,7 @@
 """Play every round of the whole workbook on scripted dice."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,17 +17,19 @@ from dicebook.evaluator import Cell, Run
 _GAMES_A_SCRIPT = 4  # a stance comes up in about a quarter of the steered games, or more
 _LEADS = (-1, -1, 0, 0, 0, 1, 1, 2)
 _DRIFTING = 8  # one game in so many is left to reach large leads
-_VALUES_AT_ONCE = 30_000_000
-_FEWEST_GAMES = 400
+_CODES_AT_ONCE = 20_000_000
+_FEWEST_GAMES = 200
 
 
-@dataclass(frozen=True)
-class Performance:
-    """Some games, with each turn's script and what the workbook made of it."""
+Choices = dict[SheetTurn, Ints]
+"""Each turn's script in each of some games."""
 
-    chosen: dict[SheetTurn, Ints]
+
+class Slips(NamedTuple):
+    """The turns whose scores differ from their scripts', each with the games in which it does."""
+
+    games: dict[SheetTurn, NDArray[np.bool_]]
     sample: Sample
-    run: Run
 
 
 class Rehearsal:
@@ -39,52 +41,85 @@ class Rehearsal:
         rng: np.random.Generator,
     ) -> None:
         self._sheet, self._reading, self._scripts, self._rng = sheet, reading, scripts, rng
+        self._survey = sheet.survey
         self._dealt: dict[SheetTurn, dict[int, int]] = {}
 
-    def test(self, player: int) -> Iterator[Performance]:
-        """Enough games for each of a player's turns to meet each of its scripts."""
+    def first_slips(self, player: int) -> Slips | None:
+        """Play until each of a player's turns has met each of its scripts, or one has slipped."""
         turns = self._sheet.turns[player]
         games = max(self._scripts[turn].size for turn in turns)
         players: Sequence[int] = [player]
         if self._reading.rulebooks[player].watches_totals:
             games, players = games * _GAMES_A_SCRIPT, range(len(self._sheet.turns))
-        behind = self._sheet.survey.upstream(cell for turn in turns for cell in turn.cells)
-        at_once = max(_VALUES_AT_ONCE // len(behind), _FEWEST_GAMES)
+        at_once = max(_CODES_AT_ONCE // sum(len(turn.draws) for turn in turns), _FEWEST_GAMES)
         for done in range(0, games, at_once):
-            yield self.perform(min(at_once, games - done), players, player)
+            slips = self._test(self._choose(min(at_once, games - done), players, player), player)
+            if slips.games:
+                return slips
+        return None
 
-    def perform(
-        self, games: int, players: Sequence[int], tested: int | None, watch: Sequence[Cell] = ()
-    ) -> Performance:
-        survey, chosen = self._sheet.survey, self._choose(games, players, tested)
+    def whole_games(self, games: int, watch: Sequence[Cell]) -> tuple[Choices, Run]:
+        """Some games in which every turn is scripted."""
+        chosen = self._choose(games, range(len(self._sheet.turns)), None)
+        feed = Feed(self._survey.draws, self._codes(chosen))
+        return chosen, self._survey.calculator.recalculate(
+            games, self._rng, watch=watch, draws=feed
+        )
+
+    def _test(self, chosen: Choices, player: int) -> Slips:
+        turns, codes = self._sheet.turns[player], self._codes(chosen)
+        games, expected = len(chosen[turns[0]]), self._expected(chosen)
+        numbers = sorted(cell for turn in turns for cell in turn.cells)
+        cells = [self._survey.cells[number] for number in numbers]
+        watches = self._reading.rulebooks[player].watches_totals
+        run = self._survey.calculator.recalculate(
+            games,
+            self._rng,
+            watch=cells,
+            draws=Feed(self._survey.draws, codes),
+            inputs=self._totals(expected, games) if watches else {},
+        )
+        require_calculated(run, cells)
+        sample = Sample(
+            games, codes, expected | dict(zip(numbers, points(run, cells), strict=True))
+        )
+        slips, astray = {}, np.zeros(games, bool)
+        for turn in turns:
+            scripted = self._scripts[turn].scores[chosen[turn]]
+            if (differs := ~(np.abs(sample.score(turn) - scripted) < 1e-9) & ~astray).any():
+                slips[turn] = differs
+                astray |= differs & watches  # later turns may see totals that are not the script's
+        return Slips(slips, sample)
+
+    def _codes(self, chosen: Choices) -> dict[int, Codes]:
         codes: dict[int, Codes] = {}
         for turn, scripts in chosen.items():
-            codes.update(zip(turn.draws, self._scripts[turn].codes[:, scripts], strict=True))
-        numbers = sorted(cell for turn in chosen for cell in turn.cells)
-        cells = [survey.cells[number] for number in numbers]
-        feed = Feed(survey.draws, codes)
-        run = survey.calculator.recalculate(games, self._rng, watch=[*cells, *watch], draws=feed)
-        require_calculated(run, cells)
-        shown = dict(zip(numbers, points(run, cells), strict=True))
-        return Performance(chosen, Sample(games, codes, shown), run)
+            codes.update(zip(turn.draws, self._scripts[turn].codes.take(scripts, 1), strict=True))
+        return codes
 
-    def slips(self, performance: Performance) -> dict[SheetTurn, NDArray[np.bool_]]:
-        """The turns whose scores differ from their scripts', and in which games."""
-        found = {}
-        astray = np.zeros(performance.sample.size, bool)
-        for turn in filter(performance.chosen.__contains__, self._sheet.in_order):
-            expected = self._scripts[turn].scores[performance.chosen[turn]]
-            differs = ~(np.abs(performance.sample.score(turn) - expected) < 1e-9)
-            if self._reading.rulebooks[turn.player].watches_totals:
-                differs &= ~astray  # after one slip, the totals are no longer the script's
-            if differs.any():
-                found[turn] = differs
-                astray |= differs
-        return found
+    def _expected(self, chosen: Choices) -> dict[int, Floats]:
+        """What each score cell is worth if its turn follows the script."""
+        expected: dict[int, Floats] = {}
+        for turn, scripts in chosen.items():
+            expected |= dict.fromkeys(turn.cells, np.zeros(len(scripts)))
+            expected[turn.cells[0]] = np.nan_to_num(self._scripts[turn].scores[scripts])
+        return expected
 
-    def _choose(
-        self, games: int, players: Sequence[int], tested: int | None
-    ) -> dict[SheetTurn, Ints]:
+    def _totals(self, expected: dict[int, Floats], games: int) -> dict[Cell, NDArray[Any]]:
+        """The sheet's running totals, worked out from the scripted scores.
+
+        With these given, no round waits for the one before, and all can be calculated at once.
+        """
+        cells, sheet = self._survey.cells, self._sheet
+        if not (totals := [cells[cell] for cell in sheet.running_totals]):
+            return {}
+        scores = {cells[cell]: expected[score] for cell, (_, score) in sheet.score_cells.items()}
+        run = self._survey.calculator.recalculate(games, self._rng, watch=totals, inputs=scores)
+        numbers = run.numbers(totals)
+        values = run.values(totals) if np.isnan(numbers).any() else numbers
+        return dict(zip(totals, values, strict=True))
+
+    def _choose(self, games: int, players: Sequence[int], tested: int | None) -> Choices:
         """Opponents keep close to the tested player, for a level game is otherwise rare."""
         part, chosen = self._reading.part, {}
         order = list(players)

@@ -13,6 +13,7 @@ from dicebook.game import Figure, Part
 
 _NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 _DECIMALS = range(1, 7)
+_MOST_ROUNDING = 0.051
 
 
 class Summary(NamedTuple):
@@ -45,7 +46,7 @@ def reports(summary: Summary, figure: Figure, expected: Floats) -> bool:
     """Whether a number is the figure. A mean may be rounded, and a share may be a percentage."""
     values = summary.values
     for wanted in [expected, 100 * expected] if figure.gather == "share" else [expected]:
-        if abs(values[0] - wanted[0]) > 0.51:
+        if not abs(values[0] - wanted[0]) < _MOST_ROUNDING:
             continue
         error = float(np.max(np.abs(values - wanted)))
         if error < 1e-8 or (figure.is_mean and error <= _rounding(values) + 1e-8):
@@ -55,7 +56,7 @@ def reports(summary: Summary, figure: Figure, expected: Floats) -> bool:
 
 def _rounding(values: Floats) -> float:
     """The most that rounding can have moved some numbers."""
-    fitting = (places for places in _DECIMALS if np.allclose(values, values.round(places), 0, 1e-9))
+    fitting = (places for places in _DECIMALS if abs(values - values.round(places)).max() < 1e-9)
     return 0.5 * 0.1 ** next(fitting, np.inf)
 
 

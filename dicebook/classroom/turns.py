@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -53,7 +54,16 @@ class SheetPart:
         for turn in self.in_order:
             for cell in turn.cells:
                 self._add_originals(turn, cell)
+        rolling = [cell for cell in survey.draws_in if cell not in self.score_cells]
+        self._before_scores = survey.downstream(rolling, lambda cell: cell not in self.score_cells)
         self._find_draws()
+
+    @cached_property
+    def running_totals(self) -> list[int]:
+        """The cells without dice of their own through which scores reach later turns."""
+        scores = self.score_cells
+        readers = {reader for cell in scores for reader in self.survey.readers[cell]}
+        return sorted((readers & self.survey.upstream(scores)) - self._before_scores - set(scores))
 
     def _add_originals(self, turn: SheetTurn, score: int) -> None:
         def is_original(cell: int) -> bool:
@@ -65,12 +75,10 @@ class SheetPart:
     def _find_draws(self) -> None:
         """A turn's draws are those that reach its score without passing through another score."""
         survey, scores = self.survey, self.score_cells
-        rolling = [cell for cell in survey.draws_in if cell not in scores]
-        before_scores = survey.downstream(rolling, lambda cell: cell not in scores)
 
         def draws_of(turn: SheetTurn) -> list[int]:
             def is_own(cell: int) -> bool:
-                return scores[cell][0] is turn if cell in scores else cell in before_scores
+                return scores[cell][0] is turn if cell in scores else cell in self._before_scores
 
             return survey.draws_of(survey.upstream(turn.cells, is_own))
 
