@@ -153,8 +153,7 @@ class Calculator:
 
 
 def _fill(store: Store, plan: Plan, inputs: Inputs) -> None:
-    for index, block in plan.constants.items():
-        store.put(index, block)
+    store.add_constants(plan.constants)
     for index in plan.inputs:
         cells = plan.layout.strips[index].cells()
         rows = [_box(store.words, inputs[cell], store.times) for cell in cells]

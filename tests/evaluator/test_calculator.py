@@ -148,6 +148,18 @@ def test_a_running_total_down_ten_thousand_rows(times):
     assert run.value(at("B10001")) == run.value(at("C1")) > 30_000
 
 
+def test_ranges_of_many_rows():
+    contents = column("A", '=IF(RAND()<0.5,"",RANDBETWEEN(1,999))', 2, 600)
+    contents |= {"A601": "text", "A700": 5, "C1": "=1/0"}
+    formulas = ["SUM(A:B)", "MIN(A:A)", 'COUNTIF(A1:A900,"")', "LARGE(A:A,1)", "MAX(A:C)"]
+    run = recalculate(contents | {f"E{r}": f"={text}" for r, text in enumerate(formulas, 1)}, 7)
+    numbers = run.numbers(at(f"A{row}") for row in range(1, 901))
+    blanks = np.isnan(numbers).sum(0) - 1
+    expected = [np.nansum(numbers, 0), np.nanmin(numbers, 0), blanks, np.nanmax(numbers, 0)]
+    assert np.array_equal(run.numbers(at(f"E{row}") for row in range(1, 5)), expected)
+    assert run.value(at("E5")) is ErrorValue.DIV0
+
+
 def test_rows_may_read_the_row_below():
     contents = {f"A{row}": f"=A{row + 1}+1" for row in range(1, 3001)}
     assert recalculate(contents).value(at("A1")) == 3000

@@ -16,6 +16,7 @@ from dicebook.evaluator.arrays.boxing import (
     is_error,
     is_mask,
 )
+from dicebook.evaluator.cells import Rectangle
 
 Measure = Callable[[Array], Array]
 
@@ -73,11 +74,13 @@ class Area:
         return picked if inside.all() else np.where(inside, picked, NOTHING)
 
 
-class SparseRow(Area):
-    """Cells of one row, most of them "". It visits the lanes of each block that are not."""
+class _InBlocks(Area):
+    """An area that stays in its blocks, unless a function asks for the grid."""
 
-    def __init__(self, blocks: list[Block], lanes: int, make_grid: Callable[[], Array]) -> None:
-        self.height, self.width = 1, len(blocks)
+    def __init__(
+        self, blocks: list[Block], range_: Rectangle, lanes: int, make_grid: Callable[[], Array]
+    ) -> None:
+        self.height, self.width = range_.height, range_.width
         self._blocks, self._lanes, self._make_grid = blocks, lanes, make_grid
 
     @cached_property
@@ -86,7 +89,33 @@ class SparseRow(Area):
 
     @property
     def left_out(self) -> int:
-        return 0
+        return self.height * self.width - self._cell_count()
+
+    def errors(self) -> Array | None:
+        if any(block.values.size and highest(block.values) >= ERROR for block in self._blocks):
+            return super().errors()
+        return None
+
+    def _cell_count(self) -> int:
+        return len(self._blocks)
+
+
+class TallRange(_InBlocks):
+    """A range of many rows. It is summed up a block at a time, which takes no more memory."""
+
+    def fold(self, combine: np.ufunc, measure: Measure, start: float) -> Array:
+        result = np.full(self._lanes, start)
+        for block in self._blocks:
+            cells = block.dense(block.width).reshape(block.rows, 1, block.width)
+            combine(result, Area.of(cells).fold(combine, measure, start), out=result)
+        return result
+
+    def _cell_count(self) -> int:
+        return sum(block.rows for block in self._blocks)
+
+
+class SparseRow(_InBlocks):
+    """Cells of one row, most of them "". It visits the lanes of each block that are not."""
 
     def fold(self, combine: np.ufunc, measure: Measure, start: float) -> Array:
         if measure(EMPTY).item() != start:
@@ -103,11 +132,6 @@ class SparseRow(Area):
             else:
                 combine.at(result, block.lanes, measures.astype(np.float64, copy=False))
         return result
-
-    def errors(self) -> Array | None:
-        if any(block.values.size and highest(block.values) >= ERROR for block in self._blocks):
-            return super().errors()
-        return None
 
     def pick(self, rows: Array, columns: Array) -> Array:
         picked = np.full(self._lanes, EMPTY)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicebook.evaluator.arrays.areas import Area, SparseRow
+from dicebook.evaluator.arrays.areas import Area, SparseRow, TallRange
 from dicebook.evaluator.arrays.blocks import Block
 from dicebook.evaluator.arrays.boxing import VALUE, Array
 from dicebook.evaluator.arrays.store import Store
@@ -15,6 +15,7 @@ from dicebook.evaluator.syntax.tree import Reference
 
 LARGEST_RANGE = 4_000_000
 LARGEST_ARRAY = 200_000
+_TALL = 200  # rows
 _TEMPORARIES = 3  # copies of a range that a function may make
 
 
@@ -109,11 +110,11 @@ class Frame:
         whole = self.locate(reference)
         area = self.store.layout.clip(whole)
         if not reference.is_sliding_row:
-            return Area(self._grid(area, LARGEST_RANGE), whole.height, whole.width)
+            return self._table(area, whole)
         blocks = self._columns(area, self.rows)
         if self.lanes is None and area == whole and any(b.lanes is not None for b in blocks):
             blocks = [self._widen(block) for block in blocks]
-            return SparseRow(blocks, self.size, lambda: self._row_grid(blocks))
+            return SparseRow(blocks, whole, self.size, lambda: self._row_grid(blocks))
         return Area(self._row_grid(blocks), 1, whole.width)
 
     def array(self, reference: Reference) -> Array:
@@ -121,7 +122,8 @@ class Frame:
         area = self.locate(reference)
         if reference.is_sliding_row:
             return self._row_grid(self._columns(area, self.rows))
-        return self._grid(area, LARGEST_ARRAY)
+        _check_size(area, LARGEST_ARRAY)
+        return self._grid(area)
 
     def fed(self, nth: int, function: str, roll: Callable[[], Array]) -> Array:
         """The results chosen for a draw, and rolled ones in the rows that have none."""
@@ -139,6 +141,17 @@ class Frame:
         missing = np.isnan(values)
         return np.where(missing, roll(), values) if missing.any() else values
 
+    def _table(self, area: Rectangle, whole: Rectangle) -> Area:
+        _check_size(area, LARGEST_RANGE)
+        if self.rows > 1 or self.lanes is not None or area.height < _TALL:
+            return Area(self._grid(area), whole.height, whole.width)
+        columns = range(area.left, area.right + 1)
+        blocks = [
+            b for c in columns for b in self.store.parts(area.sheet, c, area.top, area.height)
+        ]
+        self.store.need(_TEMPORARIES * max(block.rows * block.width for block in blocks))
+        return TallRange(blocks, whole, self.size, lambda: self._grid(area))
+
     def _columns(self, area: Rectangle, rows: int) -> list[Block]:
         columns = range(area.left, area.right + 1)
         return [self.store.read(area.sheet, column, area.top, rows) for column in columns]
@@ -155,17 +168,18 @@ class Frame:
             grid[0, column] = self.spread(block)
         return grid
 
-    def _grid(self, area: Rectangle, limit: int) -> Array:
-        if area.height * area.width > limit:
-            raise FormulaError(
-                "unsupported", f"the formula reads more than {limit:,} cells at once"
-            )
+    def _grid(self, area: Rectangle) -> Array:
         self.store.need(_TEMPORARIES * area.height * area.width * self.size)
         blocks = self._columns(area, area.height)
         width = max(block.width for block in blocks)
         columns = [block.dense(width).reshape(area.height, 1, width) for block in blocks]
         grid = columns[0] if len(columns) == 1 else np.concatenate(columns, axis=1)
         return grid if width == 1 or self.lanes is None else grid.take(self.lanes, axis=2)
+
+
+def _check_size(area: Rectangle, limit: int) -> None:
+    if area.height * area.width > limit:
+        raise FormulaError("unsupported", f"the formula reads more than {limit:,} cells at once")
 
 
 Code = Callable[[Frame], Array]

@@ -1,6 +1,7 @@
 """Hold the values calculated so far."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Store:
         self._limit = limit
         self.blocks: dict[int, Block | list[Block]] = {}
         self._recent: dict[tuple[str, int], tuple[int, int, int]] = {}
+        self._constants: Mapping[int, Block] = {}
         self._last_lanes = NO_LANES
         self.held = 0
         """How many values the blocks hold."""
@@ -42,9 +44,11 @@ class Store:
                 return held.part(top - first, rows)
             if rows == 1:
                 return held[top - first]
-        return self._gather(sheet, column, top, stop)
+        return stack(self.parts(sheet, column, top, rows))
 
-    def _gather(self, sheet: str, column: int, top: int, stop: int) -> Block:
+    def parts(self, sheet: str, column: int, top: int, rows: int) -> list[Block]:
+        """The same cells, in the blocks that they are held in."""
+        stop = top + rows
         parts: list[Block] = []
         for index in self.layout.down(sheet, column, top, stop - 1):
             _, _, first, last = self.layout.strips[index]
@@ -61,7 +65,12 @@ class Store:
             top += count
         if top < stop:
             parts.append(_blank(stop - top))
-        return stack(parts)
+        return parts
+
+    def add_constants(self, constants: Mapping[int, Block]) -> None:
+        """These stay, and are not counted: more recalculations make no more of them."""
+        self._constants = constants
+        self.blocks.update(constants)
 
     def put(self, index: int, block: Block) -> None:
         self.drop(index)
@@ -69,6 +78,8 @@ class Store:
         self.held += block.values.size
 
     def drop(self, index: int) -> None:
+        if index in self._constants:
+            return
         self.need(0)
         held = self.blocks.pop(index, [])
         for block in [held] if isinstance(held, Block) else held:

@@ -24,7 +24,7 @@ class BoundsFinder:
         self._plan = plan
         self._dice = Dice(np.random.default_rng(0), {})  # never rolled
         self._store = Store(plan.layout, words.copy(), 1)
-        self._store.blocks.update(plan.constants)
+        self._store.add_constants(plan.constants)
         self._steady = set(range(len(plan.layout.strips))) - plan.schedule.varying
         failures = Worker(plan.schedule, self._store, self._dice).work(self._steady)
         failed = plan.tracer.downstream({problem.cell: problem for problem in failures})

@@ -58,9 +58,13 @@ class Schedule:
             - {number}
             for number, group in enumerate(groups)
         ]
-        firsts = [self.layout.strips[group[0]] for group in groups]
-        urgency = [(strip.sheet, strip.top // BAND) for strip in firsts]
+        urgency = [self._urgency(group[0]) for group in groups]
         return (groups[number] for number in in_order(needs, urgency))
+
+    def _urgency(self, index: int) -> tuple[str, int]:
+        if any(one.top != one.bottom for one in self.formulas[index].references):
+            return "", 0  # once a column has been summed up, it can be let go of
+        return self.layout.strips[index].sheet, self.layout.strips[index].top // BAND
 
     def _stage(self, group: list[int]) -> Stage:
         if any(self.formulas[i].draws or self.sources[i] & self.varying for i in group):
