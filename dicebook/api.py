@@ -111,7 +111,7 @@ def report(
     from dicebook.verbs import options, saved
 
     look = options.look(author or "", paper, font)
-    return saved.report(Path(book), Path(out), look, author is None, force, progress)
+    return saved.report(Path(book), Path(out), look, GAMES, author is None, force, progress)
 
 
 def handout(

@@ -9,9 +9,36 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
-    """In CI a skipped test is a failed one."""
+    """In CI a skipped test is a failed one, unless it needs the Excel cases and there are none."""
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if (
+        report.skipped
+        and os.environ.get("CI")
+        and "DICEBOOK_EXCEL_CASES" not in str(report.longrepr)
+    ):
         report.outcome = "failed"
         report.longrepr = f"Skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """`dicebook.build` with seed 1, once for each set of arguments. Leave its files as they are."""
+    import dicebook
+
+    done = {}
+
+    def build(game="difference", **options):
+        key = repr((game, sorted(options.items())))
+        if key not in done:
+            folder = tmp_path_factory.mktemp("built")
+            done[key] = dicebook.build(game, out=folder, **{"seed": 1, **options})
+        return done[key]
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def small(built):
+    """The assignment at its smallest."""
+    return built(rounds=12, settings={"rerolls": 1})

@@ -35,21 +35,26 @@ def add_best_play(pages: Pages, game: Game, problems: list[BestPlay]) -> None:
         for reply in best.replies if best.kind == "match" else ():
             if reply.player == len(best.replies) - 1 or len(best.replies) == 1:
                 with pages.together():
-                    _add_policy(pages, reply.policy)
+                    _add_policy(pages, reply.policy, f"Player {reply.player + 1}'s best reply. ")
         if best.head_to_head:
             with pages.together():
                 _add_head_to_head(pages, best.head_to_head)
 
 
-def _add_policy(pages: Pages, policy: Policy) -> None:
+def _add_policy(pages: Pages, policy: Policy, whose: str = "") -> None:
     if policy.advice:
         rows = [[each.situation, " or ".join(each.moves)] for each in policy.advice]
-        pages.table(["When", "Best move"], rows[:_MOST_ADVICE], [1.5, 1], text_columns=2)
+        pages.table(
+            ["When (the first line that fits)" if len(rows) > 1 else "When", "Best move"],
+            rows[:_MOST_ADVICE],
+            [1.5, 1],
+            text_columns=2,
+        )
         if len(rows) > _MOST_ADVICE:
             more = len(rows) - _MOST_ADVICE
             pages.text(f"'dicebook solve' lists {more:,} more lines.", "note")
     if grid := policy.grid:
-        pages.text(grid.title)
+        pages.text(f"{whose}{grid.title}:")
         pages.table(grid.header, grid.rows, [1.3, *[1] * (len(grid.header) - 1)], size=8)
         pages.text(grid.note, "note")
     if policy.thresholds and policy.thresholds.opponent:

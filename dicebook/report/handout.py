@@ -48,17 +48,16 @@ def write_assignment(
         pages.heading("What to hand in")
         for item in (
             "One .xlsx workbook, made in Excel or downloaded from Google Sheets. Every die, score "
-            "and figure must be a formula, so that rolling again gives a new run.",
+            "and figure must be a formula, so that F9 (any edit, in Sheets) gives a new run.",
             "One PDF that gives each part's figures for one run, and says what you make of them.",
         ):
             pages.text(item, "bullet")
-        pages.text(
-            "To roll again, press F9 in Excel or LibreOffice, or edit any cell in Google Sheets."
-        )
     with pages.together():
         pages.heading("Functions")
         rows = [[name, *row] for name, row in _FUNCTIONS.items() if name in functions]
-        pages.table(["Function", "Example", "What it does"], rows, [1, 1.8, 2.8], text_columns=3)
+        pages.table(
+            ["Function", "Example", "What it does"], rows, [1, 1.8, 2.8], text_columns=3, size=8
+        )
     return pages.finish()
 
 
@@ -95,6 +94,6 @@ def write_key(game: Game, readings: list[Reading], look: Print) -> bytes:
         pages.text(
             f"The assignment sheet uses {setting.name} = {show(setting.value)}. {setting.meaning}"
         )
-    pages.heading("The answers, with the range that holds 95% of runs")
+    pages.heading("The answers, with the range that holds 95% of runs", of_long_table=True)
     add_readings(pages, readings, ranges=True)
     return pages.finish()

@@ -12,6 +12,7 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import (
+    CondPageBreak,
     Flowable,
     KeepTogether,
     PageBreak,
@@ -80,8 +81,13 @@ class Pages:
             bullet = "•" if style == "bullet" else None
             self._story.append(Paragraph(self.lettering.markup(line), _STYLES[style], bullet))
 
-    def heading(self, text: str) -> None:
-        heading = _Bookmarked(self.lettering.markup(text), _STYLES["heading"])
+    def heading(self, text: str, *, of_long_table: bool = False) -> None:
+        """A heading stays with all of what follows it, unless that may break across pages."""
+        style = _STYLES["heading"]
+        if of_long_table:
+            self._story.append(CondPageBreak(110))
+            style = ParagraphStyle("loose", style, keepWithNext=0)
+        heading = _Bookmarked(self.lettering.markup(text), style)
         heading.title = text
         self._story.append(heading)
 

@@ -36,7 +36,7 @@ def add_answers(pages: Pages, findings: Findings) -> None:
     for part, answer in zip(parts, findings.answers, strict=True):
         rows += [Band(part.title)] if len(parts) > 1 else []
         rows += _figure_rows(part, answer, findings.figures)
-    pages.heading("The answers")
+    pages.heading("The answers", of_long_table=True)
     _figure_table(pages, rows, *findings.answers)
     for part, answer, run in zip(parts, findings.answers, findings.runs, strict=True):
         if answer.odds:

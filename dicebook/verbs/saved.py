@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from dicebook.api import GAMES
 from dicebook.crosscheck import Saved, cross_check, open_book, stored_run
 from dicebook.errors import CheckError
 from dicebook.evaluator import read_book
@@ -29,7 +28,13 @@ def verify(path: Path, seed: int, progress: Progress) -> Verification:
 
 
 def report(
-    path: Path, out: Path, look: Print, keep_author: bool, force: bool, progress: Progress
+    path: Path,
+    out: Path,
+    look: Print,
+    games: int,
+    keep_author: bool,
+    force: bool,
+    progress: Progress,
 ) -> Written:
     saved = _open(path, progress)
     layout, run = saved.layout, stored_run(saved)
@@ -45,7 +50,7 @@ def report(
     with deliver(out, names, force=force) as (pdf, *recorded):
         sizes = [part.room or [part.play.rows] for part in layout.parts]
         caption = f"The run saved in {options.line('file', path.name[:100])}"
-        edition = Edition(game, sizes, Run(layout.seed, caption, run.draws), GAMES, look, progress)
+        edition = Edition(game, sizes, Run(layout.seed, caption, run.draws), games, look, progress)
         for draft in recorded:
             draft.write_bytes(edition.workbook(recorded=True))
         checked = "Every saved die, decision, score and figure was replayed against the rules."

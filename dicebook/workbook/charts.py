@@ -24,8 +24,9 @@ def make_chart(workbook: Any, chart: Chart) -> Any:
     drawn.set_title({"name": _plain(chart.title), "name_font": {"size": 11, "color": INK}})
     spacing = {"interval_unit": step, "interval_tick": step, "label_position": "low"}
     drawn.set_x_axis({**_axis(chart.x_title), **spacing})
+    low, high = chart.span
     grid = {"visible": True, "line": {"color": "#E3E3E3"}}
-    numbers = {"num_format": chart.number_format, "major_gridlines": grid, "min": chart.floor}
+    numbers = {"num_format": chart.number_format, "major_gridlines": grid, "min": low, "max": high}
     drawn.set_y_axis({**_axis(chart.y_title), **numbers})
     drawn.set_legend({"position": "right", "font": _FONT})
     drawn.set_chartarea({"border": {"color": "#DDE2E8"}})

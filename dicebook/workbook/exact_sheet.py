@@ -97,9 +97,9 @@ class ExactSheet:
             self._distribution(number, column, each, typed.changed)
             label, live, _, exact = (Area(NAME, top, c, self.row - 1, c) for c in range(1, 5))
             series = [Series("This roll", live, "bars"), Series(long_run, exact, "marks")]
-            typed.charts.append(
-                Chart(title, what.capitalize(), f"Share of {of}", label, series, "0%")
-            )
+            span = 0, 1 if max(each.values()) > 0.75 else None  # or the axis would run past 100%
+            axes = what.capitalize(), f"Share of {of}"
+            typed.charts.append(Chart(title, *axes, label, series, "0%", span))
         if part.is_match and built.totals:
             lines = [Series(f"Player {p + 1}", area, "line") for p, area in enumerate(built.totals)]
             rounds = built.totals[0]._replace(left=1, right=1)

@@ -111,8 +111,8 @@ class Chart(NamedTuple):
     categories: Area
     series: list[Series]
     number_format: str = "General"
-    floor: float | None = None
-    """Where the value axis starts, if not where the app would have it."""
+    span: tuple[float | None, float | None] = (None, None)
+    """Where the value axis starts and ends, if not where the app would have it."""
 
 
 @dataclass

@@ -42,7 +42,9 @@ def add_sweep(plan: Plan, name: str, sweep: Sweep, answer: SweepAnswer) -> None:
                 Series("Simulated", simulated_area, "marks"),
             ]
             least = min(answer.simulated[row - top - 1].low for row in shown)
-            chart = Chart(title, sweep.input, sweep.figure.label, values, series, floor=least // 1)
+            chart = Chart(
+                title, sweep.input, sweep.figure.label, values, series, span=(least // 1, None)
+            )
             sheet.charts[top + 1 + at * _CHART_ROWS, _CHART_COLUMN] = chart
     bottom = top + max(len(sweep.values), len(spans) * _CHART_ROWS)
     sheet.print_area = Area(name, 1, 1, bottom, _CHART_COLUMN)

@@ -1,0 +1,118 @@
+from fractions import Fraction
+
+import pytest
+
+from dicebook import InputError
+from tests.games import game_from
+
+DICE = """
+[dice]
+a = { sides = 6 }
+b = { sides = 6 }
+pool = { sides = 6, count = 5 }
+coin = { faces = ["heads", "tails"] }
+"""
+TABLE = {"a": 2, "b": 5, "pool": (3, 6, 3, 1, 6), "coin": "heads"}
+
+
+def value_of(text, **names):
+    game = game_from(f"{DICE}[turn]\nscore = '''{text}'''")
+    return game.parts[0].rules.score(TABLE | names)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("a / b", Fraction(2, 5)),
+        ("0.1 + 0.2 == 0.3", 1),
+        ("-b // a", -3),
+        ("-b % 3", 1),
+        ("b % -3", -1),
+        ("-a ** 2", -4),
+        ("a ** 3 ** 2", 512),
+        ("a ** -2", Fraction(1, 4)),
+        ("round(b / a)", 3),
+        ("round(-b / a)", -3),
+        ("round(b / 3, 2)", Fraction(167, 100)),
+        ("floor(-b / a) + ceil(b / a)", 0),
+        ("1 < a < b <= 5", 1),
+        ("1 < b < a", 0),
+        ("(a < b) + (a == 2) * 10", 11),
+        ("a in (1, 2) and b not in [5]", 0),
+        ("6 in pool and 2 not in pool", 1),
+        ("a == 2 or 1 / (a - 2) > 0", 1),
+        ("7 if coin == 'Heads' else 8", 7),
+        ("sum(pool, a)", 21),
+        ("max(pool) - min(pool, b)", 5),
+        ("highest(pool, 3) + lowest(pool, 2) * 10", 33),
+        ("highest(pool, 6)", 0),
+        ("sum_highest(pool, 3) + sum_lowest(pool, 2) * 100", 415),
+        ("count(pool, 3, 6) + at_least(pool, 3) * 10", 44),
+        ("commonest(pool) * 100 + most_alike(pool) * 10 + distinct(pool)", 623),
+        ("size(pool)", 5),
+    ],
+)
+def test_meaning(text, value):
+    assert value_of(text) == value
+
+
+@pytest.mark.parametrize(
+    ("habit", "plain"),
+    [
+        ("a = 2", "a == 2"),
+        ("a <> b", "a != b"),
+        ("=ABS(a - b)", "abs(a - b)"),
+        ("IF(AND(a < b, NOT(a = 1)), 4, 0)", "4 if a < b and not a == 1 else 0"),
+        ("a = 1 OR b = 5", "a == 1 or b == 5"),
+        ("MOD(b, a)", "b % a"),
+        ("coin == ‘heads’", "coin == 'heads' "),
+        ("a ≤ b − 3", "a <= b - 3"),
+    ],
+)
+def test_spreadsheet_habits_are_accepted(habit, plain):
+    trees = [
+        game_from(f"{DICE}[turn]\nscore = '''{t}'''").parts[0].rules.score for t in (habit, plain)
+    ]
+    assert trees[0] == trees[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("__import__('os').getcwd()", "not allowed"),
+        ("open('x')", "unknown function 'open'"),
+        ("a.real", "not allowed"),
+        ("[x for x in pool]", "not allowed"),
+        ("(lambda: 1)()", "not allowed"),
+        ("f'{a}' ", "not allowed"),
+        ("a ^ 2", r"write \*\*"),
+        ("9**9**9", "15 digits"),
+        ("1e999", "too large"),
+        ("pool + 1", "use a function such as sum"),
+        ("highest(a)", "name dice that have a count"),
+        ("highest(pool, a)", "can change during play"),
+        ("coin == 'head' ", "did you mean 'heads'"),
+        ("coin + 1", "compare it with a word"),
+        ("abs(a", "brackets"),
+        ("a =< b", "write <= or >="),
+        ("a && b", "as words"),
+        ("abz(a)", "did you mean 'abs'"),
+        ("abs(a, b)", "has 2 arguments"),
+        ("previous(a)", "a variable"),
+        ("-" * 100 + "a", "nested"),
+        ("a+" * 600 + "a", "characters"),
+    ],
+)
+def test_refusals(text, said):
+    with pytest.raises(InputError, match=said):
+        value_of(text)
+
+
+def test_a_fault_names_the_dice():
+    with pytest.raises(InputError, match=r"turn\.score: .* divides by zero when a = 5, b = 5"):
+        value_of("1 / (a - b)", a=5)
+
+
+def test_a_power_cannot_run_away_during_play():
+    with pytest.raises(InputError, match="15 digits"):
+        value_of("b ** (b ** 9)")

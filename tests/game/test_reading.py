@@ -1,0 +1,227 @@
+import contextlib
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicebook import InputError
+from dicebook.game import Source, load_game, read_game, readings, templates
+from dicebook.game.place import key_lines
+from tests.games import ONE_DIE, game_from
+
+DIFFERENCE = templates()["difference"].read_text(encoding="utf-8")
+
+
+def line_of(text, fragment):
+    return text[: text.index(fragment)].count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        (
+            'score = "difference"',
+            'score = "diference"',
+            "turn.score: unknown name 'diference'; did you mean 'difference'?",
+        ),
+        (
+            "\"nearer == 'B'\"",
+            "\"nearer == 'C'\"",
+            "strategies.nearest.rules[3].when: 'nearer' is never 'C'",
+        ),
+        (
+            '["both", "chase"]',
+            '["both", "chaise"]',
+            "parts[3].players[2]: unknown strategy 'chaise'; did you mean 'chase'?",
+        ),
+        (
+            "weight = 30",
+            "wieght = 30",
+            "parts[2].wieght: unknown key 'wieght'; did you mean 'weight'?",
+        ),
+        ('b = { sides = "sides"', "b = { sides = 1", "dice.b.sides: 1 is out of range"),
+        ('b = { sides = "sides"', 'b = { sides = "low"', "must be a fixed number"),
+        ('middle = "(sides + 1) / 2"', 'middle = "middle + 1"', "go in a circle"),
+        ('label = "double"', 'label = "Stop"', "already stands for something else"),
+        ('title = "The difference game"', "title = “The game”", "curly quotes"),
+        ('score = "difference"', "score = difference", "put words and expressions in quotes"),
+        ("format = 1", "format = 2", "install a newer dicebook"),
+        ("weight = 10", 'name = "Win1"', "looks like a cell address"),
+        ("weight = 10", "goal = 50", "both rounds and a goal"),
+        (
+            '{ when = "difference > low", stop = true }',
+            '{ when = "difference > low" }',
+            "either stop or roll",
+        ),
+    ],
+)
+def test_a_mistake_gets_its_line_key_and_fix(old, new, said):
+    with pytest.raises(InputError) as caught:
+        read_game(Source("mine", "mine.toml", DIFFERENCE.replace(old, new)))
+    assert re.match(rf"mine\.toml, line {line_of(DIFFERENCE, old)}\b", str(caught.value))
+    assert said in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.encode("utf-16-le"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace(" = ", "\xa0= ").encode(),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, save):
+    clean = load_game("de-mere")
+    (tmp_path / "de-mere.toml").write_bytes(save(clean.source.text))
+    saved = load_game(tmp_path / "de-mere.toml")
+    assert replace(saved, source=clean.source) == clean
+    assert saved.title == "De Méré's wagers"
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"reroll": 1}, "did you mean 'rerolls'?"),
+        ({"rerolls": "lots"}, "'unlimited' or a whole number"),
+        ({"rerolls": -1}, "out of range"),
+        ({"sides": 1}, "from 2 to 100"),
+        ({"sides": 6.5}, "a whole number"),
+        ({"standings": "roundstart"}, "did you mean 'round-start'?"),
+        ({"low": "two"}, "give a number"),
+    ],
+)
+def test_a_bad_setting_is_blamed_on_the_option(changes, said):
+    with pytest.raises(InputError) as caught:
+        load_game("difference", changes)
+    assert str(caught.value).startswith("--set ")
+    assert said in str(caught.value)
+
+
+def test_settings_reach_the_dice_the_limit_and_the_prose():
+    game = load_game("difference", {"sides": 8, "rerolls": 2, "low": 3}, rounds=7)
+    part = game.parts[0]
+    assert (len(part.rules.dice[0].faces), part.rules.most_rolls, part.rounds) == (8, 3, 7)
+    assert "8 sides" in game.rules_text
+    assert "3 or less" in part.players[0].text
+
+
+def test_the_readings_include_the_one_in_force():
+    found = [settings for settings, _ in readings(load_game("difference", {"rerolls": 3}))]
+    assert len(found) == 6
+    assert {"rerolls": 3, "standings": "current"} in found
+
+
+def test_rounds_leave_a_series_of_short_games_alone_if_another_part_has_rounds():
+    text = f"format = 1\n{ONE_DIE}[turn]\nscore='die'\n[[parts]]\n[[parts]]\nrounds=5\ngames=9"
+    game = read_game(Source("test", "test.toml", text, rounds=20))
+    assert [part.rounds for part in game.parts] == [20, 5]
+
+
+def test_the_shortest_game_gets_a_part_a_strategy_and_figures():
+    game = game_from(f"{ONE_DIE}[turn]\nscore = 'die'")
+    assert [figure.name for figure in game.figures] == ["Part1_Total", "Part1_Average"]
+
+
+def test_values_may_be_written_in_any_order():
+    values = "[turn.values]\nlast = 'first * 2'\nfirst = 'die + 1'"
+    game = game_from(f"{ONE_DIE}[turn]\nscore = 'last'\n{values}")
+    assert [each.name for each in game.parts[0].rules.quantities] == ["first", "last"]
+
+
+def test_key_lines_sees_through_strings_comments_and_nested_lists():
+    text = 'a = """\nb = 1 # [c]\n"""\n[[t]]\n"k.1".x = [ # ]\n'
+    text += " 1.5,\n { y = '}' },\n]\n[[t]]\n[t.u]\nv = 2"
+    lines = key_lines(text)
+    assert ("b",) not in lines
+    assert lines["t", 0, "k.1", "x", 1, "y"] == 7
+    assert lines["t", 1, "u", "v"] == 11
+
+
+SCRAPS = [
+    "",
+    '"',
+    "'",
+    "[",
+    "]",
+    "{",
+    "}",
+    "=",
+    ",",
+    ".",
+    "\n",
+    "#",
+    "0",
+    "-1",
+    "1e400",
+    "nan",
+    "true",
+]
+SCRAPS += [
+    "[]",
+    "{}",
+    '""',
+    "1979-05-27",
+    "9" * 30,
+    "(",
+    "**",
+    "/ 0",
+    "dice",
+    "é",
+    "\\",
+    "\x00",
+    " ",
+]
+TOKEN = re.compile(r'"[^"\n]*"|\w+|\S')
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(sorted(templates())), st.randoms(use_true_random=False))
+def test_any_damage_gives_a_game_or_one_clear_error(name, rng):
+    text = templates()[name].read_text(encoding="utf-8")
+    for _ in range(rng.randint(1, 2)):
+        tokens = list(TOKEN.finditer(text))
+        hit = rng.choice(tokens)
+        scrap = rng.choice(SCRAPS) if rng.random() < 0.6 else rng.choice(tokens)[0]
+        text = text[: hit.start()] + scrap + text[hit.end() :]
+    try:
+        assert read_game(Source(name, "fuzz.toml", text)).parts
+    except InputError as error:
+        assert error.place.startswith("fuzz.toml")
+        assert error.cause
+        assert error.fix
+
+
+WORDS = [
+    "die",
+    "roll",
+    "1",
+    "0.5",
+    "'x'",
+    "(",
+    ")",
+    ",",
+    "+",
+    "/",
+    "**",
+    "<",
+    "==",
+    "in",
+    "if",
+    "else",
+]
+WORDS += ["not", "and", "max", "count", "round", "highest", "previous", "-", "=", "None", "[", "]"]
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(WORDS), max_size=9))
+def test_any_expression_gives_a_number_or_one_clear_error(words):
+    with contextlib.suppress(InputError):
+        score = game_from(f'{ONE_DIE}[turn]\nscore = "{" ".join(words)}"').parts[0].rules.score
+        assert score({"die": 3, "roll": 1, "round": 1}).denominator >= 1

@@ -1,0 +1,15 @@
+"""Small games written in a test."""
+
+from dicebook.game import Source, read_game
+
+ONE_DIE = "[dice]\ndie = { sides = 6 }\n"
+
+
+def game_from(text, **changes):
+    return read_game(Source("test", "test.toml", f"format = 1\n{text}", changes))
+
+
+def game_file(folder, text, name="game.toml"):
+    path = folder / name
+    path.write_text(f"format = 1\n{text}", encoding="utf-8")
+    return path

@@ -1,0 +1,88 @@
+import re
+from pathlib import Path
+
+import pytest
+import reportlab
+from pypdf import PdfReader
+
+import dicebook
+
+SMALL = {"rounds": 12, "settings": {"rerolls": 1}}
+
+
+def text_of(path):
+    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+
+def test_the_assignments_report(built):
+    run = built()
+    report = PdfReader(run.files[2])
+    first, whole = " ".join(report.pages[0].extract_text().split()), text_of(run.files[2])
+    assert len(report.pages) == 4
+    assert f"Total score {run.figures['Part1_Total']} 2200/9 = 244.44 208 to 280" in first
+    assert f"Player 2: Total score {run.figures['Part3_P2_Total']} 220.71" in first
+    for fact in ("75.5%", "34/13", "=RANDBETWEEN(1,6)", "208.65", "--seed 1", "Page 4"):
+        assert fact in whole
+    assert re.search(r'=IF\(\w+=\w+,"double",IF\(\w+<=Input_low', whole)
+    assert {"The answers", "Part 3: two players", "Key formulas"} <= {
+        e.title for e in report.outline
+    }
+    assert not any(page.images for page in report.pages)
+
+
+def test_an_upset_is_explained_and_an_expected_win_is_not(built):
+    said = {}
+    for seed in range(1, 12):
+        run = built(seed=seed, **SMALL)
+        gap = run.figures["Part3_P1_Total"] - run.figures["Part3_P2_Total"]
+        if gap:
+            said[gap > 0] = text_of(run.files[2])
+        if len(said) == 2:
+            break
+    assert "Player 1 won this run" in said[True]
+    assert "The two differ" not in said[True]
+    assert "Player 2 won this run" in said[False]
+    assert "player 1's strategy is the more effective" in said[False]
+    assert "The two differ" in said[False]
+
+
+@pytest.mark.parametrize(("paper", "width"), [("letter", 612), ("a4", 595)])
+def test_paper(built, paper, width):
+    assert round(PdfReader(built(paper=paper, **SMALL).files[2]).pages[0].mediabox.width) == width
+
+
+def test_an_authors_name_is_printed_as_typed(built):
+    author = "Łukasz Ωμέγα Жук <b> & <img src='x'/>"
+    run = built(author=author, **SMALL)
+    assert author in text_of(run.files[2])
+    assert run.warnings == []
+
+
+def test_a_missing_letter_gets_a_warning_until_a_font_has_it(built):
+    font = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
+    without = built(author="Li 王", **SMALL)
+    assert "Li ?" in text_of(without.files[2])
+    assert "王" in without.warnings[0]
+    assert "--font" in without.warnings[0]
+    assert built(author="Li 王", font=font, **SMALL).warnings == without.warnings
+
+
+def test_the_pig_study(built):
+    whole = text_of(built("pig").files[2])
+    assert "The best is n = 5 (average turns a game: 13.6235" in whole
+    assert "The best is k = 19 (average turns a game: 13.0175" in whole
+    assert "could not tell it apart from 19" in whole
+    assert re.search(r"dips at k = [\d, ]*16, 19, 24, 33", whole)
+    for fact in ("the waves shrink", "15 0.0837191", "62.45%", "12.5452", "53.06%", "58.74%"):
+        assert fact in whole
+    assert "Playing card" in PdfReader(built("pig").files[2]).pages[-1].extract_text()
+
+
+def test_the_handout(tmp_path):
+    _, assignment, key = dicebook.handout(out=tmp_path, seed=1, due="3 <March>").files
+    sheet, answers = text_of(assignment), text_of(key)
+    for fact in ("Due: 3 <March>", "(60%)", "no limit on re-rolls", '=IF(A2>3,"high","low")'):
+        assert fact in sheet
+    assert "244" not in sheet
+    for fact in ("22/9", "79/36", "221.74", "(208 to 280)", "23.81% 25.00% 35.42% 38.78%"):
+        assert fact in answers

@@ -1,0 +1,87 @@
+"""`report` and `verify` on workbooks that have been through an app."""
+
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+from pypdf import PdfReader
+
+import dicebook
+from tests.oracles import recalculate_in_ironcalc, resave_in_libreoffice, stored_values
+
+FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "format-1"
+
+
+def cell_named(book, name):
+    ((sheet, cell),) = book.defined_names[name].destinations
+    return book[sheet][cell]
+
+
+def figures_in(path, values, names):
+    book = openpyxl.load_workbook(path)
+    cells = {name: cell_named(book, name) for name in names}
+    return {name: values[c.parent.title, c.row, c.column] for name, c in cells.items()}
+
+
+def test_a_roll_saved_with_a_changed_input_gets_its_report(built, tmp_path):
+    book = openpyxl.load_workbook(built(rounds=10, author="Ada").files[0])
+    cell_named(book, "Input_low").value = 1
+    book.save(tmp_path / "mine.xlsx")
+    (saved,) = resave_in_libreoffice([tmp_path / "mine.xlsx"], tmp_path / "saved")
+    before = saved.read_bytes()
+    done = dicebook.report(saved, out=saved.parent)
+    report, recorded = done.files
+    assert (report.name, recorded.name) == ("mine.pdf", "mine-recorded.xlsx")
+    assert saved.read_bytes() == before
+    assert done.figures == pytest.approx(figures_in(saved, stored_values(saved), done.figures))
+    assert done.figures == pytest.approx(
+        figures_in(recorded, recalculate_in_ironcalc(recorded), done.figures)
+    )
+    assert done.expected["Part1_Average"].value == pytest.approx(30 / 13)
+    assert "Ada" in PdfReader(report).pages[0].extract_text()
+
+
+def test_a_workbook_with_no_stored_values_is_named_as_such(small, tmp_path):
+    openpyxl.load_workbook(small.files[0]).save(tmp_path / "bare.xlsx")
+    with pytest.raises(dicebook.InputError, match="save"):
+        dicebook.report(tmp_path / "bare.xlsx", out=tmp_path)
+
+
+def test_a_typed_in_score_gets_no_report(small, tmp_path):
+    book = openpyxl.load_workbook(small.files[0])
+    cell_named(book, "Part1_Scores")[3][0].value = 9
+    book.save(tmp_path / "typed.xlsx")
+    (saved,) = resave_in_libreoffice([tmp_path / "typed.xlsx"], tmp_path / "saved")
+    with pytest.raises(dicebook.CheckError, match=r"do not follow from its dice.*F13"):
+        dicebook.report(saved, out=tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_report_never_replaces_its_input_or_another_workbooks_report(small, tmp_path):
+    shutil.copytree(small.files[0].parent, tmp_path / "out")
+    other = dicebook.report(small.files[0], out=tmp_path / "out")
+    assert other.files[0].name == "difference-saved.pdf"
+    recorded = Path(shutil.copy(small.files[1], tmp_path))
+    assert [file.name for file in dicebook.report(recorded, out=tmp_path).files] == [
+        "difference.pdf"
+    ]
+    assert recorded.read_bytes() == small.files[1].read_bytes()
+
+
+def test_files_of_format_1_still_open(tmp_path):
+    assert dicebook.solve(FORMAT_1 / "game.toml").figures["Solo_Average"].value == pytest.approx(
+        4.25
+    )
+    assert dicebook.verify(FORMAT_1 / "game.xlsx", seed=1).passed
+    figures = dicebook.report(FORMAT_1 / "game.xlsx", out=tmp_path).figures
+    stored = stored_values(FORMAT_1 / "game.xlsx")
+    assert figures == pytest.approx(figures_in(FORMAT_1 / "game.xlsx", stored, figures))
+
+
+def test_a_workbook_of_a_newer_format_asks_for_a_newer_dicebook(tmp_path):
+    book = openpyxl.load_workbook(FORMAT_1 / "game.xlsx")
+    book["dicebook"]["A2"] = book["dicebook"]["A2"].value.replace('"format":1', '"format":2', 1)
+    book.save(tmp_path / "newer.xlsx")
+    with pytest.raises(dicebook.InputError, match="install a newer dicebook"):
+        dicebook.verify(tmp_path / "newer.xlsx")

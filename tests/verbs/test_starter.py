@@ -1,0 +1,57 @@
+import openpyxl
+import pytest
+from openpyxl.formula.translate import Translator
+
+import dicebook
+from tests.oracles import recalculate_in_ironcalc
+
+FIGURES = {"Total": "=SUM({})", "Average": "=AVERAGE({})", "Zeros": "=COUNTIF({},0)"}
+
+
+def fill_in(starter, path):
+    """Do as the starter says: fill each worked row down, and write the figures."""
+    book = openpyxl.load_workbook(starter)
+    for who in ("Part1", "Part2", "Part3_P1", "Part3_P2"):
+        ((name, scores),) = book.defined_names[f"{who}_Scores"].destinations
+        sheet, (first, *rest) = book[name], (row[0].row for row in book[name][scores])
+        for cell in (each for each in sheet[first] if each.data_type == "f"):
+            formula = Translator(cell.value, cell.coordinate)
+            for row in rest:
+                sheet.cell(row, cell.column, formula.translate_formula(row_delta=row - first))
+        for figure, formula in FIGURES.items():
+            write(book, f"{who}_{figure}", formula.format(f"'{name}'!{scores}"))
+    write(book, "Part3_P1_Higher", "=SUMPRODUCT(--(Part3_P1_Scores>Part3_P2_Scores))")
+    book.save(path)
+    return path
+
+
+def write(book, name, formula):
+    ((sheet, cell),) = book.defined_names[name].destinations
+    book[sheet][cell] = formula
+
+
+def hints(path):
+    values = recalculate_in_ironcalc(path)
+    return [v for (sheet, _, column), v in values.items() if (sheet, column) == ("Start here", 3)][
+        1:
+    ]
+
+
+@pytest.mark.parametrize("settings", [{}, {"rerolls": 1, "standings": "round-start"}])
+def test_a_starter_passes_once_filled_in_and_not_before(tmp_path, settings):
+    starter = dicebook.handout(out=tmp_path, seed=1, settings=settings).files[0]
+    untouched = dicebook.check(starter, out=tmp_path)
+    assert not any(part.verdict == "right" for part in untouched.books[0].parts)
+    assert dicebook.check(fill_in(starter, tmp_path / "done.xlsx"), out=tmp_path).passed
+
+
+def test_the_hints_follow_the_students_progress(tmp_path):
+    starter = dicebook.handout(out=tmp_path, seed=1, settings={"rerolls": 1}).files[0]
+    assert all("Fill in every row" in hint for hint in hints(starter) if hint != "Hint")
+    book = openpyxl.load_workbook(fill_in(starter, tmp_path / "done.xlsx"))
+    for name, entry in {"Total": "=1", "Average": None, "Zeros": "many"}.items():
+        write(book, f"Part1_{name}", entry)
+    write(book, "Part2_Total", 230)
+    book.save(tmp_path / "done.xlsx")
+    said = " ".join(hints(tmp_path / "done.xlsx"))
+    assert all(hint in said for hint in ("Far from usual", "To do", "be a number", "Believable"))

@@ -1,0 +1,114 @@
+"""Excel's rules for a file, which LibreOffice forgives and XlsxWriter does not check."""
+
+import re
+import zipfile
+from xml.etree import ElementTree
+
+import openpyxl
+import openxml_audit
+import pytest
+from pypdf import PdfReader
+
+import dicebook
+from dicebook.game import templates
+from tests.games import ONE_DIE, game_file
+
+SMALLER = {
+    "difference": {"rounds": 3},
+    "pig": {"settings": {"goal": 12}, "games": 100},
+    "two-dice-pig": {"settings": {"goal": 12, "k": 5}, "games": 100},
+}
+MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+ADDRESS = re.compile(r"([A-Z]{1,3}\d+|R\d*C?\d*|C\d*)(_|$)", re.IGNORECASE)
+
+
+def depth(formula):
+    brackets = re.sub(r'"[^"]*"|[^()"]', "", formula)
+    return max((brackets[:at].count("(") * 2 - at for at in range(len(brackets))), default=0)
+
+
+def assert_excel_could_open(path):
+    with zipfile.ZipFile(path) as archive:
+        assert archive.testzip() is None
+        parts = {name: ElementTree.fromstring(archive.read(name)) for name in archive.namelist()}
+    workbook = parts["xl/workbook.xml"]
+    sheets = [sheet.get("name") for sheet in workbook.iter(f"{MAIN}sheet")]
+    assert len({name.lower() for name in sheets}) == len(sheets)
+    assert all(re.fullmatch(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')", name) for name in sheets)
+    assert "history" not in map(str.lower, sheets)
+    for name in (each.get("name") for each in workbook.iter(f"{MAIN}definedName")):
+        assert re.fullmatch(r"[A-Za-z_][\w.]{0,254}", name)
+        assert not ADDRESS.match(name)
+    cells = [c for part in parts.values() for c in part.iter(f"{MAIN}c")]
+    formulas = [cell for cell in cells if cell.find(f"{MAIN}f") is not None]
+    assert all(cell.get("t") == "str" or float(cell[1].text) < 1e15 for cell in formulas)
+    for formula in {re.sub(r"\d+", "1000", cell[0].text) for cell in formulas}:
+        assert len(formula) <= 8192
+        assert depth(formula) <= 64
+        assert all(len(text) <= 255 for text in re.findall(r'"([^"]*)"', formula))
+    assert openxml_audit.OpenXmlValidator().validate(path).errors == []
+
+
+@pytest.mark.parametrize("name", templates())
+def test_a_template_builds_into_files_that_keep_excels_rules(built, name):
+    live, recorded, report = built(name, **SMALLER.get(name, {"rounds": 5})).files
+    assert_excel_could_open(live)
+    assert_excel_could_open(recorded)
+    assert "How this was checked" in "".join(
+        page.extract_text() for page in PdfReader(report).pages
+    )
+
+
+def test_the_starter_keeps_excels_rules(tmp_path):
+    assert_excel_could_open(dicebook.handout(out=tmp_path, seed=1, rounds=5).files[0])
+
+
+AWKWARD = f"""
+title = "=1+1 <b>D&D</b> Sheet1!A1"
+rules = "<r><t>x</t></r>"
+[words]
+stop = 'say "when" 100%'
+roll = "*"
+score = "#N/A"
+{ONE_DIE}
+[turn]
+variables.total = {{ next = "total + die", label = "http://example.org" }}
+ends = [{{ when = "die == 1", score = 0, label = "#DIV/0!" }}]
+score = "total"
+[strategies]
+go = [{{ when = "total < 5", roll = true }}]
+[[parts]]
+title = "History"
+rounds = 9
+[[parts]]
+title = "'It's [a]/b*?' a title that is far too long for a tab"
+rounds = 9
+[[parts]]
+title = "summary"
+goal = 5
+games = 2
+"""
+
+
+def test_a_game_files_text_stays_text(tmp_path):
+    live, _, report = dicebook.build(
+        game_file(tmp_path, AWKWARD), out=tmp_path, seed=1, author="=HYPERLINK(1)"
+    ).files
+    assert_excel_could_open(live)
+    book = openpyxl.load_workbook(live)
+    title, byline = book["Summary"]["A1"], book["Summary"]["A2"]
+    assert (title.value, title.data_type) == ("=1+1 <b>D&D</b> Sheet1!A1", "s")
+    assert (byline.value, byline.data_type) == ("=HYPERLINK(1) · Seed 1", "s")
+    assert book["Summary"]["H4"].value == "<r><t>x</t></r>"
+    assert not any(cell.hyperlink for sheet in book for row in sheet.iter_rows() for cell in row)
+    assert "=1+1 <b>D&D</b> Sheet1!A1" in PdfReader(report).pages[0].extract_text()
+    assert dicebook.verify(live, seed=1).passed
+
+
+def test_a_sheet_past_the_limits_is_refused(tmp_path):
+    with pytest.raises(dicebook.InputError, match=r"parts\[1\].* formulas"):
+        dicebook.build(out=tmp_path, rounds=10_000, settings={"low": 5})
+    wordy = " or ".join(["commonest(dice) == 1"] * 3)
+    text = f"[dice]\ndice = {{ sides = 2, count = 20 }}\n[turn]\nscore = '{wordy}'"
+    with pytest.raises(dicebook.InputError, match="8,192 characters"):
+        dicebook.build(game_file(tmp_path, text), out=tmp_path)
