@@ -1,0 +1,54 @@
+"""Run the manual: its game files, its commands and its Python, each page in a folder of its own."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import dicebook
+from dicebook.cli import run
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```\n(?:\n(.*?)$)?", re.MULTILINE | re.DOTALL)
+
+
+def has_examples(page):
+    return re.search(r"^(dicebook |```python)", page.read_text(encoding="utf-8"), re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+def test_a_pages_examples_run(page, built, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    # What a reader has after the README's first command, and a folder of hand-ins.
+    shutil.copytree(built().files[0].parent, "out")
+    Path("hand-ins").mkdir()
+    shutil.copy(built(settings={"rerolls": 1}).files[0], "hand-ins")
+    for language, code, after in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if language == "toml":
+            name, continued = re.match(r"# ([\w.-]+)(, continued)?", code).groups()
+            with Path(name).open("a" if continued else "w", encoding="utf-8") as file:
+                file.write(code)
+        elif language == "python":
+            exec(code, {})
+        for line in re.findall(r"^dicebook (.*)", code, re.MULTILINE):
+            assert run(shlex.split(line, comments=True)) == 0, line
+            printed = capsys.readouterr().out
+            assert all(fraction in printed for fraction in re.findall(r"`(\d+/\d+)`", after))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    text = page.read_text(encoding="utf-8")
+    links = re.findall(r'\]\(([^)#:]+)[)#]|src="([^"]+)"', text)
+    assert [link for link in map("".join, links) if not (page.parent / link).exists()] == []
+
+
+def test_the_manual_names_every_template_and_public_name():
+    gallery, commands = (
+        (ROOT / "docs" / f"{p}.md").read_text("utf-8") for p in ("gallery", "commands")
+    )
+    assert all(f"| `{name}` |" in gallery for name in dicebook.list_games())
+    assert all(f"`{name}`" in commands for name in set(dicebook.__all__) - {"__version__"})
