@@ -1,11 +1,14 @@
 """Each function on a fixed sheet, by both of the ways that the engine has of calculating."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from dicebook.evaluator import Calculator, ErrorValue
+from dicebook.evaluator.engine.compiler import DRAWS
 from dicebook.evaluator.functions import FUNCTIONS
+from dicebook.evaluator.functions.position import MEASURES
 from tests.evaluator.books import at, column, make_book, recalculate, rng, same, save
 from tests.oracles import recalculate_in_libreoffice
 
@@ -252,3 +255,10 @@ def test_an_array_formula_of_one_cell(formula, expected):
 def test_a_wildcard_with_many_stars_is_quick_to_fail():
     run = recalculate({"A1": "a" * 5000, "B1": f'=COUNTIF(A1,"{"*a" * 60}b")'})
     assert run.value(at("B1")) == 0
+
+
+def test_the_manual_lists_every_function():
+    page = (Path(__file__).parents[2] / "docs" / "recalc.md").read_text(encoding="utf-8")
+    table = page[page.index("| Family |") : page.index("TEXT takes")]
+    listed = set(re.findall(r"(?<= )[A-Z][A-Z0-9.]*(?=,| \|)", table))
+    assert listed == {*FUNCTIONS, *DRAWS, *MEASURES}
