@@ -8,17 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from dicebook.exact.solution import TurnLaw
-from dicebook.game.model import Part
+from dicebook.game.model import Part, Sweep
 from dicebook.play.codes import Column, as_floats
 from dicebook.play.games import Games
 from dicebook.play.limits import TURN, TooLarge
-from dicebook.play.mass import Tally, wins_and_ties
+from dicebook.play.mass import Tally, simulate_sweep, wins_and_ties
 from dicebook.play.rollers import DirectRoller, Roller
 from dicebook.play.seat import Seat
 from dicebook.progress import Progress
 from dicebook.results import Answer, Chances, Estimate, FigureAnswer, Odds, PartAnswer
 
-_TURNS, _PROBE_TURNS = 1_000_000, 100_000
+_TURNS, _SWEEP_TURNS, _PROBE_TURNS = 1_000_000, 3_000_000, 100_000
 _MOST_GAMES, _FEWEST_GAMES = 50_000, 400
 _RACE_ROUNDS = 25
 """A guess, which only sets the number of games."""
@@ -31,6 +31,7 @@ def _games(part: Part, turns: int) -> int:
     return max(_FEWEST_GAMES, min(_MOST_GAMES, turns // each))
 
 
+@lru_cache(maxsize=16)
 def sample_part(part: Part, reason: TooLarge, progress: Progress) -> PartAnswer:
     rng, games = np.random.default_rng(0), _games(part, _TURNS)
     kind = DirectRoller if reason.what == TURN else Roller
@@ -62,6 +63,11 @@ def sample_part(part: Part, reason: TooLarge, progress: Progress) -> PartAnswer:
         Odds(tuple(wins), tie) if part.is_match else None,
         f"These answers come from {games:,} simulated games, because {reason}.",
     )
+
+
+def sample_sweep(sweep: Sweep, progress: Progress) -> list[Answer]:
+    games = _games(sweep.part, _SWEEP_TURNS // len(sweep.values))
+    return list(map(simulated, simulate_sweep(sweep, games, np.random.default_rng(0), progress)))
 
 
 def simulated(estimate: Estimate) -> Answer:

@@ -1,6 +1,6 @@
 """One figure for each value of an input, and the chances of sums of dice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -8,6 +8,8 @@ from functools import reduce
 import numpy as np
 
 from dicebook.exact.answers import answer, expectations, shown
+from dicebook.exact.sampled import sample_sweep
+from dicebook.exact.solve import solve
 from dicebook.exact.spread import Spread, add, spread_of
 from dicebook.exact.standings import SCORED, SWEPT, Standings
 from dicebook.exact.together import NEGLIGIBLE, trapped_race
@@ -24,19 +26,27 @@ from dicebook.results import Answer, SweepAnswer
 
 def solve_sweep(sweep: Sweep, progress: Progress = silent) -> SweepAnswer:
     """The figure's expectation at each value; in a solo race, the scoring turns too."""
-    step, part = f"Solving {sweep.title}", replace(sweep.part, figures=(sweep.figure,))
+    step, part = f"Solving {sweep.title}", sweep.part
     progress(step, 0.0)
     races = _races(sweep, sweep.values) if part.goal and not part.is_match else []
     if races and sweep.figure.expression.tree == Name("turns", Kind.NUMBER):
         times = 1 if sweep.figure.is_mean else part.games
         exact = [answer(times * turns.value, times * (turns.tolerance or 0)) for turns, _ in races]
     else:
-        exact = []
-        for done, value in enumerate(sweep.values):
-            progress(step, done / len(sweep.values))
-            exact.append(expectations(part.with_inputs({sweep.input: value}))[sweep.figure.name])
+        exact = list(_one_by_one(sweep, step, progress))
     progress(step, 1.0)
     return SweepAnswer(exact, scoring_turns=[shown(scoring) for _, scoring in races])
+
+
+def _one_by_one(sweep: Sweep, step: str, progress: Progress) -> Iterator[Answer]:
+    """From the first value that is too large to solve, the rest are simulated together."""
+    for done, value in enumerate(sweep.values):
+        progress(step, done / len(sweep.values))
+        part = replace(sweep.part, figures=(sweep.figure,)).with_inputs({sweep.input: value})
+        if isinstance(solve(part), TooLarge):
+            yield from sample_sweep(replace(sweep, values=sweep.values[done:]), progress)
+            return
+        yield expectations(part)[sweep.figure.name]
 
 
 def _races(sweep: Sweep, values: Sequence[int]) -> list[tuple[Answer, Spread]]:

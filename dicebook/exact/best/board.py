@@ -26,6 +26,7 @@ TOLERANCE = 1e-9
 MOST_WORK = 200_000_000
 """Standings times the size of a turn's network, in one pass over the whole game."""
 _MOST_STANDINGS = 250_000
+_FARTHEST = 400
 _CELLS_AT_ONCE = 1_500_000
 
 Worth = Callable[[Matrix, Matrix], Matrix]
@@ -201,7 +202,7 @@ def check_work(work: float) -> None:
 def widening(solve: Callable[[int], tuple[float, bool, Result]], reach: int) -> Result:
     """Double how far a solver looks until its value settles, or it has left nothing out."""
     last = np.inf
-    while reach <= limits.ROLLS:
+    while reach <= _FARTHEST:
         value, is_cut, result = solve(reach)
         if not is_cut or abs(value - last) < TOLERANCE:
             return result

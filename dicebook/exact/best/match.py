@@ -11,6 +11,7 @@ import numpy as np
 from dicebook.exact.answers import answer
 from dicebook.exact.best.board import (
     TOLERANCE,
+    BestTurn,
     Board,
     FreePlayer,
     Plan,
@@ -72,10 +73,13 @@ class _Match:
         self.rules, self.rounds, self.seat = part.rules, part.rounds or 1, seat
         self.player = FreePlayer(part.rules, reach)
         self.rival = TurnTable(Seat(replace(part, figures=()), 1 - seat))
+        # Finding the rival's scores takes a while, so a match that is too long is refused first.
+        self._check_length(self.player.turn(Board(self.player.unit(), range(1))))
         scores = list(solved(part).turns[1 - seat].scores)
         self.unit = self.player.unit(scores)
         self.by_lead = not self.player.reads and self.rival.seat.batch.needs_only_lead
-        own = self.player.turn(Board(self.unit, range(1))).scores
+        self._check_length(turn := self.player.turn(Board(self.unit, range(1))))
+        own = turn.scores
         self.widest = max(int(np.abs(own).max()), *(abs(score // self.unit) for score in scores), 1)
         self.columns: dict[int, dict[int, float]] = {}
         self._known: tuple[range, _Rival] | None = None
@@ -83,12 +87,13 @@ class _Match:
         steps = [(True, False), (False, True)][:: 1 - 2 * seat]
         self.steps = [(True, True)] if part.rules.round_start else steps
 
+    def _check_length(self, turn: BestTurn) -> None:
+        leads = _LEADS_IN_DOUBT * int(np.abs(turn.scores).max()) * sqrt(self.rounds)
+        check_work(self.rounds * leads * turn.work)
+
     def solve(self) -> float:
         steps = [(round_, *step) for round_ in range(1, self.rounds + 1) for step in self.steps]
         boards = [] if self.by_lead else self._boards(steps)
-        if self.by_lead:
-            leads = _LEADS_IN_DOUBT * self.widest * sqrt(self.rounds)
-            check_work(self.rounds * leads * self.player.opening.network.work)
         chance: Chance = self._final
         doubt = range(-1, 2)
         for number, (round_, mine, theirs) in reversed(list(enumerate(steps))):

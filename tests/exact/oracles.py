@@ -1,0 +1,159 @@
+"""Answers found the slow and obvious way, to hold the solver against."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import count, product
+from pathlib import Path
+
+from dicebook.game import Source, load_game, read_game
+from dicebook.play.reference import best_other
+from dicebook.play.turn import Fate, Standing, Turn
+
+GAMES = Path(__file__).parent / "games"
+NEGLIGIBLE = 1e-13
+
+
+def small_game(name, rounds=None, **changes):
+    return load_game(GAMES / f"{name}.toml", changes, rounds)
+
+
+def game_of(text, rounds=None, **changes):
+    changes = {name: str(value) for name, value in changes.items()}
+    return read_game(Source("mine", "mine.toml", f"format = 1\n{text}", changes, rounds))
+
+
+# The difference game and Pig, written directly. These share nothing with the game files.
+
+
+def difference_turn(move, rerolls, sides=6):
+    """The chance of each score, where move(a, b) names the dice to roll again."""
+    faces = range(1, sides + 1)
+    scores, table = Counter(), {pair: Fraction(1, sides**2) for pair in product(faces, faces)}
+    for left in range(rerolls, -1, -1):
+        before, table = table, Counter()
+        for (a, b), chance in before.items():
+            again = move(a, b) if left and a != b else ""
+            pairs = list(product(faces if "a" in again else [a], faces if "b" in again else [b]))
+            for pair in pairs:
+                (table if again else scores)[pair if again else abs(a - b)] += chance / len(pairs)
+    return scores
+
+
+@cache
+def pig_turns(hold, goal, banked=0):
+    """The mean number of turns to the goal for a player who holds at a fixed total."""
+    if banked >= goal:
+        return 0
+    totals = Counter({0: 1.0})
+    for total in range(hold):
+        for die in range(2, 7):
+            totals[total + die] += totals[total] / 6
+    held = {total: chance for total, chance in totals.items() if total >= hold}
+    later = sum(chance * pig_turns(hold, goal, banked + total) for total, chance in held.items())
+    return (1 + later) / sum(held.values())
+
+
+def pig_chances(goal):
+    """Value iteration for two players: wins[own, other, total], and rolling's share of that."""
+    states = [(i, j, k) for i in range(goal) for j in range(goal) for k in range(goal - i)][::-1]
+    wins, rolling = dict.fromkeys(states, 0.5), {}
+    for _ in range(40):
+        for i, j, k in states:
+            onward = sum(wins.get((i, j, k + die), 1) for die in range(2, 7))
+            rolling[i, j, k] = (1 - wins[j, i, 0] + onward) / 6
+            wins[i, j, k] = max(rolling[i, j, k], 1 - wins[j, i + k, 0] if k else 0)
+    return wins, rolling
+
+
+# Any game, by trying every face of every die under the plain rules.
+
+
+def every_ending(turn, standing):
+    """The names that a figure sees at each end of a turn, with the chance of that end."""
+    throws = {turn.start(standing): 1.0}
+    while sum(throws.values()) > NEGLIGIBLE:
+        before, throws = throws, Counter()
+        for throw, chance in before.items():
+            dice = zip(turn.rules.each_die, throw.fates, strict=True)
+            ways = list(product(*(die.faces if fate is Fate.ROLL else [0] for die, fate in dice)))
+            for faces in ways:
+                roll = turn.land(throw, standing, faces.__getitem__)
+                decision = turn.decide(roll)
+                if decision.throw:
+                    throws[decision.throw] += chance / len(ways)
+                else:
+                    names = {"score": decision.score, "outcome": decision.label}
+                    yield roll.scope | names, chance / len(ways)
+
+
+class BruteForce:
+    """Each figure's expectation and each player's chance of winning."""
+
+    def __init__(self, part):
+        self.part, self.figures, self.wins = part, Counter(), [0] * len(part.players)
+        self.endings, self.value = cache(self._endings), cache(self._value)
+        self.goal = part.goal(part.rules.inputs) if part.goal else float("inf")
+        self.reads = [part.names_used(player) for player in range(len(part.players))]
+        games = {(0,) * len(part.players): 1.0}
+        for round_ in count(1):
+            before, games = games, Counter()
+            for totals, chance in before.items():
+                if chance > 10 * NEGLIGIBLE:
+                    self._play(round_, totals, [], chance, games)
+            if round_ == part.rounds or not games:
+                break
+        for totals, chance in games.items():
+            self._finish(round_, totals, chance)
+
+    def _endings(self, player, standing):
+        by_score = defaultdict(list)
+        for names, chance in every_ending(Turn.of(self.part, player), standing):
+            by_score[names["score"]].append((names, chance))
+        return {score: (sum(p for _, p in ends), ends) for score, ends in by_score.items()}
+
+    def _play(self, round_, start, taken, chance, games):
+        part, player = self.part, len(taken)
+        totals = tuple(t + (taken[at][1] if at < player else 0) for at, t in enumerate(start))
+        if max(totals) >= self.goal:
+            return self._finish(round_, totals, chance)
+        if player == len(start):
+            games[totals] += chance
+            return self._count_round(taken, chance)
+        seen = start if part.rules.round_start else totals
+        names = {
+            "round": round_,
+            "banked": start[player],
+            "opponent": best_other(part, seen, player),
+        }
+        standing = Standing(**{name: names[name] for name in names.keys() & self.reads[player]})
+        for score, (share, _) in self.endings(player, standing).items():
+            self._play(round_, start, [*taken, (standing, score)], chance * share, games)
+        return None
+
+    def _count_round(self, taken, chance):
+        for number, figure in enumerate([] if self.part.is_series else self.part.figures):
+            other = best_other(self.part, [score for _, score in taken], figure.player)
+            value = self.value(number, *taken[figure.player], other)
+            self.figures[figure.name] += (
+                chance * value / (self.part.rounds if figure.is_mean else 1)
+            )
+
+    def _value(self, number, standing, score, other):
+        figure = self.part.figures[number]
+        share, ends = self.endings(figure.player, standing)[score]
+        return sum(p * figure.expression(names | {"other": other}) for names, p in ends) / share
+
+    def _finish(self, round_, totals, chance):
+        part = self.part
+        for player, score in enumerate(totals):
+            other = best_other(part, totals, player)
+            won = int(score < other if part.rules.lowest_wins else score > other)
+            self.wins[player] += chance * won
+            names = {"score": score, "other": other, "won": won, "turns": round_}
+            for figure in part.figures if part.is_series else ():
+                if figure.player == player:
+                    value = figure.expression({**part.rules.inputs, **names})
+                    self.figures[figure.name] += (
+                        chance * value * (1 if figure.is_mean else part.games)
+                    )
