@@ -1,6 +1,8 @@
 """Run the checks in order, and stop at the first that finds a fault."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -46,6 +48,18 @@ class Check:
         return not self.faults
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A check makes millions of objects and keeps them; looking for cycles adds a third to it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def cross_check(
     saved: Saved,
     *,
@@ -61,6 +75,7 @@ def cross_check(
     return check_with(saved, ChosenDice(saved, seed, quick=quick), answers, progress)
 
 
+@_without_collection()
 def check_with(
     saved: Saved,
     dice: ChosenDice,
@@ -182,16 +197,11 @@ class _Checker:
         return FactsBench(self.whole).faults(trials)
 
     def chosen_runs(self) -> list[Fault]:
-        """The longest turns in every row, with the inputs as they are and changed.
-
-        Cells that no bench could try get every patterned game.
-        """
-        count = None if self.coverage.loose else 1
-        for setting in range(len(self.dice.settings))[: None if self.coverage.loose else 2]:
-            for trial in cases.whole_trials(self.saved, self.dice, setting)[:count]:
-                if faults := self.whole.replay(trial):
-                    return faults
-        return []
+        """A run that fills the tables; or every patterned run, if some cells fit no bench."""
+        settings = range(len(self.dice.settings))
+        trials = chain(*(cases.whole_trials(self.saved, self.dice, at) for at in settings))
+        runs = map(self.whole.replay, islice(trials, None if self.coverage.loose else 1))
+        return next(filter(None, runs), [])
 
     def distribution(self) -> list[Fault]:
         answers = self.answers or [solve_part(part) for part in self.saved.parts]

@@ -20,9 +20,11 @@ from dicebook.workbook.layout import PartMap
 Mood = Callable[[Situation, int, Standing], Script | None]
 """Picks a turn from those of a situation, given the player and standing. None is a random one."""
 
-_NARROWEST = 100  # a row costs as much to play as this many cells do to calculate
+_NARROWEST = 200  # a row costs as much to play as this many cells do to calculate
 _PATIENCE = 8
-_PATTERN_ROWS = 60_000
+_PATTERN_ROWS = 30_000
+_MIXES = 7
+_USUAL_ROWS = 100
 
 
 @dataclass
@@ -51,7 +53,7 @@ class _Chooser:
     def choose(self) -> Chosen:
         self._steer()
         most = max(_PATIENCE, _PATTERN_ROWS // self._map.play.rows)
-        games = map(self._play, islice(self._patterns(), most))
+        games = map(self._play, islice(self._patterns(), min(most, self._effort.patterns)))
         self._chosen.patterned = [game for game in games if game]
         if self._effort.every_state and any(self._waiting()):
             self._steer()
@@ -73,29 +75,27 @@ class _Chooser:
                 self._chosen.steered.append(game)
                 self._rows_left -= len(game.rows)
             # Short games are cheap, and need more tries to come to a rare situation.
-            idle = 0 if self._has_steered else idle + min(1, self._map.play.rows / _NARROWEST)
+            idle = 0 if self._has_steered else idle + min(1, self._map.play.rows / _USUAL_ROWS)
             if not any(self._waiting()):
                 break
         self._is_steering = False
 
     def _patterns(self) -> Iterator[Mood]:
         """A count or a verdict that skips a row is only wrong when that row matters to it."""
-        count, part = self._effort.patterns, self._part
-        if not count:
-            return
+        part = self._part
         yield partial(_ending, DEEPEST)
         yield _at_random
-        yield from islice([*self._leads(), self._level, self._matched], count)
-        explored = [each for scripts in self._chosen.scripts for each in scripts.explored]
-        endings = dict.fromkeys(kind for each in explored for kind in each.endings)
+        yield from self._leads()
+        if part.is_match:
+            yield from (self._level, self._matched)
+        if part.is_match and not part.goal:
+            yield from [self._decided_at_last] * _MIXES
         if not part.is_series:
-            # There may be too many scores to try, so they come last.
-            kinds = sorted(endings.keys() - {DEEPEST}, key=str)
-            yield from (partial(_ending, kind) for kind in kinds[: 6 * count])
-        for share in range(count - 1):
-            yield partial(self._mixed, share / count)
-            if part.is_match and not part.goal:
-                yield self._decided_at_last
+            explored = [each for scripts in self._chosen.scripts for each in scripts.explored]
+            kinds = {kind for each in explored for kind in each.endings} - {DEEPEST}
+            # There may be too many scores to try, and "score" sorts last.
+            yield from (partial(_ending, kind) for kind in sorted(kinds, key=str))
+        yield from (partial(self._mixed, share / _MIXES) for share in range(_MIXES))
 
     def _leads(self) -> list[Mood]:
         """For each player, a runaway win; and all of them at their worst."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dicebook.crosscheck.course import Course, Script
 from dicebook.crosscheck.shown import Seat, Step
-from dicebook.crosscheck.thresholds import Thresholds
+from dicebook.crosscheck.thresholds import Sides, Thresholds
 from dicebook.errors import InputError
 from dicebook.game.expression import Number, Scope
 from dicebook.play.turn import Standing
@@ -27,7 +27,7 @@ class Effort(NamedTuple):
     every_state: bool
     """Whether to try each of them, or only those on a new side of a threshold or a rule."""
     patterns: int
-    """The games to play of each other kind, such as with one ending in every round."""
+    """The most games to play by a pattern, such as with the same ending in every round."""
 
 
 @dataclass
@@ -73,7 +73,8 @@ class Scripts:
         """The longest turn, then those that show something new, then the rest."""
         # Long turns come first, since each tries many earlier steps on its way.
         steps, tried = course.explored[::-1], set[Step]()
-        marks, seen = {step: self._marks(step) for step in steps}, set[Hashable]()
+        known: Sides = {}
+        marks, seen = {step: self._marks(step, known) for step in steps}, set[Hashable]()
         novel: list[Script] = []
         for step in steps:
             if not seen.issuperset(marks[step]) and (script := self._through(course, step)):
@@ -94,9 +95,9 @@ class Scripts:
             return course.through(step)
         return None
 
-    def _marks(self, step: Step) -> list[Hashable]:
+    def _marks(self, step: Step, known: Sides) -> list[Hashable]:
         roll, decision = step.roll.throw.rolls, step.decision
-        sides = enumerate(self._thresholds.sides(step.roll.scope))
+        sides = enumerate(self._thresholds.sides(step.roll, known))
         marks: list[Hashable] = [(roll, at, side, decision.label) for at, side in sides]
         return [(roll, decision.label, id(decision.rule)), *marks]
 

@@ -7,11 +7,12 @@ from dicebook.game.expression import Call, Kind, Name, Node, Scope, walk
 from dicebook.game.functions import Expression, compile_node
 from dicebook.game.model import STANDING_NAMES
 from dicebook.play.reads import steady_pieces
-from dicebook.play.turn import Turn
+from dicebook.play.turn import Roll, Turn
 
 _SIGNS = ("==", "!=", "<", "<=", ">", ">=")
 _PER_DIE = frozenset({"face", "rank", "copy"})
 
+Sides = dict[Hashable, list[int | None]]
 _Gap = Callable[[Scope], Any]
 
 
@@ -27,6 +28,7 @@ class Thresholds:
         steady = STANDING_NAMES | fixed | {q.name for q in turn.quantities if not q.per_roll}
         pieces = {piece: None for each in expressions for piece in steady_pieces(each, steady)}
         self._pieces = [piece for piece in pieces if not piece.names <= fixed]
+        self._counts = "roll" in turn.names
         self._of_rolls, self._of_standing = _gaps(expressions), _gaps(self._pieces)
 
     @property
@@ -37,8 +39,12 @@ class Thresholds:
         """Turns in the same situation play alike, whatever their standings."""
         return *[piece(steady) for piece in self._pieces], *_sides(self._of_standing, steady)
 
-    def sides(self, scope: Scope) -> list[int | None]:
-        return _sides(self._of_rolls, scope)
+    def sides(self, roll: Roll, known: Sides) -> list[int | None]:
+        """`known` keeps the answers for one situation, where the same dice come on many rolls."""
+        key = roll.faces, roll.throw.fates, roll.throw.variables, self._counts and roll.throw.rolls
+        if key not in known:
+            known[key] = _sides(self._of_rolls, roll.scope)
+        return known[key]
 
 
 def _gaps(expressions: Iterable[Expression]) -> list[_Gap]:

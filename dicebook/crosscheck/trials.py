@@ -17,9 +17,10 @@ from dicebook.game import Part
 from dicebook.game.expression import Number, tidy
 from dicebook.game.model import Input
 
-THOROUGH = Effort(steps=12_000, cells=1_500_000, every_state=True, patterns=8)
-CHANGED = Effort(steps=4_000, cells=150_000, every_state=False, patterns=1)
-QUICK = Effort(steps=300, cells=20_000, every_state=False, patterns=0)
+THOROUGH = Effort(steps=12_000, cells=1_500_000, every_state=True, patterns=80)
+NUDGED = Effort(steps=4_000, cells=150_000, every_state=False, patterns=2)
+EXTREME = Effort(steps=900, cells=40_000, every_state=False, patterns=2)
+QUICK = Effort(steps=600, cells=20_000, every_state=False, patterns=0)
 GLANCE = Effort(steps=0, cells=0, every_state=False, patterns=1)
 
 
@@ -81,10 +82,10 @@ def _changes(saved: Saved) -> Iterator[tuple[Inputs, Effort]]:
         pairs = zip(inputs, steps, strict=True)
         yield (
             {each.name: _moved(each, now[each.name], sign * step) for each, step in pairs},
-            CHANGED,
+            NUDGED,
         )
     for sign in (-1, 1):
-        yield {each.name: _furthest(each, now[each.name], sign) for each in inputs}, CHANGED
+        yield {each.name: _furthest(each, now[each.name], sign) for each in inputs}, EXTREME
     built = {each.name: each.value for each in inputs}
     yield built, GLANCE
     for each in inputs:

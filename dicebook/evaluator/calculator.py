@@ -170,4 +170,4 @@ def _box(words: Words, value: Value | Array, times: int) -> Array:
     if value.dtype.kind in "iuf":
         numbers = value.astype(np.float64)
         return finite(np.where(np.isnan(numbers), np.nan, numbers))  # no NaN may pass for a box
-    return words.pack(value.tolist())
+    return words.pack_repeats(value.tolist())

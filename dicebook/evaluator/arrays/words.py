@@ -73,6 +73,13 @@ class Words:
     def pack(self, values: Iterable[Value]) -> Array:
         return np.array([self.pattern(value) for value in values], np.int64).view(np.float64)
 
+    def pack_repeats(self, values: list[Value]) -> Array:
+        """The same, and quicker where few of the values differ."""
+        if not {bool, np.bool_}.isdisjoint(map(type, values)):  # True and 1 would share a key
+            return self.pack(values)
+        patterns = {value: self.pattern(value) for value in dict.fromkeys(values)}
+        return np.fromiter(map(patterns.get, values), np.int64, len(values)).view(np.float64)
+
     def unpack(self, values: Array) -> Array:
         """An array of Python objects."""
         distinct, where = np.unique(bits(values), return_inverse=True)
