@@ -3,7 +3,7 @@ import pytest
 from openpyxl.formula.translate import Translator
 
 import dicebook
-from tests.oracles import recalculate_in_ironcalc
+from tests.oracles import recalculate_in_libreoffice
 
 FIGURES = {"Total": "=SUM({})", "Average": "=AVERAGE({})", "Zeros": "=COUNTIF({},0)"}
 
@@ -31,23 +31,21 @@ def write(book, name, formula):
 
 
 def hints(path):
-    values = recalculate_in_ironcalc(path)
-    return [v for (sheet, _, column), v in values.items() if (sheet, column) == ("Start here", 3)][
-        1:
-    ]
+    values = recalculate_in_libreoffice(path)
+    return [v for (sheet, _, column), v in values.items() if (sheet, column) == ("Start here", 3)]
 
 
 @pytest.mark.parametrize("settings", [{}, {"rerolls": 1, "standings": "round-start"}])
 def test_a_starter_passes_once_filled_in_and_not_before(tmp_path, settings):
-    starter = dicebook.handout(out=tmp_path, seed=1, settings=settings).files[0]
-    untouched = dicebook.check(starter, out=tmp_path)
+    starter = dicebook.handout(out=tmp_path, seed=1, rounds=20, settings=settings).files[0]
+    untouched = dicebook.check(starter, out=tmp_path, rounds=20)
     assert not any(part.verdict == "right" for part in untouched.books[0].parts)
-    assert dicebook.check(fill_in(starter, tmp_path / "done.xlsx"), out=tmp_path).passed
+    assert dicebook.check(fill_in(starter, tmp_path / "done.xlsx"), out=tmp_path, rounds=20).passed
 
 
 def test_the_hints_follow_the_students_progress(tmp_path):
     starter = dicebook.handout(out=tmp_path, seed=1, settings={"rerolls": 1}).files[0]
-    assert all("Fill in every row" in hint for hint in hints(starter) if hint != "Hint")
+    assert sum("Fill in every row" in hint for hint in hints(starter)) == 13
     book = openpyxl.load_workbook(fill_in(starter, tmp_path / "done.xlsx"))
     for name, entry in {"Total": "=1", "Average": None, "Zeros": "many"}.items():
         write(book, f"Part1_{name}", entry)
