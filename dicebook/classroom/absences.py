@@ -11,6 +11,8 @@ from dicebook.classroom.runs import gaps_in
 from dicebook.evaluator import Cell, Problem
 from dicebook.game.model import Words
 
+_CELLS_NAMED = 3
+
 
 def explain_absence(hand_in: HandIn, task: Task, words: Words) -> Finding | None:
     """Why a player has no line of scores. None if nothing in the workbook looks like one."""
@@ -30,17 +32,13 @@ def explain_absence(hand_in: HandIn, task: Task, words: Words) -> Finding | None
 def check_length(hand_in: HandIn, task: Task, line: Line, words: Words) -> Finding | None:
     if len(line) == task.rounds:
         return None
-    places, book = line.places, hand_in.book
-    if len(line) > task.rounds and line.filled_share < 0.9:
-        cause = f"only some of the cells in {wording.span(places)} hold a {words.score}"
-        return doubt(f"dicebook cannot tell where each {words.round} starts: {cause}.", places[0])
+    places = line.places
     gaps = gaps_in(places) if len(line) < task.rounds else []
     if problem := next(filter(None, map(hand_in.survey.run.problems.get, gaps)), None):
         return _stopped_by(problem)
     count = wording.counted(len(line), words.round, words.rounds)
     text = f"{wording.span(places)} holds {count} with live dice; there should be {task.rounds}."
-    fixed = [cell for cell in gaps if cell in hand_in.fixed_numbers or cell in book.formulas]
-    fixed = [cell for cell in fixed if cell not in hand_in.survey.numbers][:3]
+    fixed = [cell for cell in gaps if cell in hand_in.fixed_numbers][:_CELLS_NAMED]
     if fixed:
         text += f" No die affects {wording.addresses(fixed, places[0])}."
     return fault(text, *fixed)

@@ -1,15 +1,15 @@
 """One turn's formulas, lifted out of the workbook so that they can be tried many times."""
 
-from dataclasses import replace
-
 import numpy as np
+from numpy.typing import NDArray
 
 from dicebook.classroom.draws import Codes, Feed, Floats, Ints
+from dicebook.classroom.excerpt import excerpt
 from dicebook.classroom.marks import Unclear
 from dicebook.classroom.rulebook import Rulebook
 from dicebook.classroom.survey import Survey, points
 from dicebook.classroom.turns import Sample, SheetPart, SheetTurn
-from dicebook.evaluator import Book, Calculator, Cell, Run
+from dicebook.evaluator import Cell, Run
 
 MOST_DRAWS = 2_000
 
@@ -32,7 +32,7 @@ class Bench:
         survey, scores = sheet.survey, sheet.score_cells
         live = survey.upstream(turn.cells, lambda c: c not in scores or scores[c][0] is turn)
         given = {source for cell in live for source in survey.reads[cell]} - live
-        self._calculator = Calculator(_excerpt(survey, live))
+        self._calculator = excerpt(survey.calculator, [survey.cells[cell] for cell in live])
         self._given = {
             survey.cells[cell]: _points_of(scores[cell][1], sample, survey) for cell in given
         }
@@ -71,6 +71,12 @@ class Bench:
         """The turn's score for each column of codes, which has a row for each slot."""
         return np.asarray(points(self.run(codes, scenes, []), self._watched).sum(axis=0))
 
+    def on_show(self, codes: Codes, scenes: Ints) -> NDArray[np.bool_]:
+        """Where each slot's cell shows what its draw gave."""
+        cells = [self.cell_of(slot) for slot in range(len(codes))]
+        drawn = list(map(self.survey.draws.results, self.turn.draws, codes))
+        return np.asarray(self.run(codes, scenes, cells).numbers(cells) == drawn)
+
     def run(self, codes: Codes, scenes: Ints, also_watch: list[Cell]) -> Run:
         chosen = {draw: each[scenes] for draw, each in self._borrowed.items()}
         chosen.update(zip(self.turn.draws, codes, strict=True))
@@ -93,21 +99,3 @@ def require_calculated(run: Run, cells: list[Cell]) -> None:
 def _points_of(cell: int, sample: Sample, survey: Survey) -> Floats:
     known = sample.points[cell] if cell in sample.points else survey.points[cell]
     return np.resize(known, sample.size)
-
-
-def _excerpt(survey: Survey, live: set[int]) -> Book:
-    """A book of some live cells, and of the fixed cells that they need."""
-    book = survey.book
-    needed = {survey.cells[cell] for cell in live}
-    waiting = list(needed)
-    while waiting:
-        for source in survey.calculator.precedents(waiting.pop()):
-            if source not in needed and source not in survey.numbers:
-                needed.add(source)
-                waiting.append(source)
-    return replace(
-        book,
-        formulas={cell: book.formulas[cell] for cell in needed if cell in book.formulas},
-        constants={cell: book.constants[cell] for cell in needed if cell in book.constants},
-        stored={},
-    )

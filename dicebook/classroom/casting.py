@@ -19,10 +19,14 @@ _WATCHES_TOTALS = 2.0
 _OPPONENT = 1.5
 _RIGHT_LENGTH = 1.0
 _FIGURE = 0.5
+_CONSTANT = 0.3
 _IN_ORDER = 0.05
 _NEEDED = 2.0
 _NEEDED_IF_BORROWED = 0.25
 
+_WELL_BACKED = 2
+_SCORELIKE = 0.5
+_MOSTLY_SAME = 0.45  # a score repeats the roll before it whenever that roll stands
 _SHORTLIST = 8
 _BEAM = 200
 
@@ -46,13 +50,13 @@ class Casting:
         self._tally: Callable[[Line], Tally] = cache(lambda line: Tally(line.scores))
         self._merit = cache(self._weigh)
         self._shares_dice = cache(Line.shares_dice)
-        self._are_opponents = cache(_are_opponents)
+        self._are_opponents = cache(self._meet)
         self._part_at: Callable[[Cell], str | None] = cache(labels.part_at)
 
     def cast(self, lines: Sequence[Line], tasks: Sequence[Task]) -> dict[Task, Cast]:
         """For each part, its players' lines."""
-        finals = [line for line in lines if not any(self._replaces(by, line) for by in lines)]
         roles = [_Role(task, seat) for task in tasks for seat in range(len(task.part.players))]
+        finals = self._finals(lines, roles)
         best: list[tuple[float, Cast]] = [(0.0, ())]
         for role in roles:
             ranked = sorted(finals, key=lambda line: -self._gain(line, role, []))[:_SHORTLIST]
@@ -68,6 +72,19 @@ class Casting:
         chosen = list(zip(roles, best[0][1], strict=True))
         return {task: tuple(line for role, line in chosen if role.task is task) for task in tasks}
 
+    def _finals(self, lines: Sequence[Line], roles: list[_Role]) -> list[Line]:
+        """Without the lines that are only flags, or steps on the way to a score."""
+        options = [chances for role in roles for chances in role.task.chances(role.player)]
+        lines = [
+            line
+            for line in lines
+            if self.backing(line) > _WELL_BACKED or self._tally(line).likeness(options) > _SCORELIKE
+        ]
+        backed = [line for line in lines if self.backing(line)]
+        spoken_for = set().union(*(line.dice for line in backed))
+        lines = [line for line in lines if line in backed or not line.dice <= spoken_for]
+        return [line for line in lines if not any(self._replaces(by, line) for by in lines)]
+
     def _replaces(self, later: Line, line: Line) -> bool:
         """Whether a line is only a step on the way to a later one, such as the first roll's."""
         if abs(len(later) - len(line)) > 2 or not line.cells.isdisjoint(later.cells):
@@ -79,7 +96,8 @@ class Casting:
         both = min(len(line), len(later))
         agreement = float(np.mean(line.scores[:both] == later.scores[:both]))
         # A copy with a total of its own may be another part on borrowed dice.
-        return agreement > 0.45 and not (agreement == 1 and line.summed)
+        is_copy = agreement == 1 and line.summed
+        return agreement > _MOSTLY_SAME and later.varies and not is_copy
 
     def _gain(self, line: Line | None, role: _Role, cast: list[tuple[_Role, Line | None]]) -> float:
         if line is None:
@@ -98,6 +116,14 @@ class Casting:
             return gain + _FIGURE * self.backing(line) * line.summed - _NEEDED_IF_BORROWED
         return gain + self._merit(line, role) - _NEEDED
 
+    def _meet(self, first: Line, second: Line) -> bool:
+        """Whether one line depends on the other, or some formula reads a turn of each."""
+        if not self.backing(first) and not self.backing(second):
+            return False
+        readers = first.survey.readers
+        compared = not set(readers[first.turns[1][0]]).isdisjoint(readers[second.turns[1][0]])
+        return compared or first.feeds(second) or second.feeds(first)
+
     def _title(self, line: Line, role: _Role) -> float:
         named = self._part_at(line.places[0])
         return 0.0 if named is None else _TITLE if named == role.task.part.name else -_TITLE
@@ -107,19 +133,13 @@ class Casting:
         options = role.task.chances(role.player)
         merit = self._tally(line).likeness(options) + _FIGURE * self.backing(line)
         merit += _RIGHT_LENGTH * min(len(line), role.task.rounds) / max(len(line), role.task.rounds)
+        merit -= _CONSTANT * (not line.varies)
+        trust = 1 if self.backing(line) else 1 / 3
         if role.task.watches_totals(role.player):
-            return merit + _WATCHES_TOTALS * line.is_chained
+            return merit + _WATCHES_TOTALS * line.is_chained * trust
         is_alike = len(line) > role.task.rounds / 2 and self._tally(line).distance(options) < 4.5
-        merit += is_alike * (_SAME_CHANCES if self.backing(line) else _SAME_CHANCES / 3)
-        return merit - _WATCHES_TOTALS * line.is_chained
+        return merit + _SAME_CHANCES * is_alike * trust - _WATCHES_TOTALS * line.is_chained
 
 
 def _start(line: Line) -> tuple[int, int, int]:
     return line.survey.position(line.turns[0][0])
-
-
-def _are_opponents(first: Line, second: Line) -> bool:
-    """Whether one depends on the other, or some formula reads a turn of each."""
-    readers = first.survey.readers
-    compared = not set(readers[first.turns[1][0]]).isdisjoint(readers[second.turns[1][0]])
-    return compared or first.feeds(second) or second.feeds(first)

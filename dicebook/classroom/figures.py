@@ -47,7 +47,7 @@ class FigureCheck:
         self._wanted = list(self._from_scores())
         if play and any(needs_dice(figure, part) for figure in part.figures):
             self._wanted += self._from_dice(play)
-        self._after_dice = [self._survey.downstream(line.opening) for line in lines]
+        self._after_dice = [self._survey.downstream(line.dice) for line in lines]
         self._right = {each.cell for wanted in self._wanted for each in wanted.matches}
 
     def findings(self) -> list[Finding]:
@@ -72,8 +72,7 @@ class FigureCheck:
 
     def _from_dice(self, play: Play) -> Iterator[Wanted]:
         part, turns = play.reading.part, play.sheet.turns
-        watch = [summary.cell for summary in self._hand_in.summaries]
-        chosen, run = play.rehearsal().whole_games(_SCRIPTED_GAMES, watch)
+        chosen, run = play.rehearsal().whole_games(_SCRIPTED_GAMES, self._hand_in.summary_cells)
         summaries = self._hand_in.summaries_in(run)
         scores = np.array([[play.scripts[t].scores[chosen[t]] for t in each] for each in turns])
         for figure in (figure for figure in part.figures if needs_dice(figure, part)):

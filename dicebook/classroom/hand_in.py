@@ -17,6 +17,7 @@ from dicebook.evaluator import Book, Cell, Problem, Run
 from dicebook.game import Part
 
 _GLANCE = 16  # recalculations enough to tell which line a figure is about
+_MOST_READERS = 3
 _LONGEST_SUMMARY = 30  # numbers typed in one column or row; more than this are data
 
 
@@ -28,18 +29,18 @@ class HandIn:
         self.labels = Labels(book, [task.part for task in tasks])
         self._tasks = tasks
         runs, lengths = filled_runs(self.survey), {task.rounds for task in tasks}
-        self._alone, self._running = summary_cells(runs, min(lengths))
+        alone, running = summary_cells(runs, min(lengths))
+        self._alone = [self.survey.cells[cell] for cell in sorted(alone, key=self.survey.position)]
+        self._running = [self.survey.cells[cell] for cell in running]
+        self.summary_cells = self._alone + self._running
         self.summaries = self.summaries_in(self.survey.run)
         self._glances = [each._replace(values=each.values[:_GLANCE]) for each in self.summaries]
         finder = LineFinder(self.survey, runs, {score for task in tasks for score in task.scores})
         self.casting = Casting(self.labels, self._figures_of)
-        self.cast = self.casting.cast(finder.lines(self._alone + self._running, lengths), tasks)
+        self.cast = self.casting.cast(finder.lines(alone + running, lengths), tasks)
 
     def summaries_in(self, run: Run) -> list[Summary]:
-        summarised = [
-            self.survey.cells[cell] for cell in sorted(self._alone, key=self.survey.position)
-        ]
-        return summaries_in(run, summarised, [self.survey.cells[cell] for cell in self._running])
+        return summaries_in(run, self._alone, self._running)
 
     def _figures_of(self, line: Line) -> int:
         """How many kinds of figure the workbook works out from a line's scores alone."""
@@ -60,8 +61,7 @@ class HandIn:
     def fixed_numbers(self) -> dict[Cell, float]:
         """Every number that does not change with the dice."""
         fixed = [cell for cell in self.book.formulas if cell not in self.survey.numbers]
-        fixed = [cell for cell in fixed if not self.survey.calculator.precedents(cell)]
-        values = {**self.book.constants, **{cell: self.survey.run.value(cell) for cell in fixed}}
+        values = self.book.constants | {cell: self.survey.run.value(cell) for cell in fixed}
         return {
             cell: float(value)
             for cell, value in values.items()
@@ -73,13 +73,13 @@ class HandIn:
         """The fixed numbers that could be a summary: not a list, and not a setting."""
         down = Counter((cell.sheet, cell.column) for cell in self.fixed_numbers)
         along = Counter((cell.sheet, cell.row) for cell in self.fixed_numbers)
-        dependents = self.survey.calculator.dependents
+        calculator = self.survey.calculator
         return {
             cell: value
             for cell, value in self.fixed_numbers.items()
             if along[cell.sheet, cell.row] <= _LONGEST_SUMMARY
             if down[cell.sheet, cell.column] <= _LONGEST_SUMMARY or not self._is_in_list(cell)
-            if len(dependents(cell)) <= 2
+            if not calculator.precedents(cell) and len(calculator.dependents(cell)) <= _MOST_READERS
         }
 
     def _is_in_list(self, cell: Cell) -> bool:

@@ -48,14 +48,24 @@ class Line:
         return np.array([self.survey.points[list(turn)].sum(axis=0) for turn in self.turns])
 
     @cached_property
+    def varies(self) -> bool:
+        return bool(np.ptp(self.scores) != 0)
+
+    @cached_property
     def filled_share(self) -> float:
         """How often a turn shows a number."""
         return float(np.mean([self.survey.filled[list(turn)].any(axis=0) for turn in self.turns]))
 
     @cached_property
-    def opening(self) -> set[int]:
-        """All the cells behind the first few turns."""
-        return self.survey.upstream(cell for turn in self.turns[:_OPENING] for cell in turn)
+    def behind(self) -> set[int]:
+        """The cells that the scores depend on. If nothing sums them, only the first few's."""
+        turns = self.turns if self.summed else self.turns[:_OPENING]
+        return self.survey.upstream(cell for turn in turns for cell in turn)
+
+    @cached_property
+    def dice(self) -> set[int]:
+        """Those of them that hold a draw."""
+        return self.behind & self.survey.draws_in.keys()
 
     @cached_property
     def is_chained(self) -> bool:
@@ -67,12 +77,11 @@ class Line:
         return earlier < later
 
     def feeds(self, other: "Line") -> bool:
-        return not other.opening.isdisjoint(cell for turn in self.turns[1:3] for cell in turn)
+        return not other.behind.isdisjoint(cell for turn in self.turns[1:3] for cell in turn)
 
     def shares_dice(self, other: "Line") -> bool:
         """Leaving aside the dice that reach a line only through the totals."""
-        shared = self.survey.draws_of(self.opening & other.opening)
-        return bool(shared) and self.is_chained == other.is_chained
+        return self.is_chained == other.is_chained and not self.dice.isdisjoint(other.dice)
 
 
 class LineFinder:
@@ -88,13 +97,14 @@ class LineFinder:
         self._scorelike = {
             cell for run in runs if self._fit[list(run.cells)].mean() > 0.9 for cell in run.cells
         }
+        self._across = {cell for run in runs if run.across for cell in run.cells}
         self._one_of_many = {cell for run in runs if len(run.cells) > 1 for cell in run.cells}
         self._one_of_many.update(*(read for read in survey.reads if len(read) >= _MANY))
 
     def lines(self, summaries: Sequence[int], lengths: set[int]) -> list[Line]:
         """`lengths` holds the numbers of rounds that the game's parts have."""
         gathered = dict.fromkeys(filter(None, map(self._gathered_by, summaries)))
-        summed = {cell for cells in gathered for cell in cells}
+        sums = [set(cells) for cells in gathered]
         found: list[Turns] = []
         for rounds in sorted(lengths):
             found += [self._as_turns(cells, rounds) for cells in gathered]
@@ -102,11 +112,11 @@ class LineFinder:
                 if len(run.cells) >= FEWEST_TURNS and run.cells[0] in self._scorelike:
                     found += [tuple((c,) for c in cells) for cells in self._cuts(run, rounds)]
         lines = [
-            Line(self._survey, turns, turns[len(turns) // 2][0] in summed)
+            Line(self._survey, turns, any(_nearly(turns, cells) for cells in sums))
             for turns in dict.fromkeys(found)
             if len(turns) >= FEWEST_TURNS
         ]
-        return [line for line in lines if line.summed or line.filled_share > 0.3]
+        return [line for line in lines if line.filled_share > (0.55 if line.summed else 0.95)]
 
     def _cuts(self, run: FilledRun, rounds: int) -> Iterator[Sequence[int]]:
         """The ways in which a run might hold one line of scores, or several."""
@@ -154,7 +164,8 @@ class LineFinder:
         down = sorted(cells, key=lambda cell: self._survey.position(cell)[0])
         along = sorted(cells, key=self._survey.position)
         if len(cells) < 1.5 * rounds:
-            return tuple((cell,) for cell in down)
+            is_across = len(self._across.intersection(cells)) > len(cells) / 2
+            return tuple((cell,) for cell in (along if is_across else down))
         return min(self._grouped(down), self._grouped(along), key=len)
 
     def _grouped(self, cells: Sequence[int]) -> Turns:
@@ -169,3 +180,9 @@ class LineFinder:
             turns[-1].append(cell)
             taken |= scoring
         return tuple(map(tuple, turns))
+
+
+def _nearly(turns: Turns, cells: set[int]) -> bool:
+    """Whether some turns are these cells, give or take a few."""
+    own = [cell for turn in turns for cell in turn]
+    return len(cells.symmetric_difference(own)) <= len(own) // 10 + 1

@@ -1,5 +1,6 @@
 """Mark one workbook."""
 
+import gc
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -46,6 +47,7 @@ def mark_workbook(path: str | os.PathLike[str], game: Game) -> MarkedBook:
         return MarkedBook(path, (), sum(shares), f"{error.cause}; {error.fix}")
     tasks = tasks_of(game.source)
     works = _work_through(book, [task for task in tasks if not task.obstacle], game.words)
+    gc.collect()  # the survey's large arrays lie in cycles, and would pile up over a class
     parts = [
         _marked(works.get(task) or _beyond_marking(task), weight, book)
         for task, weight in zip(tasks, shares, strict=True)

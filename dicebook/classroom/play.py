@@ -88,7 +88,7 @@ class Play:
 
     def settings(self) -> dict[str, str]:
         """The reading, with the sheet's own limit on re-rolls."""
-        if not self.reading.rulebooks[0].any_cap:
+        if self.reading.rulebooks[0].least_cap is None:
             return self.reading.settings
         caps = [_cap(self._models[player]) for player in sorted(self._models)]
         if len(set(caps)) > 1:
@@ -102,6 +102,10 @@ class Play:
     def _wire(self, player: int) -> None:
         """Learn one usual turn, and expect the same of every turn with as many draws."""
         turns = self.sheet.turns[player]
+        if player in self.sheet.tangled and not self.reading.rulebooks[player].watches_totals:
+            raise Unclear(
+                f"the dice behind {turns[-1].place} cannot be told from other turns' dice"
+            )
         ((usual, _),) = Counter(len(turn.draws) for turn in turns).most_common(1)
         alike = [turn for turn in turns if len(turn.draws) == usual]
         first, *others = alike[_MODEL_ROUND:] + alike[:_MODEL_ROUND]
@@ -164,9 +168,9 @@ class Play:
 def _departure(wiring: Wiring, model: Wiring) -> Departure | None:
     if wiring.misfits:
         return Departure(wiring)
-    if len(wiring.levels) != len(model.levels):
+    if wiring.rolls != model.rolls:
         # Any limit on re-rolls will do, but it must be the same in every round.
-        short, long = sorted((wiring, model), key=lambda each: len(each.levels))
+        short, long = sorted((wiring, model), key=lambda each: each.rolls)
         if short.cut_off:
             finding = Diagnosis(short, short.cut_off[0]).finding()
             text = f"{finding.text} {long.bench.turn.place.address} does go on."
@@ -178,9 +182,9 @@ def _departure(wiring: Wiring, model: Wiring) -> Departure | None:
 
 
 def _is_a_cap(wiring: Wiring) -> bool:
-    """Whether the sheet re-rolls at least once, and lets its last roll stand."""
-    stops = all(step.stops for step in wiring.cut_off)
-    return wiring.bench.rulebook.any_cap and len(wiring.levels) > 2 and stops
+    """Whether the sheet re-rolls often enough, and lets its last roll stand."""
+    least, stops = wiring.bench.rulebook.least_cap, all(step.stops for step in wiring.cut_off)
+    return least is not None and wiring.rolls > least and stops
 
 
 def _chance_cut_off(wiring: Wiring) -> float:
@@ -189,15 +193,13 @@ def _chance_cut_off(wiring: Wiring) -> float:
 
 def _cap(wiring: Wiring) -> str:
     is_reached = _is_a_cap(wiring) and _chance_cut_off(wiring) > NEVER
-    return str(len(wiring.levels) - 2) if is_reached else UNLIMITED
+    return str(wiring.rolls - 1) if is_reached else UNLIMITED
 
 
 def _room_remark(wiring: Wiring) -> Finding | None:
     chance, place = _chance_cut_off(wiring), wiring.bench.turn.place
     if chance <= NEVER or _is_a_cap(wiring):
         return None
-    room = (
-        f"The scores from {place} have room for {wording.counted(len(wiring.levels) - 1, 'roll')}"
-    )
+    room = f"The scores from {place} have room for {wording.counted(wiring.rolls, 'roll')}"
     text = f"{room}. About 1 turn in {round(1 / chance):,} needs more, and is left unfinished."
     return note(text, place) if chance < RARELY else doubt(text, place)

@@ -58,21 +58,29 @@ class Task:
 def tasks_of(source: Source) -> list[Task]:
     """Kept between workbooks, so that a class shares one set of tables."""
     game = read_game(source)
-    any_cap = any(each.name == REROLLS and UNLIMITED in each.readings for each in game.settings)
+    least_cap = _least_cap(game)
     games = [
         (settings, each)
         for settings, each in readings(game)
-        if not any_cap or settings[REROLLS] == UNLIMITED
+        if least_cap is None or settings[REROLLS] == UNLIMITED
     ]
     tasks = []
     for place, part in enumerate(game.parts):
-        found = _readings_of(games, place, any_cap=any_cap)
+        found = _readings_of(games, place, least_cap)
         tasks.append(Task(part, found, _obstacle(part, found)))
     return tasks
 
 
+def _least_cap(game: Game) -> int | None:
+    """A game that leaves the number of re-rolls open takes any limit that allows one."""
+    for setting in game.settings:
+        if setting.name == REROLLS and UNLIMITED in setting.readings:
+            return 0 if 0 in (setting.value, *setting.readings) else 1
+    return None
+
+
 def _readings_of(
-    games: list[tuple[dict[str, Value], Game]], place: int, *, any_cap: bool
+    games: list[tuple[dict[str, Value], Game]], place: int, least_cap: int | None
 ) -> list[Reading]:
     """One for each way to play the part, with only the settings that make a difference to it."""
     ways: dict[Part, list[dict[str, Value]]] = {}
@@ -81,7 +89,7 @@ def _readings_of(
     found = []
     for part, (first, *others) in ways.items():
         telling = [name for name in first if all(each[name] == first[name] for each in others)]
-        rulebooks = [Rulebook(part, seat, any_cap=any_cap) for seat in range(len(part.players))]
+        rulebooks = [Rulebook(part, seat, least_cap) for seat in range(len(part.players))]
         found.append(Reading({name: show(first[name]) for name in telling}, part, rulebooks))
     return found
 

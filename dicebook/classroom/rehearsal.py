@@ -92,10 +92,15 @@ class Rehearsal:
         return Slips(slips, sample)
 
     def _codes(self, chosen: Choices) -> dict[int, Codes]:
-        codes: dict[int, Codes] = {}
-        for turn, scripts in chosen.items():
-            codes.update(zip(turn.draws, self._scripts[turn].codes.take(scripts, 1), strict=True))
-        return codes
+        """A draw that several turns read takes its code from the one that rolls it."""
+        spare: dict[int, Codes] = {}
+        rolled: dict[int, Codes] = {}
+        for turn, picks in chosen.items():
+            scripts = self._scripts[turn]
+            codes = list(scripts.codes.take(picks, axis=1))
+            spare.update(zip(turn.draws, codes, strict=True))
+            rolled |= {turn.draws[slot]: codes[slot] for slot in scripts.wiring.slots_rolled}
+        return spare | rolled
 
     def _expected(self, chosen: Choices) -> dict[int, Floats]:
         """What each score cell is worth if its turn follows the script."""

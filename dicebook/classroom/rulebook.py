@@ -51,6 +51,10 @@ class Table:
         """The outcomes after which the player rolls again."""
         return [int(outcome) for outcome in np.flatnonzero(np.isnan(self.scores))]
 
+    @cached_property
+    def has_one_score(self) -> bool:
+        return len(np.unique(self.scores[~np.isnan(self.scores)])) == 1
+
     @property
     def chance_to_end(self) -> float:
         return 1 - len(self.onward) / len(self.rolls)
@@ -59,10 +63,10 @@ class Table:
 class Rulebook:
     """A stance is a number for all the standings in which the turn is played in the same way."""
 
-    def __init__(self, part: Part, player: int, *, any_cap: bool) -> None:
+    def __init__(self, part: Part, player: int, least_cap: int | None) -> None:
         self.part, self.player, self.turn = part, player, Turn.of(part, player)
-        self.any_cap = any_cap
-        """Whether the sheet may set its own limit on re-rolls."""
+        self.least_cap = least_cap
+        """The lowest limit on re-rolls that a sheet may set itself. None if it may set none."""
         self.watches_totals = not STANDING_NAMES.isdisjoint(self.turn.names)
         self._counts_rolls = "roll" in self.turn.names or part.rules.most_rolls is not None
         self._settled = [compile_node(node) for node in _settled_parts(part, player, self.turn)]
@@ -138,7 +142,7 @@ class Rulebook:
         """
         if (table, depth) not in self._chances:
             each = list(self._chances_by_cap(table))
-            allowed = each[depth == 0 :] if self.any_cap else []
+            allowed = [] if self.least_cap is None else each[max(self.least_cap - depth, 0) :]
             self._chances[table, depth] = allowed or each[-1:]
         return self._chances[table, depth]
 

@@ -1,16 +1,19 @@
 """A first look at a workbook: what its random cells read, and what they show."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from dicebook.classroom.draws import Draws, Feed, Floats, random_codes
+from dicebook.classroom.lookups import looked_up
 from dicebook.evaluator import Book, Calculator, Cell, Run
 
 MOST_TIMES = 256
 FEWEST_TIMES = 64
 _VALUES_AT_ONCE = 10_000_000
-_TABLE = 20  # a formula that reads this many random cells may only be looking one of them up
+_TABLE = 20  # live cells; a formula that reads so many may only be looking a few of them up
+_LOOKUP = re.compile(r"INDEX\(|LOOKUP\(|SUMIFS?\(|SUMPRODUCT\(", re.IGNORECASE)
 
 
 class Survey:
@@ -30,21 +33,31 @@ class Survey:
         self.draws_in: dict[int, list[int]] = {}
         for number, draw in enumerate(self.draws.each):
             self.draws_in.setdefault(self.numbers[draw.cell], []).append(number)
-        self.reads = [self._reads(number) for number in range(len(self.cells))]
+        self.reads = [self._precedents(cell) for cell in self.cells]
+        for number, read in self._narrow_lookups(rng):
+            self.reads[number] = read
         self.readers: list[list[int]] = [[] for _ in self.cells]
         for number, read in enumerate(self.reads):
             for source in read:
                 self.readers[source].append(number)
 
-    def _reads(self, number: int) -> list[int]:
-        found = map(self.numbers.get, self.calculator.precedents(self.cells[number]))
-        read = [source for source in found if source is not None]
-        if len(read) >= _TABLE and np.ptp(self.points[number]) > 0:
-            likely = (self.points[read, :8] == self.points[number, :8]).all(axis=1)
-            same = [read[at] for at in np.flatnonzero(likely) if self.agree(read[at], number)]
-            if len(same) == 1:
-                return same
-        return read
+    def _precedents(self, cell: Cell) -> list[int]:
+        found = map(self.numbers.get, self.calculator.precedents(cell))
+        return [source for source in found if source is not None]
+
+    def _narrow_lookups(self, rng: np.random.Generator) -> Iterator[tuple[int, list[int]]]:
+        """Each cell that looks its own round up in a table of rounds, and what it really reads."""
+        by_table: dict[tuple[int, int], list[int]] = {}
+        for number, read in enumerate(self.reads):
+            if len(read) >= _TABLE and _LOOKUP.search(self.book.formulas[self.cells[number]]):
+                by_table.setdefault((len(read), sorted(read)[len(read) // 2]), []).append(number)
+        for readers in [each for each in by_table.values() if len(each) >= _TABLE]:
+            table = sorted({source for number in readers for source in self.reads[number]})
+            cells, sources = ([self.cells[number] for number in each] for each in (readers, table))
+            needs = looked_up(self.calculator, cells, sources, self.run, rng)
+            for number, needed in zip(readers, needs, strict=True):
+                wanted = {table[place] for place in needed}
+                yield number, [source for source in self.reads[number] if source in wanted]
 
     def agree(self, one: int, other: int) -> bool:
         """Whether two cells always show the same."""

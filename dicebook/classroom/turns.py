@@ -13,6 +13,7 @@ from dicebook.evaluator import Cell, column_letters
 from dicebook.game import Part
 
 _MOST_LENDERS = 2  # a turn that reaches the dice of more turns than this reads them as totals
+_MOST_BORROWED = 100  # so many come through a lookup, which needs only a few of them
 
 
 @dataclass(eq=False)
@@ -56,6 +57,8 @@ class SheetPart:
                 self._add_originals(turn, cell)
         rolling = [cell for cell in survey.draws_in if cell not in self.score_cells]
         self._before_scores = survey.downstream(rolling, lambda cell: cell not in self.score_cells)
+        self.tangled: set[int] = set()
+        """The players whose turns read the dice of many other turns."""
         self._find_draws()
 
     @cached_property
@@ -69,8 +72,9 @@ class SheetPart:
         def is_original(cell: int) -> bool:
             return cell not in self.score_cells and self.survey.agree(cell, score)
 
-        for cell in self.survey.upstream([score], is_original):
-            self.score_cells[cell] = turn, score
+        if np.ptp(self.survey.points[score]) > 0:  # any idle cell agrees with a constant
+            originals = self.survey.upstream([score], is_original)
+            self.score_cells |= dict.fromkeys(originals, (turn, score))
 
     def _find_draws(self) -> None:
         """A turn's draws are those that reach its score without passing through another score."""
@@ -83,15 +87,16 @@ class SheetPart:
             return survey.draws_of(survey.upstream(turn.cells, is_own))
 
         owners: dict[int, SheetTurn] = {}
-        tangled = set()
         for turn in self.in_order:
             reached = draws_of(turn)
-            lenders = {owners.setdefault(draw, turn) for draw in reached} - {turn}
-            if len(lenders) > _MOST_LENDERS:
-                tangled.add(turn.player)
+            lenders = [
+                each for draw in reached if (each := owners.setdefault(draw, turn)) is not turn
+            ]
+            if len(set(lenders)) > _MOST_LENDERS or len(lenders) >= _MOST_BORROWED:
+                self.tangled.add(turn.player)
             turn.draws = tuple(reached)
         for turn in self.in_order:
-            if turn.player in tangled:
+            if turn.player in self.tangled:
                 turn.draws = tuple(draw for draw in turn.draws if owners[draw] is turn)
 
     def standing(self, turn: SheetTurn, sample: Sample, part: Part) -> tuple[Floats, Floats]:

@@ -78,10 +78,14 @@ class Wiring:
         return last if is_stuck and len(self.levels) > 1 else []
 
     @property
+    def rolls(self) -> int:
+        """The most that a turn can have."""
+        return len(self.levels) - bool(self.cut_off)
+
+    @property
     def misfits(self) -> list[Step]:
         """The steps at which the sheet leaves the rules, earliest first."""
-        levels = self.levels[:-1] if self.cut_off else self.levels
-        return [step for level in levels for step in level if not step.fits]
+        return [step for level in self.levels[: self.rolls] for step in level if not step.fits]
 
     @property
     def misfit(self) -> float:
@@ -151,16 +155,32 @@ def _trials_needed(step: Step) -> int:
 def _match_level(bench: Bench, level: list[Step]) -> None:
     known: dict[tuple[int, ...], list[Slots]] = {}  # most steps share their dice with another
     each = try_steps(bench, level, [_trials_needed(step) for step in level])
-    for step, trials in zip(level, each, strict=True):
+    for step, trials, shown in zip(level, each, _dice_on_show(bench, level, each), strict=True):
         if len(np.unique(trials.scores)) == 1:
             step.stuck_on = float(trials.scores[0])
-        guesses = known.setdefault(step.table.sides, [])
-        unused = (slots for slots in guesses if not step.used[list(slots)].any())
-        if slots := next((slots for slots in unused if fits(step.table, slots, trials)), None):
+        guesses, free = known.setdefault(step.table.sides, []), step.free
+        likely = filter(set(shown or free).issuperset, guesses)
+        if slots := next((slots for slots in likely if fits(step.table, slots, trials)), None):
             step.slots, step.agreement = slots, 1.0
-        elif match := best_match(bench, step.table, step.free, trials):
+        elif match := best_match(bench, step.table, list(dict.fromkeys(shown + free)), trials):
             step.slots, step.agreement = match
             guesses += [match.slots] if step.fits else []
+
+
+def _dice_on_show(bench: Bench, level: list[Step], each: list[Trials]) -> list[list[int]]:
+    """For each step, the free slots whose cells always show their draws.
+
+    These are tried first where every ending scores the same, for then any draws may seem to fit.
+    """
+    if not any(step.table.has_one_score for step in level):
+        return [[] for _ in level]
+    codes, scenes = np.hstack([t.codes for t in each]), np.concatenate([t.scenes for t in each])
+    ends = np.cumsum([len(trials.scores) for trials in each])
+    shown = np.split(bench.on_show(codes, scenes), ends[:-1], axis=1)
+    return [
+        np.flatnonzero(own.all(axis=1) & ~step.used).tolist()
+        for step, own in zip(level, shown, strict=True)
+    ]
 
 
 def _next_level(bench: Bench, level: list[Step]) -> list[Step]:
