@@ -7,6 +7,7 @@ from dicebook.results import Answer, BestPlay, Odds, SweepAnswer
 
 _TIE = 1e-9
 _SHORT_FRACTION = 16
+_MOST_LISTED = 6
 
 
 def who(part: Part, player: int) -> str:
@@ -82,11 +83,17 @@ def leaders(sweep: Sweep, answer: SweepAnswer) -> list[int]:
     return [at for at, each in enumerate(answer.exact) if sign * each.value >= best - _TIE]
 
 
+def _some(values: list[int]) -> str:
+    if len(values) > _MOST_LISTED:
+        return f"{len(values)} other values between {values[0]} and {values[-1]}"
+    return listed(values, "or")
+
+
 def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
     """The best value, and whether the simulation alone could have found it."""
     best = leaders(sweep, answer)
     exact = answer.exact[best[0]]
-    values = listed([sweep.values[at] for at in best], "or")
+    values = listed([sweep.values[at] for at in best[:_MOST_LISTED]], "or")
     shown = figure_value(sweep.figure, exact.value, precise=True)
     how = "by a longer simulation" if exact.simulated else "exactly"
     sentence = (
@@ -101,9 +108,7 @@ def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
         if at not in best and each.low <= top.high and top.low <= each.high
     ]
     if close:
-        return (
-            f"{sentence} The simulation alone could not tell it apart from {listed(close, 'or')}."
-        )
+        return f"{sentence} The simulation alone could not tell it apart from {_some(close)}."
     return f"{sentence} The simulation's intervals set it apart from every other value too."
 
 

@@ -8,9 +8,10 @@ from fractions import Fraction
 
 from dicebook.errors import InputError, suggest
 from dicebook.game import limits
-from dicebook.game.expression import Number, tidy
+from dicebook.game.expression import Number, show, tidy
 from dicebook.game.place import KeyPath, Place, key_lines
 
+_NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d{0,30}|/[1-9]\d{0,30})?|\.\d{1,30})", re.ASCII)
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
 
 
@@ -86,21 +87,26 @@ class Entry:
             raise self.error(f"unknown {what} '{word}'", suggest(word, known))
         return word
 
-    def number(self) -> Number:
-        value = self.value
+    @property
+    def unquoted(self) -> object:
+        """The value, with a number that was typed as text read as that number."""
+        if isinstance(self.value, str) and _NUMBER.fullmatch(text := self.value.strip()):
+            return int(text) if text.lstrip("+-").isdigit() else Fraction(text)
+        return self.value
+
+    def number(self, what: str = "a number") -> Number:
+        value = self.unquoted
         if isinstance(value, bool) or not isinstance(value, int | float | Fraction):
-            raise self.expected("a number")
+            raise self.expected(what)
         if not -limits.NUMBER < value < limits.NUMBER:
             raise self.error("the number is too large", "give one of at most 15 digits.")
         return tidy(Fraction(str(value)))
 
     def whole(self, low: int, high: int) -> int:
         what = f"a whole number from {low:,} to {high:,}"
-        if isinstance(self.value, bool) or not isinstance(self.value, int | float | Fraction):
-            raise self.expected(what)
-        number = self.number()
+        number = self.number(what)
         if not isinstance(number, int) or not low <= number <= high:
-            raise self.error(f"{float(number):.15g} is out of range", f"give {what}.")
+            raise self.error(f"{show(number)} is out of range", f"give {what}.")
         return number
 
     def _table(self) -> dict[str, object]:
@@ -132,6 +138,8 @@ def _explain(message: str, text: str, file: str) -> InputError:
     problem = message.split(" (at ")[0]
     if re.search(r"(^|[=\[,])\s*[“”‘’„]|[”“]\s*($|[,}\]])", line):
         return place.error("curly quotes cannot start or end a text", 'use straight quotes (").')
+    if line.lstrip().startswith("```"):
+        return place.error("the backticks are not part of the file", "delete the lines with ```.")
     if "twice" in problem or "overwrite" in problem or "Duplicate" in problem:
         return place.error("this key or section is given twice", "remove or rename one.")
     if line.count("{") > line.count("}"):

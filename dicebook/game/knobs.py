@@ -4,7 +4,6 @@ import keyword
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 
 from dicebook.errors import suggest
 from dicebook.game import limits
@@ -103,7 +102,9 @@ class Knobs:
 
 def read_knobs(document: Entry, changes: Mapping[str, str], part: Entry | None = None) -> Knobs:
     """The file's values, then those of --set, then those of a part's own `set`."""
-    changed = {name: _typed(name, text) for name, text in changes.items()}
+    changed = {
+        name: option(f"--set {name}={text:.40}", text.strip()) for name, text in changes.items()
+    }
     setting_names = [name for name, _ in document["settings"].items()]
     known = [*setting_names, *(name for name, _ in document["inputs"].items())]
     for name, entry in changed.items():
@@ -123,12 +124,6 @@ def read_knobs(document: Entry, changes: Mapping[str, str], part: Entry | None =
     return knobs
 
 
-def _typed(name: str, text: str) -> Entry:
-    text = text.strip()
-    is_number = re.fullmatch(r"[-+]?(\d{1,30}(\.\d{0,30}|/[1-9]\d{0,30})?|\.\d{1,30})", text)
-    return option(f"--set {name}={text:.40}", Fraction(text) if is_number else text)
-
-
 def _read_setting(name: str, entry: Entry, change: Entry | None) -> Setting:
     entry.only("value", "label", "readings", "min", "max")
     label = entry["label"].otherwise(default_label(name)).label(limits.TITLE_CHARACTERS)
@@ -146,13 +141,13 @@ def _setting_value(name: str, given: Entry, setting: Entry) -> Value:
     if name == "standings":
         return given.one_of(_STANDINGS, "reading")
     if name == "rerolls":
-        if isinstance(given.value, str) and given.value != UNLIMITED:
+        if isinstance(given.unquoted, str) and given.value != UNLIMITED:
             raise given.expected(f"'{UNLIMITED}' or a whole number")
         return UNLIMITED if given.value == UNLIMITED else given.whole(0, limits.ROLLS - 1)
-    if isinstance(setting["value"].value, str):
+    if isinstance(setting["value"].unquoted, str):
         return given.label()
     low, high = (setting[key].number() if setting[key] else None for key in ("min", "max"))
-    return _within(given, low, high, whole=isinstance(setting["value"].value, int))
+    return _within(given, low, high, whole=isinstance(setting["value"].unquoted, int))
 
 
 def _meaning(name: str, label: str, value: Value) -> str:
@@ -172,7 +167,7 @@ def _read_input(name: str, entry: Entry, knobs: Knobs) -> Input:
     entry.only("value", "label", "min", "max")
     label = entry["label"].otherwise(default_label(name)).label(limits.TITLE_CHARACTERS)
     low, high = (knobs.fixed(entry[key]).number() if entry[key] else None for key in ("min", "max"))
-    whole = isinstance(entry["value"].value, int)
+    whole = isinstance(entry["value"].unquoted, int)
     value = _within(knobs.changed.get(name, entry["value"]), low, high, whole=whole)
     return Input(name, label, value, low, high, whole)
 

@@ -40,7 +40,7 @@ def _read_faces(entry: Entry) -> tuple[Face, ...]:
     items = entry.each(limits.SIDES)
     if len(items) < 2:
         raise entry.error("a die needs two faces or more", "list them, as in faces = [0, 0, 1].")
-    if not isinstance(items[0].value, str):
+    if not isinstance(items[0].unquoted, str):
         return tuple(item.whole(-(10**9), 10**9) for item in items)
     spellings: dict[str, str] = {}
     return tuple(spellings.setdefault(word.lower(), word) for word in map(_read_word, items))

@@ -10,7 +10,7 @@ from dicebook.game.model import Game
 from dicebook.report import charts
 from dicebook.report.pages import Pages
 from dicebook.results import BestPlay, HeadToHead, Policy, Thresholds
-from dicebook.wording import best_play_summary, listed, number
+from dicebook.wording import best_play_summary, number
 
 _MOST_ADVICE = 14
 _SHADES = [
@@ -25,7 +25,7 @@ def add_best_play(pages: Pages, game: Game, problems: list[BestPlay]) -> None:
                 pages.heading("Can you do better?")
             sheets = [part.sheet for part in game.parts if part.name in best.parts]
             if len(game.parts) > 1:
-                pages.text("; ".join(sheets) if len(sheets) > 2 else listed(sheets), "minor")
+                pages.text(" · ".join(sheets), "minor")
             said = best_play_summary(best)
             if len(best.replies) > 2:
                 pages.text("\n".join(said), "bullet")

@@ -28,9 +28,9 @@ _FUNCTIONS = {
 }
 
 
-def write_assignment(
+def assignment_sheet(
     game: Game, worked: list[str], functions: set[str], due: str, look: Print
-) -> bytes:
+) -> Pages:
     pages = Pages(f"Assignment: {game.title}", f"Due: {due}" if due else "", look)
     add_rules(pages, game)
     pages.text("Worked turns", "minor")
@@ -58,7 +58,7 @@ def write_assignment(
         pages.table(
             ["Function", "Example", "What it does"], rows, [1, 1.8, 2.8], text_columns=3, size=8
         )
-    return pages.finish()
+    return pages
 
 
 def _length(game: Game, part: Part) -> str:
@@ -83,7 +83,7 @@ def _to_report(part: Part) -> str:
     return f"Report: {listed([*items, *verdict])}."
 
 
-def write_key(game: Game, readings: list[Reading], look: Print) -> bytes:
+def answer_key(game: Game, readings: list[Reading], look: Print) -> Pages:
     pages = Pages(f"Instructor's key: {game.title}", "Not for students.", look)
     pages.text(
         "A correct workbook gives different figures each time it is rolled, and one in twenty "
@@ -96,4 +96,4 @@ def write_key(game: Game, readings: list[Reading], look: Print) -> bytes:
         )
     pages.heading("The answers, with the range that holds 95% of runs", of_long_table=True)
     add_readings(pages, readings, ranges=True)
-    return pages.finish()
+    return pages

@@ -1,7 +1,7 @@
 """A document made to be printed: headings, paragraphs, tables, page numbers and bookmarks."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
@@ -31,6 +31,8 @@ WASH = colors.HexColor("#EDF1F6")
 _PAPER = {"letter": LETTER, "a4": A4}
 _MARGIN = 54
 _FRAME_PADDING = 6
+_NEARLY_EMPTY = 0.4
+_SMALLER = (0.95, 0.9)
 
 _BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13, spaceAfter=5)
 _CELL = ParagraphStyle("cell", fontName=REGULAR, fontSize=9, leading=11)
@@ -52,6 +54,7 @@ class Print(NamedTuple):
     author: str
     paper: str
     lettering: Lettering
+    scale: float = 1
 
 
 class Band(NamedTuple):
@@ -66,7 +69,8 @@ Row = Sequence[str] | Band
 class Pages:
     def __init__(self, title: str, subtitle: str, look: Print) -> None:
         self.title, self.look, self.lettering = title, look, look.lettering
-        self.width = _PAPER[look.paper][0] - 2 * _MARGIN
+        self._size = [side / look.scale for side in _PAPER[look.paper]]
+        self.width = self._size[0] - 2 * _MARGIN
         self._story: list[Flowable] = []
         self.text(title, "title")
         self.text(subtitle, "byline")
@@ -147,11 +151,11 @@ class Pages:
         widths = [self.width * share / sum(shares) for share in shares]
         self.add(Table(data, widths, style=style, repeatRows=1), gap=6)
 
-    def finish(self) -> bytes:
+    def finish(self) -> "Printed":
         output = io.BytesIO()
         document = SimpleDocTemplate(
             output,
-            pagesize=_PAPER[self.look.paper],
+            pagesize=(self._size[0], self._size[1]),
             title=self.title,
             author=self.look.author,
             creator="dicebook",
@@ -164,11 +168,14 @@ class Pages:
         )
         while isinstance(self._story[-1], Spacer):
             self._story.pop()
+        end = _End()
         footer = partial(self._footer, *self.lettering.plain(self.title))
-        document.build(self._story, onFirstPage=footer, onLaterPages=footer)
-        return output.getvalue()
+        document.build([*self._story, end], onFirstPage=footer, onLaterPages=footer)
+        return Printed(output.getvalue(), document.page, 1 - end.height_left / self._size[1])
 
     def _footer(self, title: str, font: str, canvas: Canvas, document: object) -> None:
+        canvas.setPageSize(_PAPER[self.look.paper])
+        canvas.scale(self.look.scale, self.look.scale)
         canvas.saveState()
         canvas.setFillColor(GREY)
         canvas.setFont(font, 8)
@@ -176,6 +183,34 @@ class Pages:
         canvas.setFont(REGULAR, 8)
         canvas.drawRightString(_MARGIN + self.width, 32, f"Page {canvas.getPageNumber()}")
         canvas.restoreState()
+
+
+class Printed(NamedTuple):
+    pdf: bytes
+    pages: int
+    last_page_used: float
+
+
+def print_to_fit(compose: Callable[[Print], Pages], look: Print) -> bytes:
+    """Print a little smaller, if that saves a last page with only a few lines on it."""
+    printed = compose(look).finish()
+    for scale in _SMALLER if printed.last_page_used < _NEARLY_EMPTY and printed.pages > 1 else ():
+        smaller = compose(look._replace(scale=scale)).finish()
+        if smaller.pages < printed.pages:
+            return smaller.pdf
+    return printed.pdf
+
+
+class _End(Spacer):
+    """Notes how much of the last page is left."""
+
+    def __init__(self) -> None:
+        super().__init__(0, 0)
+        self.height_left = 0.0
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        self.height_left = height
+        return 0, 0
 
 
 class _Bookmarked(Paragraph):

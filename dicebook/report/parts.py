@@ -80,11 +80,16 @@ def add_part(pages: Pages, findings: Findings, at: int) -> None:
     pages.text(part.text)
 
 
+def _has_first_turn(part: Part) -> bool:
+    """Whether a series' first turn is worth a chart of its own."""
+    return not part.is_match and part.rounds != 1
+
+
 def _charts(pages: Pages, findings: Findings, at: int) -> list[Drawing]:
     words = findings.game.words
     part, answer, run = findings.game.parts[at], findings.answers[at], findings.runs[at]
     seats, exact = len(part.players), long_run_word(answer)
-    count = 1 + (not part.is_match) if part.is_series else seats + 1
+    count = 1 + _has_first_turn(part) if part.is_series else seats + 1
 
     def plot(title: str) -> charts.Plot:
         width = pages.width / (3 if count == 3 else min(count, 2))
@@ -108,7 +113,7 @@ def _charts(pages: Pages, findings: Findings, at: int) -> list[Drawing]:
     what = f"{words.rounds.capitalize()} a game" if part.goal else f"{who(part, 0)}Final total"
     results = answer.game_results or {0.0: 1.0}
     drawings = [charts.distribution(plot(what), what, "games", results, run.charted[0], exact)]
-    if not part.is_match:
+    if _has_first_turn(part):
         first, title = answer.turn_scores[0], f"The first {words.round}'s {words.score}"
         drawings.append(charts.distribution(plot(title), score, words.rounds, first, None, exact))
     return drawings

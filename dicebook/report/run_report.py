@@ -1,14 +1,20 @@
 """The report on one run of a workbook."""
 
+from functools import partial
+
 from dicebook.game.model import Game
 from dicebook.report import best_play, parts, sweeps
 from dicebook.report.findings import Findings
-from dicebook.report.pages import Pages, Print
+from dicebook.report.pages import Pages, Print, print_to_fit
 from dicebook.report.readings import add_readings
 from dicebook.wording import listed, sweep_finding
 
 
 def write_report(findings: Findings, look: Print) -> bytes:
+    return print_to_fit(partial(_compose, findings), look)
+
+
+def _compose(findings: Findings, look: Print) -> Pages:
     game = findings.game
     pages = Pages(game.title, game.summary, look)
     add_rules(pages, game)
@@ -30,7 +36,7 @@ def write_report(findings: Findings, look: Print) -> bytes:
             add_readings(pages, findings.readings, ranges=False)
     _add_checks(pages, findings)
     best_play.add_cards(pages, game, findings.best)
-    return pages.finish()
+    return pages
 
 
 def add_rules(pages: Pages, game: Game) -> None:

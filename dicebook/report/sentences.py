@@ -38,12 +38,12 @@ def about_luck(part: Part, answer: PartAnswer, run: dict[str, float | str]) -> s
 
 def about_scores(game: Game, chances: Chances) -> str:
     """The shape of a turn's score."""
-    word, top = game.words.score, max(chances.values())
+    top = max(chances.values())
     likeliest = [number(value) for value, chance in chances.items() if chance > top - _SAME]
     if len(likeliest) == len(chances) > 1:
         return f"Every result from {likeliest[0]} to {likeliest[-1]} is equally likely."
     each = " each" if len(likeliest) > 1 else ""
-    sentence = f"The likeliest result for the {word} is {listed(likeliest[:6], 'or')}"
+    sentence = f"One {game.words.round}'s likeliest result is {listed(likeliest[:6], 'or')}"
     sentence += f", at {percent(top)}{each}."
     low, high = min(chances), max(chances)
     if high - low < 12 and all(value == int(value) for value in chances):
@@ -90,9 +90,9 @@ def against_earlier(findings: Findings, at: int) -> str:
     )
     gap, seen, name = exact[0] - exact[1], run[0] - run[1], parts[other].sheet
     if abs(gap) < _SAME:
-        return f"In the long run this strategy averages the same as that of {name}."
+        return f"In the long run this strategy averages the same as that of '{name}'."
     sentence = f"In the long run this strategy averages {abs(gap):.3f} "
-    sentence += f"{'more' if gap > 0 else 'less'} per {words.round} than that of {name}."
+    sentence += f"{'more' if gap > 0 else 'less'} per {words.round} than that of '{name}'."
     if gap * seen > 0:
         return f"{sentence} This run agrees, with a gap of {abs(seen):.2f}."
     return f"{sentence} This run does not show it: the gap is small beside the luck of one run."

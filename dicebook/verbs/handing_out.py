@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import partial
 from pathlib import Path
 
 from dicebook.game import Game
@@ -10,8 +11,8 @@ from dicebook.outcomes import Written
 from dicebook.play.reference import PlayedTurn, play_turn
 from dicebook.play.turn import Standing, Turn
 from dicebook.progress import Progress
-from dicebook.report.handout import write_assignment, write_key
-from dicebook.report.pages import Print
+from dicebook.report.handout import answer_key, assignment_sheet
+from dicebook.report.pages import Print, print_to_fit
 from dicebook.verbs import study
 from dicebook.verbs.delivery import deliver, sealed
 from dicebook.verbs.rolling import roll_once
@@ -39,10 +40,10 @@ def handout(
         starter.write_bytes(
             sealed(write_workbook(plan, roll, Stamp(seed, look.author, look.paper)))
         )
-        assignment.write_bytes(
-            write_assignment(game, _worked_turns(game, seed), functions, due, look)
-        )
-        key.write_bytes(write_key(game, study.solve_readings(game, answers, progress), look))
+        sheet = partial(assignment_sheet, game, _worked_turns(game, seed), functions, due)
+        assignment.write_bytes(print_to_fit(sheet, look))
+        readings = study.solve_readings(game, answers, progress)
+        key.write_bytes(print_to_fit(partial(answer_key, game, readings), look))
     files, notes = [out / name for name in names], study.notes_on(game, answers)
     return Written(seed, files, study.settings_of(game), {}, {}, notes, look.lettering.warnings)
 

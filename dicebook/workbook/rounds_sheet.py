@@ -52,8 +52,9 @@ class RoundsSheet(PartSheet):
         verdict = ""
         if self.part.is_match:
             verdict = figures.verdict_formula(self.part, finals, lowest=lowest, noisy=noisy)
-        counts = [f"COUNTIF({turn.last_decisions()},{text(CUT_OFF)})" for turn in self.turns]
-        built = self.banner(part_map, "+".join(counts), verdict)
+        outcomes = [self.table.area(t.final_key("outcome")) for t in self.turns if t.needs.moves]
+        counts = [f"COUNTIF({column.local},{text(CUT_OFF)})" for column in outcomes]
+        built = self.banner(part_map, "+".join(counts) or "0", verdict)
         built.scores = built.charted = [self.table.area(Key("score", seat)) for seat in self.seats]
         built.totals = totals
         return built
@@ -113,7 +114,9 @@ class _Turn:
     def _result_headings(self) -> list[Heading]:
         outcome = self.needs.decision("Outcome", moves=False)
         if self.room == 1:
-            return [*self.needs.headings(may_move=self.rules.most_rolls != 1)[:-1], outcome]
+            is_foregone = not (self.rules.ends or self.needs.moves or "outcome" in self.needs.names)
+            before = self.needs.headings(may_move=self.rules.most_rolls != 1)[:-1]
+            return before if is_foregone else [*before, outcome]
         expressions = [*self.rules.expressions, *(figure.expression for figure in self.figures)]
         used = {f"value:{name}" for name in self.rules.names_behind(expressions)}
         seen = [h for h in self.needs.seen() if h.shows in used or not h.shows.startswith("value")]
@@ -245,9 +248,6 @@ class _Turn:
             return "+".join(f"IF({decision}={BLANK},0,1)" for decision in decisions)
         row = f"{decisions[0]}:{decisions[-1]}"
         return "1+" + "+".join(f"COUNTIF({row},{text(move.label)})" for move in self.needs.moves)
-
-    def last_decisions(self) -> str:
-        return self.table.area(self.key("decision", self.final)).local
 
 
 def _capital(words: str) -> str:

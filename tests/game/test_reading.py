@@ -74,6 +74,7 @@ def test_a_mistake_gets_its_line_key_and_fix(old, new, said):
         lambda text: text.encode("utf-16-le"),
         lambda text: text.encode("utf-16-be"),
         lambda text: text.encode("cp1252"),
+        lambda text: re.sub(r"(?<!=)= (\d+)", r'= "\1"', text).encode(),
         lambda text: text.replace(" = ", "\xa0= ").encode(),
     ],
 )
