@@ -54,6 +54,10 @@ def read_game(source: Source) -> Game:
     knobs = read_knobs(document, source.changes)
     words = _read_words(document["words"])
     parts = read_parts(document, source, words)
+    for name, change in knobs.changed.items():
+        if all(name in part.own_settings for part in parts):
+            cause = f"every part sets '{name}' for itself"
+            raise change.error(cause, "change it in a copy of the file ('dicebook new --from').")
     return Game(
         source=source,
         title=knobs.title(document["title"].otherwise(source.name[: limits.TITLE_CHARACTERS])),
@@ -71,7 +75,7 @@ def read_game(source: Source) -> Game:
 
 def readings(game: Game) -> list[tuple[dict[str, Value], Game]]:
     """The game under each combination of its settings' readings, the one in force among them."""
-    open_ones = [setting for setting in game.settings if setting.readings]
+    open_ones = game.readings_used
     values = [dict.fromkeys([*setting.readings, setting.value]) for setting in open_ones]
     names = [setting.name for setting in open_ones]
     combinations = [dict(zip(names, each, strict=True)) for each in product(*values)]

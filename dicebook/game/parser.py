@@ -150,10 +150,12 @@ class _Parser:
         fixes = {
             Kind.POOL: "use a function such as sum(pool), highest(pool) or count(pool, 6).",
             Kind.WORD_POOL: "count a face, as in count(pool, 'heads').",
-            Kind.WORD: "compare it with a word, as in coin == 'heads'.",
+            Kind.WORD: "give a number, or compare it with a word, as in coin == 'heads'.",
         }
         fix = "name dice that have a count." if kind is Kind.POOL else fixes.get(node.kind)
-        what = f"'{node.name}'" if isinstance(node, Name) else "this"
+        what = "this"
+        if not isinstance(node, Call):
+            what = f"'{node.name if isinstance(node, Name) else node.value}'"
         cause = f"{what} is {node.kind.value} where {kind.value} is needed"
         raise self.entry.error(cause, fix or "put a word in single quotes.")
 

@@ -189,6 +189,7 @@ def test_a_bad_file_gets_one_message(cli, small, tmp_path, command, name):
         ("build --font none.ttf", "--font"),
         ("build --sed 1", "--seed"),
         ("build pig --rounds 5", "played to a goal"),
+        ("solve de-mere --set tries=3", "every part sets 'tries'"),
         ("solve pig --set goal=0", "--set goal=0"),
         ("simulate --games 0", "--games"),
         ("simulate --csv game.toml", "--csv"),
