@@ -12,14 +12,14 @@ from dicebook.evaluator import Cell, Problem
 from dicebook.game.model import Words
 
 _CELLS_NAMED = 3
+_MOST = 0.9
 
 
 def explain_absence(hand_in: HandIn, task: Task, words: Words) -> Finding | None:
     """Why a player has no line of scores. None if nothing in the workbook looks like one."""
-    part, labels = task.part, hand_in.labels
     if finding := stoppage(hand_in, task):
         return finding
-    idle = [cell for cell in hand_in.idle_draws if labels.may_belong(cell, part)]
+    idle = [cell for cell in hand_in.idle_draws if hand_in.may_belong(cell, task)]
     if len(idle) >= task.rounds:
         cause = f"no {words.score} for each {words.round} that follows from them"
         return doubt(f"There are dice from {idle[0]} on, but dicebook finds {cause}.", idle[0])
@@ -49,7 +49,7 @@ def stoppage(hand_in: HandIn, task: Task) -> Finding | None:
     stopped = Counter(problem.kind for problem in hand_in.survey.run.problems.values())
     for problem in hand_in.problems:
         is_wide = stopped[problem.kind] >= task.rounds / 2
-        if is_wide and hand_in.labels.may_belong(problem.cell, task.part):
+        if is_wide and hand_in.may_belong(problem.cell, task):
             return _stopped_by(problem)
     return None
 
@@ -69,10 +69,10 @@ def _pasted_dice(hand_in: HandIn, task: Task) -> list[Cell]:
     for cell in sorted(cells):
         lines.setdefault((cell.sheet, 0, cell.column), []).append(cell)
         lines.setdefault((cell.sheet, cell.row, 0), []).append(cell)
-    for line in lines.values():
-        if len(line) >= 0.9 * task.rounds:
-            mine = [cell for cell in line if hand_in.labels.may_belong(cell, task.part)]
-            counts = Counter(hand_in.fixed_numbers[cell] for cell in mine)
-            if len(mine) >= 0.9 * task.rounds and 1 < len(counts) < len(mine):
+    for line in sorted(lines.values(), key=lambda line: len(line) != task.rounds):
+        if len(line) >= _MOST * task.rounds:
+            mine = [cell for cell in line if hand_in.may_belong(cell, task)]
+            seen = {hand_in.fixed_numbers[cell] for cell in mine}
+            if len(mine) >= _MOST * task.rounds and 1 < len(seen) < len(mine):
                 return mine
     return []

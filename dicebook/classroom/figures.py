@@ -19,6 +19,9 @@ from dicebook.game import Figure, Part
 
 _SCRIPTED_GAMES = 200
 _FEW_MISSED = 3
+_NEARLY = 0.8  # correlations
+_RELATED = 0.5
+_SAME_SIZE = 0.15
 
 
 @dataclass
@@ -88,9 +91,8 @@ class FigureCheck:
 
     def _judge(self, wanted: Wanted) -> Finding | None:
         attempts = self._attempts(wanted)
-        for attempt in attempts:
-            if _correlation(attempt, wanted) > 0.9 and (missed := self._missed(attempt, wanted)):
-                return self._leaves_out(attempt, wanted, missed)
+        if finding := self._short_range(wanted, attempts):
+            return finding
         if wanted.stands_alone:
             return None
         if wanted.matches:
@@ -98,14 +100,14 @@ class FigureCheck:
         if problem := self._hand_in.problem_among_figures(self._part):
             cause = f"it may be in {problem.cell}, which cannot be calculated: {problem.detail}"
             return doubt(f"{self._label(wanted.figure)}: {cause}.", problem.cell)
-        close = [each for each in attempts if _correlation(each, wanted) > 0.5]
+        close = [each for each in attempts if _correlation(each, wanted) > _RELATED]
         typed = self._differs(wanted, close) or self._typed_in(wanted)
         return typed or self._differs(wanted, attempts) or self._absent(wanted)
 
     def _beside_running(self, wanted: Wanted, attempts: list[Summary]) -> Finding | None:
         """The foot of a running total will do, unless the summary itself says otherwise."""
-        close = [each for each in attempts if _correlation(each, wanted) > 0.5]
-        close = [each for each in close if _size_error(each, wanted) < 0.1]
+        close = [each for each in attempts if _correlation(each, wanted) > _RELATED]
+        close = [each for each in close if _size_error(each, wanted) < _SAME_SIZE]
         if finding := self._differs(wanted, close) or self._typed_in(wanted):
             return finding
         label = wanted.figure.label
@@ -139,7 +141,7 @@ class FigureCheck:
 
     def _missed(self, summary: Summary, wanted: Wanted) -> list[Cell]:
         """The scores that a figure leaves out, if it is the right size and they are only a few."""
-        if _size_error(summary, wanted) > 0.1:
+        if _size_error(summary, wanted) > _SAME_SIZE:
             return []
         line, scores = self._lines[wanted.figure.player], self._lines[wanted.figure.player].cells
         start = [self._survey.numbers[summary.cell]]
@@ -149,9 +151,16 @@ class FigureCheck:
         missed = [place for turn, place in pairs if read.isdisjoint(turn)]
         return missed if len(missed) <= min(_FEW_MISSED, len(line) // 4) else []
 
-    def _leaves_out(self, summary: Summary, wanted: Wanted, missed: list[Cell]) -> Finding:
-        cause = f"{summary.cell} leaves out {wording.addresses(missed, summary.cell)}"
-        return fault(f"{self._label(wanted.figure)}: {cause}.", summary.cell)
+    def _short_range(self, wanted: Wanted, attempts: list[Summary]) -> Finding | None:
+        close = (each for each in attempts if _correlation(each, wanted) > _NEARLY)
+        short = {each.cell: missed for each in close if (missed := self._missed(each, wanted))}
+        # Cells that leave out one score, then two, then three are steps of a running total.
+        is_ladder = len(set(map(len, short.values()))) > 1
+        for cell, missed in short.items():
+            if not is_ladder or (self._is_labelled(cell, wanted) and not wanted.stands_alone):
+                cause = f"{cell} leaves out {wording.addresses(missed, cell)}"
+                return fault(f"{self._label(wanted.figure)}: {cause}.", cell)
+        return None
 
     def _differs(self, wanted: Wanted, attempts: list[Summary]) -> Finding | None:
         likely = (

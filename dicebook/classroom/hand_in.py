@@ -29,7 +29,7 @@ class HandIn:
         self.labels = Labels(book, [task.part for task in tasks])
         self._tasks = tasks
         runs, lengths = filled_runs(self.survey), {task.rounds for task in tasks}
-        alone, running = summary_cells(runs, min(lengths))
+        alone, running = summary_cells(self.survey, runs, min(lengths))
         self._alone = [self.survey.cells[cell] for cell in sorted(alone, key=self.survey.position)]
         self._running = [self.survey.cells[cell] for cell in running]
         self.summary_cells = self._alone + self._running
@@ -38,6 +38,10 @@ class HandIn:
         finder = LineFinder(self.survey, runs, {score for task in tasks for score in task.scores})
         self.casting = Casting(self.labels, self._figures_of)
         self.cast = self.casting.cast(finder.lines(alone + running, lengths), tasks)
+        self._homes: dict[str, set[Task]] = {}
+        for task, cast in self.cast.items():
+            for line in filter(None, cast):
+                self._homes.setdefault(line.places[0].sheet, set()).add(task)
 
     def summaries_in(self, run: Run) -> list[Summary]:
         return summaries_in(run, self._alone, self._running)
@@ -91,6 +95,12 @@ class HandIn:
         """Where each trouble starts, with circular references first."""
         origins = set(self.survey.run.problems.values())
         return sorted(origins, key=lambda each: (each.kind != "circular reference", each.cell))
+
+    def may_belong(self, cell: Cell, task: Task) -> bool:
+        """False under another part's title, or on another part's own sheet."""
+        if len(self._homes) > 1 and cell.sheet in self._homes and not self.labels.part_at(cell):
+            return task in self._homes[cell.sheet]
+        return self.labels.may_belong(cell, task.part)
 
     def problem_among_figures(self, part: Part) -> Problem | None:
         """A cell that cannot be calculated, and could be one of a part's figures."""

@@ -16,13 +16,23 @@ class Labels:
         self._patterns = [_pattern(part, parts) for part in parts]
         self._titles: dict[str, list[tuple[Cell, str]]] = {}
         for cell, text in book.constants.items():
-            if isinstance(text, str) and (name := self._part_named(text[:_LONGEST_TITLE])):
+            if isinstance(text, str) and (name := self._part_headed(text[:_LONGEST_TITLE])):
                 self._titles.setdefault(cell.sheet, []).append((cell, name))
         self._sheets = {sheet: self._part_named(sheet) for sheet in book.sheets}
 
+    def _part_headed(self, text: str) -> str | None:
+        """A title opens with the part's name. "Plays as in part 1" is no title."""
+        clauses = (clause.strip() for clause in re.split(r"[:|]| [-–—] ", text))
+        opening = (c for c in clauses if any(pattern.match(c) for pattern in self._patterns))
+        return self._part_named(next(opening, ""))
+
     def _part_named(self, text: str) -> str | None:
+        """The one part that some text names. Of "six" and "double six", the longer counts."""
         pairs = zip(self._parts, self._patterns, strict=True)
-        named = [part.name for part, pattern in pairs if pattern.search(text)]
+        found = {part.name: match[0] for part, pattern in pairs if (match := pattern.search(text))}
+        named = [
+            name for name, own in found.items() if sum(own in each for each in found.values()) == 1
+        ]
         return named[0] if len(named) == 1 else None
 
     def part_at(self, cell: Cell) -> str | None:
@@ -55,7 +65,7 @@ class Labels:
 def _pattern(part: Part, parts: Sequence[Part]) -> re.Pattern[str]:
     """Matches the names that no other part has, however they are spaced."""
     names = _names(part).difference(*(_names(other) for other in parts if other is not part))
-    spelt = [r"[\W_]*".join(name) for name in sorted(names)]
+    spelt = [r"[\W_]*".join(name) for name in sorted(names, key=lambda n: (-len(n), n))]
     return re.compile(rf"(?<![a-z0-9])(?:{'|'.join(spelt) or '(?!)'})(?![a-z0-9])", re.IGNORECASE)
 
 

@@ -97,7 +97,6 @@ class LineFinder:
         self._scorelike = {
             cell for run in runs if self._fit[list(run.cells)].mean() > 0.9 for cell in run.cells
         }
-        self._across = {cell for run in runs if run.across for cell in run.cells}
         self._one_of_many = {cell for run in runs if len(run.cells) > 1 for cell in run.cells}
         self._one_of_many.update(*(read for read in survey.reads if len(read) >= _MANY))
 
@@ -164,9 +163,14 @@ class LineFinder:
         down = sorted(cells, key=lambda cell: self._survey.position(cell)[0])
         along = sorted(cells, key=self._survey.position)
         if len(cells) < 1.5 * rounds:
-            is_across = len(self._across.intersection(cells)) > len(cells) / 2
-            return tuple((cell,) for cell in (along if is_across else down))
+            return tuple((cell,) for cell in (along if self._go_across(cells) else down))
         return min(self._grouped(down), self._grouped(along), key=len)
+
+    def _go_across(self, cells: Sequence[int]) -> bool:
+        """Whether rounds follow one another along rows: then a score reads its own column."""
+        places = self._survey.cells
+        pairs = [(places[c], places[read]) for c in cells for read in self._survey.reads[c][:3]]
+        return sum(a.column == b.column for a, b in pairs) > sum(a.row == b.row for a, b in pairs)
 
     def _grouped(self, cells: Sequence[int]) -> Turns:
         """Neighbours that never score at the same time belong to one turn."""

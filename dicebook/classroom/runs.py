@@ -9,6 +9,8 @@ from itertools import pairwise
 from dicebook.classroom.survey import Survey
 from dicebook.evaluator import Cell
 
+_LONG = 20
+_MOST = 0.9
 # What is left is the same in a copy with a slipped reference or a mistyped number.
 _REFERENCE_OR_NUMBER = re.compile(r"\$?[A-Za-z]{0,3}\$?\d+|\s+")
 
@@ -34,11 +36,20 @@ def filled_runs(survey: Survey) -> list[FilledRun]:
     return [FilledRun(tuple(cells), key[0]) for key, cells in runs.items()]
 
 
-def summary_cells(runs: list[FilledRun], rounds: int) -> tuple[list[int], list[int]]:
+def summary_cells(
+    survey: Survey, runs: list[FilledRun], rounds: int
+) -> tuple[list[int], list[int]]:
     """The cells that stand alone, and the last cells of the runs that go on round after round."""
-    long = min(20, max(rounds - 2, 3))
-    alone = [cell for run in runs if len(run.cells) < long for cell in run.cells]
-    return alone, [run.cells[-1] for run in runs if len(run.cells) >= long]
+    long = min(_LONG, max(rounds - 2, 3))
+    alone: list[int] = []
+    feet: list[int] = []
+    for run in runs:
+        is_tally = all(len(survey.reads[cell]) >= _MOST * rounds for cell in run.cells)
+        if len(run.cells) < long or (is_tally and len(run.cells) < _MOST * rounds):
+            alone += run.cells
+        else:
+            feet.append(run.cells[-1])
+    return alone, feet
 
 
 def split_at_headings(survey: Survey, run: FilledRun) -> list[FilledRun]:

@@ -21,7 +21,7 @@ INLINE = Example(one_formula, titles=UNTITLED, summary="sheet", average="SUM({sc
 MOVES = Example(column_for_each_move, "across", die="INT(RAND()*6)+1", filler='"-"')
 BLOCKS = Example(kept_and_new, "blocks", titles=UNTITLED, parts="312")
 QUARTERS = Example(spare_dice, "quarters", "stacked", die="ROUNDUP(RAND()*6,0)", summary="sheet")
-DEEP = Example(carried, cap=8)
+DEEP = Example(carried, caps={"1": 8, "2": 8, "3b": 3})
 
 CORRECT = {
     "plain": PLAIN,
@@ -33,8 +33,8 @@ CORRECT = {
     "four tables of 25": QUARTERS,
     "eight re-rolls": DEEP,
     "a cap for each player": replace(SPARE, caps={"1": 3, "2": 2, "3a": 1, "3b": 4}),
-    "empty text in unused cells": Example(left_unused, cap=4, input_cell=True, extras=True),
-    "FALSE in unused cells": Example(left_unused, "across", "stacked", cap=2, filler="FALSE"),
+    "empty text in unused cells": Example(left_unused, cap=3, input_cell=True, extras=True),
+    "FALSE in unused cells": Example(left_unused, "down", "stacked", cap=2, filler="FALSE"),
     "kept die moves": Example(kept_and_new, cap=3, average="ROUND(AVERAGE({scores}),2)"),
     "figures in words": replace(INLINE, average='"Mean: "&TEXT(AVERAGE({scores}),"0.00")'),
     "titles the wrong way round": Example(titles=("Part 2", "Part 1", "Part 3"), parts="213"),
@@ -97,6 +97,14 @@ FAULTY = {
 }
 
 
+def cut_down(example):
+    """Without the parts that the mistake has no bearing on, if titles tell the rest apart."""
+    if example.titles == UNTITLED:
+        return example
+    lender = "1" if "part 1" in example.mistake.name else ""
+    return replace(example, parts=lender + example.mistake.seat[0])
+
+
 def deserved(example):
     """The verdict on each of the three parts."""
     faulty = example.mistake.seat[0] if example.mistake else None
@@ -104,3 +112,16 @@ def deserved(example):
         "missing" if part not in example.parts else "wrong" if part == faulty else "right"
         for part in "123"
     ]
+
+
+THROUGH_LIBREOFFICE = {
+    name: CORRECT.get(name) or cut_down(FAULTY[name][0])
+    for name in (
+        "one formula, untitled",
+        "spare dice, side by side",
+        "one die on a tie, one row",
+        "double re-rolled",
+        "unused cells as zeros",
+        "level as behind, round-start",
+    )
+}

@@ -123,6 +123,20 @@ def figures_from_a_frequency_table():
     return simplest() | counts | put(Z1="=SUMPRODUCT(W2:W7,X2:X7)", Z2="=Z1/SUM(X2:X7)", Z3="=X2")
 
 
+def long_table_of_counts():
+    counts = filled({"W": "={n}-9", "X": "=COUNTIF($D$2:$D$101,W{r})"}, range(2, 30))
+    return simplest() | counts | put(Z3="see the table")
+
+
+def running_total_in_short_pieces():
+    cells = ten_by_ten()
+    for place in range(100):
+        before = f"{'FGHIJKLMNO'[(place - 1) % 10]}{21 + (place - 1) // 10}" if place else "0"
+        score = f"{'FGHIJKLMNO'[place % 10]}{2 + place // 10}"
+        cells["Sheet1", 20 + place // 10, 5 + place % 10] = f"={before}+{score}"
+    return cells
+
+
 def sides_in_a_cell():
     die = "=RANDBETWEEN($X$1,$X$2)"
     return simplest() | filled({"A": die, "B": die}) | put(X1=1, X2=6)
@@ -181,6 +195,8 @@ RIGHT = [
     worked_example_above,
     compared_with_never_rerolling,
     figures_from_a_frequency_table,
+    long_table_of_counts,
+    running_total_in_short_pieces,
     sides_in_a_cell,
     unknown_function_in_an_extra,
 ]
