@@ -1,10 +1,13 @@
 """Compare a saved workbook with its game's rules, from the file alone.
 
-    saved, map_check, recorded     the file: its map, its inputs and any recorded dice
-    shown, played, facts           what each cell should show, by the reference simulator
-    course, scripts, choosing      dice chosen to reach every roll and rule
-    whole, row_bench, facts_bench  those dice through the saved formulas
-    draws, typed, distribution     the other checks
+    saved, map_check, recorded, stored   the file: its map, its inputs and the dice in it
+    shown, played, facts                 what each cell should show, by the reference simulator
+    thresholds, course, scripts          one player's turns, chosen to reach every roll and rule
+    choosing, settings, trials, cases    whole games of such turns, under various inputs
+    whole, wiring, row_bench             those dice through the workbook, and through single rows
+    facts_bench, bars                    the formulas that sum play up
+    draws, typed, distribution           the other checks
+    check, faults, coverage              the order of the checks, and what they found
 
 The builder is never consulted, so a formula may be written in any way that behaves the same.
 """

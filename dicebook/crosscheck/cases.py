@@ -6,13 +6,13 @@ from dataclasses import replace
 from dicebook.crosscheck.choosing import Chosen
 from dicebook.crosscheck.facts import Trial
 from dicebook.crosscheck.map_check import scored_table
-from dicebook.crosscheck.played import BLANK_ROW, Played, series_of
+from dicebook.crosscheck.played import BLANK_ROW, Played, game_row, series_of
 from dicebook.crosscheck.row_bench import Case
 from dicebook.crosscheck.saved import Inputs, Saved
 from dicebook.crosscheck.shown import Taken
 from dicebook.crosscheck.trials import ChosenDice
 from dicebook.crosscheck.wiring import Wiring
-from dicebook.workbook.layout import ShareFact
+from dicebook.game import Part
 
 _PATTERN_CELLS = 30_000  # of each game
 _ENDS = 4
@@ -84,7 +84,7 @@ def _rearranged(
     shortest = min(games, key=_rolls)
     room = part_map.play.rows - _rolls(shortest) * max(part.games - 2, 0)
     fitting = [game for game in games if _rolls(game) * min(part.games, 2) <= room]
-    for game in _one_for_each_bar(saved, number, fitting):
+    for game in _one_of_each_kind(part, fitting):
         series = [game, *[shortest] * (part.games - 2), game]
         yield series_of(part, part_map, series[: part.games])
     for last in sorted(last_games):
@@ -95,22 +95,13 @@ def _rearranged(
             yield replace(played, rows=padding + played.rows)
 
 
-def _one_for_each_bar(saved: Saved, part: int, games: list[list[Taken]]) -> list[list[Taken]]:
-    """A game for each bar of a chart, each figure that it adds to, and each winner."""
-    part_map, facts = saved.layout.parts[part], saved.layout.facts
-    columns = {column.index: column for column in scored_table(part_map).columns}
-    bars = [fact for fact in facts if isinstance(fact, ShareFact) and fact.part == part]
-    found: dict[object, int] = {}
+def _one_of_each_kind(part: Part, games: list[list[Taken]]) -> list[list[Taken]]:
+    """For each figure and each player's wins, a game that adds to it and one that does not."""
+    found: dict[tuple[str, int, bool], int] = {}
     for at, game in enumerate(games):
-        row = series_of(saved.parts[part], part_map, [game]).scored[0]
-        for bar in bars:
-            value = row.value(columns[bar.column])
-            if not isinstance(value, str) and bar.low <= value <= bar.high:
-                found.setdefault(bar, at)
-        for figure in saved.parts[part].figures:
-            found.setdefault(
-                (figure, bool(row.shown[figure.player][0][f"figure:{figure.name}"])), at
-            )
+        for player, (shown,) in enumerate(game_row(part, 1, game).shown):
+            for shows in filter(lambda shows: shows.startswith(("figure:", "won")), shown):
+                found.setdefault((shows, player, bool(shown[shows])), at)
     return [games[at] for at in sorted(set(found.values()))]
 
 

@@ -24,7 +24,6 @@ from dicebook.crosscheck.typed import given_faults, name_faults
 from dicebook.crosscheck.whole import Whole
 from dicebook.crosscheck.wiring import Wiring
 from dicebook.evaluator import Calculator
-from dicebook.exact import solve_part
 from dicebook.progress import Progress, silent
 from dicebook.results import PartAnswer
 
@@ -204,6 +203,5 @@ class _Checker:
         return next(filter(None, runs), [])
 
     def distribution(self) -> list[Fault]:
-        answers = self.answers or [solve_part(part) for part in self.saved.parts]
-        self.coverage.compared = compare_distributions(self.whole, answers)
+        self.coverage.compared = compare_distributions(self.whole, self.answers)
         return self.coverage.compared.faults

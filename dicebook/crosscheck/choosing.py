@@ -73,7 +73,7 @@ class _Chooser:
             game = self._play(mood)
             if game and self._has_steered:
                 self._chosen.steered.append(game)
-                self._rows_left -= len(game.rows)
+            self._rows_left -= len(game.rows) if game else self._map.play.rows
             # Short games are cheap, and need more tries to come to a rare situation.
             idle = 0 if self._has_steered else idle + min(1, self._map.play.rows / _USUAL_ROWS)
             if not any(self._waiting()):

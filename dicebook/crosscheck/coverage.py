@@ -23,6 +23,7 @@ class PartCoverage:
     title: str
     states: int
     is_complete: bool
+    has_roll_columns: bool
     rolls_missed: int
     rules: int
     rules_met: int
@@ -50,6 +51,7 @@ class PartCoverage:
             title=part_map.sheet,
             states=sum(map(len, steps)),
             is_complete=is_complete,
+            has_roll_columns=bool(part_map.room),
             rolls_missed=sum(room - n for room, n in zip(part_map.room, deepest, strict=False)),
             rules=sum(len(strategy.rules) for strategy in part.players),
             rules_met=sum(
@@ -86,24 +88,23 @@ class Coverage:
         draws = f"Each of the {self.draws:,} {kind} of its own, in the right range."
         return [first, draws, *self._chosen(quick), *self._summed(saved), *self._compared()]
 
-    def _chosen(self, quick: bool) -> Iterator[str]:
+    def _reached(self) -> Iterator[str]:
         parts = self.parts
-        rules, met = sum(p.rules for p in parts), sum(p.rules_met for p in parts)
-        reached = []
         if missed := sum(part.rolls_missed for part in parts):
-            reached.append(f"all but {missed:,} of the rolls that have columns")
-        else:
-            reached.append("every roll that has a column")
-        if rules:
-            reached.append(
-                "every strategy rule" if met == rules else f"{met} of the {rules} strategy rules"
-            )
+            yield f"all but {missed:,} of the rolls that have columns"
+        elif any(part.has_roll_columns for part in parts):
+            yield "every roll that has a column"
+        if rules := sum(part.rules for part in parts):
+            met = sum(part.rules_met for part in parts)
+            yield "every strategy rule" if met == rules else f"{met} of the {rules} strategy rules"
         if leads := set().union(*(part.leads for part in parts)):
-            reached.append("a player " + listed([w for lead, w in _LEADS.items() if lead in leads]))
+            yield "a player " + listed([word for lead, word in _LEADS.items() if lead in leads])
+
+    def _chosen(self, quick: bool) -> Iterator[str]:
+        parts, reached = self.parts, list(self._reached())
         yield (
-            f"Chosen dice went through {_count(self.rows, 'trial row')}, for each different "
-            "formula of a column; its copies in other rows act alike. "
-            f"They reached {listed(reached)}."
+            f"The formulas of the tables were also tried on {_count(self.rows, 'row')} of chosen "
+            "dice." + (f" They reached {listed(reached)}." if reached else "")
         )
         if complete := [f"'{part.title}'" for part in parts if part.is_complete]:
             states = sum(part.states for part in parts if part.is_complete)

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from dicebook.crosscheck.faults import Fault, fault_at
 from dicebook.crosscheck.map_check import cells_of, find_column, scored_table
 from dicebook.crosscheck.whole import Whole
+from dicebook.errors import InputError
 from dicebook.evaluator import Cell
+from dicebook.exact import solve_part
 from dicebook.game import Part
 from dicebook.game.model import STANDING_NAMES
 from dicebook.results import Chances, PartAnswer
@@ -44,9 +46,14 @@ class Compared:
     faults: list[Fault] = field(default_factory=list)
 
 
-def compare_distributions(whole: Whole, answers: Sequence[PartAnswer]) -> Compared:
+def compare_distributions(whole: Whole, answers: Sequence[PartAnswer] | None) -> Compared:
     saved, compared, samples = whole.saved, Compared(), list[_Sample]()
-    for number, (part, answer) in enumerate(zip(saved.parts, answers, strict=True)):
+    for number, part in enumerate(saved.parts):
+        try:
+            answer = answers[number] if answers else solve_part(part)
+        except InputError as error:  # a changed input can make play endless
+            compared.skipped[part.title] = error.cause
+            continue
         if answer.simulated:
             compared.skipped[part.title] = "it is too large to solve exactly"
         else:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dicebook.crosscheck.bars import bar_faults
 from dicebook.crosscheck.facts import Trial
 from dicebook.crosscheck.faults import Fault, differences, grid
 from dicebook.crosscheck.map_check import cells_of, rows_of
@@ -58,7 +59,7 @@ class FactsBench:
         return areas
 
     def faults(self, trials: Sequence[Trial]) -> list[Fault]:
-        """What goes wrong in the first trial that fails."""
+        """What goes wrong in the first trial that fails, or else in the bars of the charts."""
         cells = sum(self._maps[part].play.rows for part, _ in self._supplied) + len(self._cells)
         size = _CELLS_AT_ONCE // cells + 1
         for start in range(0, len(trials), size):
@@ -70,7 +71,7 @@ class FactsBench:
             for at, _ in differences(expected, actual):
                 values = expected[at].tolist(), actual[at].tolist()
                 return batch[at].compare(self._cells, *values, self._calculator.precedents)
-        return []
+        return list(bar_faults(self._whole, self._calculator))
 
     def _inputs(self, trials: Sequence[Trial]) -> dict[Cell, Any]:
         inputs: dict[Cell, Any] = {

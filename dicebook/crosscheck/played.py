@@ -223,13 +223,13 @@ def series_of(
     rows, scored = [], []
     for number, game in enumerate(games, start=1):
         rows += _log(part, number, game, is_finished=True)
-        scored.append(_game_row(part, number, game))
+        scored.append(game_row(part, number, game))
     rows += _log(part, len(games) + 1, cut_off, is_finished=False)
     turns = sum(map(len, games)) + len(cut_off)
     return Played(part, part_map, rows[: part_map.play.rows], scored, games, turns)
 
 
-def _game_row(part: Part, number: int, game: list[Taken]) -> Row:
+def game_row(part: Part, number: int, game: list[Taken]) -> Row:
     scopes = game_scopes(part, [(turn.player, turn.ending()) for turn in game])
     shown = [
         {**scope, "game": number, **_figures(part, p, scope)} for p, scope in enumerate(scopes)

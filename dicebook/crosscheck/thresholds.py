@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
+from dicebook.game import limits
 from dicebook.game.expression import Call, Kind, Name, Node, Scope, walk
 from dicebook.game.functions import Expression, compile_node
 from dicebook.game.model import STANDING_NAMES
@@ -18,18 +19,26 @@ _Gap = Callable[[Scope], Any]
 
 class Thresholds:
     def __init__(self, turn: Turn) -> None:
-        of_rolls = [q for q in turn.quantities if q.per_roll]
-        expressions = [*turn.rules.expressions, *turn.strategy.expressions]
-        expressions += [each for q in of_rolls for each in (q.expression, q.start) if each]
-        fixed = set(turn.rules.inputs)
-        for quantity in turn.quantities:
-            if not quantity.per_roll and quantity.expression.names <= fixed:
-                fixed.add(quantity.name)
+        of_rolls, of_turn = (
+            [*turn.rules.expressions, *turn.strategy.expressions],
+            list[Expression](),
+        )
+        fixed = frozenset(turn.rules.inputs)
+        for each in turn.quantities:
+            (of_rolls if each.per_roll else of_turn).extend(
+                filter(None, [each.expression, each.start])
+            )
+            if not each.per_roll and each.expression.names <= fixed:
+                fixed |= {each.name}
         steady = STANDING_NAMES | fixed | {q.name for q in turn.quantities if not q.per_roll}
-        pieces = {piece: None for each in expressions for piece in steady_pieces(each, steady)}
-        self._pieces = [piece for piece in pieces if not piece.names <= fixed]
-        self._counts = "roll" in turn.names
-        self._of_rolls, self._of_standing = _gaps(expressions), _gaps(self._pieces)
+        counts = [*turn.strategy.first, *(count for m in turn.strategy.moves for count in m.count)]
+        self._fixed = [each for each in turn.quantities if each.name in fixed]
+        self._dice_counts = [count for _, count in counts if count.names <= fixed]
+        self._pieces = [piece for piece in _pieces(of_rolls, steady) if not piece.names <= fixed]
+        self._counts_rolls = "roll" in turn.names
+        self._of_inputs = _gaps(_pieces(of_rolls + of_turn, fixed))
+        self._of_standing = _gaps(self._pieces)
+        self._of_rolls = _gaps(of_rolls)
 
     @property
     def standing_matters(self) -> bool:
@@ -39,12 +48,25 @@ class Thresholds:
         """Turns in the same situation play alike, whatever their standings."""
         return *[piece(steady) for piece in self._pieces], *_sides(self._of_standing, steady)
 
+    def switches(self, inputs: Scope) -> Hashable:
+        """What the inputs alone decide: some comparisons, and how many dice are rolled."""
+        scope = dict(inputs)
+        for quantity in self._fixed:
+            scope[quantity.name] = quantity.expression(scope)
+        counts = [max(0, min(count(scope), limits.DICE)) for count in self._dice_counts]
+        return *counts, *_sides(self._of_inputs, scope)
+
     def sides(self, roll: Roll, known: Sides) -> list[int | None]:
         """`known` keeps the answers for one situation, where the same dice come on many rolls."""
-        key = roll.faces, roll.throw.fates, roll.throw.variables, self._counts and roll.throw.rolls
+        throw = roll.throw
+        key = roll.faces, throw.fates, throw.variables, self._counts_rolls and throw.rolls
         if key not in known:
             known[key] = _sides(self._of_rolls, roll.scope)
         return known[key]
+
+
+def _pieces(expressions: Iterable[Expression], names: frozenset[str]) -> list[Expression]:
+    return list(dict.fromkeys(p for each in expressions for p in steady_pieces(each, names)))
 
 
 def _gaps(expressions: Iterable[Expression]) -> list[_Gap]:

@@ -1,0 +1,72 @@
+"""Workbooks for the cross-check's tests, built without the report or the check."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dicebook.crosscheck import open_book
+from dicebook.crosscheck.map_check import find_column
+from dicebook.evaluator import Cell, read_book
+from dicebook.exact import solve_part
+from dicebook.game import load_game
+from dicebook.verbs.rolling import roll_once
+from dicebook.verbs.study import find_rooms
+from dicebook.workbook.assemble import build_parts, plan_workbook, size_for
+from dicebook.workbook.write import Stamp, write_workbook
+
+
+def workbook_bytes(game, *, recorded=False, sizes=None):
+    """`sizes` gives each part its rolls a turn, or its rows, in place of what it needs."""
+    sizes = sizes or list(map(size_for, game.parts, find_rooms(game)))
+    answers = [solve_part(part) for part in game.parts]
+    plan = plan_workbook(game, build_parts(game, sizes), answers, [], "Seed 1")
+    return write_workbook(plan, roll_once(plan, 1, {}), Stamp(1, "", "letter"), recorded=recorded)
+
+
+def opened(path):
+    return open_book(read_book(path), Path(path).name)
+
+
+def saved_game(game, **options):
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / f"{game.name}.xlsx"
+        path.write_bytes(workbook_bytes(game, **options))
+        return opened(path)
+
+
+@cache
+def saved_template(name, rounds=None, *, recorded=False, sizes=None, **settings):
+    return saved_game(load_game(name, settings, rounds), recorded=recorded, sizes=sizes)
+
+
+def short_difference(**options):
+    """The assignment with 8 rounds and room for 6 rolls, which is quick to check."""
+    return saved_template("difference", 8, sizes=((6,), (6,), (6, 6)), **options)
+
+
+def short_pig(**options):
+    sizes = ((300,),) * 4
+    return saved_template("pig", sizes=sizes, goal=9, n=2, k=6, rival=7, **options)
+
+
+def edited(saved, edits):
+    """The workbook with formulas or values typed into some cells; None clears one."""
+    formulas, constants = dict(saved.book.formulas), dict(saved.book.constants)
+    for cell, content in edits.items():
+        formulas.pop(cell, None)
+        constants.pop(cell, None)
+        if content is not None:
+            (formulas if str(content).startswith("=") else constants)[cell] = content
+    return replace(saved, book=replace(saved.book, formulas=formulas, constants=constants))
+
+
+def cell_of(saved, part, shows, row, *, player=0, roll=None):
+    """A cell of a part's table of play; `row` counts from 0, or from -1 at the bottom."""
+    part_map = saved.layout.parts[part]
+    table = part_map.play
+    column = find_column(table, shows, player)
+    if roll is not None:
+        wanted = (shows, player, roll)
+        column = next(c for c in table.columns if (c.shows, c.player, c.roll) == wanted)
+    return Cell(part_map.sheet, table.first_row + row % table.rows, column.index)

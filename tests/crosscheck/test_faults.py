@@ -1,0 +1,231 @@
+"""A wrong cell is caught and named, and an edit that changes nothing is not."""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+
+from dicebook.crosscheck import cross_check
+from dicebook.crosscheck.check import check_with
+from dicebook.crosscheck.trials import ChosenDice
+from dicebook.evaluator import Cell
+from dicebook.exact import solve_part
+from dicebook.workbook.layout import ShareFact, VerdictFact
+from tests.crosscheck.books import (
+    cell_of,
+    edited,
+    saved_game,
+    saved_template,
+    short_difference,
+    short_pig,
+)
+from tests.crosscheck.mutants import Mutant, sample_mutants, shows_a_difference
+from tests.games import ONE_DIE, game_from
+
+RACE = f"""{ONE_DIE}
+[inputs]
+k = {{ value = 6, min = 1, max = 9 }}
+[turn]
+variables.total = {{ next = "total + die" }}
+ends = [{{ when = "die == 1", score = 0, label = "bust" }}]
+score = "total"
+[strategies]
+hold = [{{ when = "total < k", roll = true }}]
+[[parts]]
+goal = 10
+games = 4
+"""
+BOOKS = {
+    "live": short_difference,
+    "recorded": lambda: short_difference(recorded=True),
+    "race": cache(lambda: saved_game(game_from(RACE), sizes=[[200]])),
+}
+
+
+@cache
+def dice_for(kind):
+    return ChosenDice(BOOKS[kind](), 1, quick=False)
+
+
+def check_of(kind, edits):
+    return check_with(edited(BOOKS[kind](), edits), dice_for(kind))
+
+
+def swapped(saved, cell, old, new):
+    assert old in saved.book.formulas[cell]
+    return {cell: saved.book.formulas[cell].replace(old, new)}
+
+
+def test_a_right_workbook_passes_and_says_what_was_covered():
+    check = check_of("live", {})
+    covered = " ".join(check.covered)
+    assert check.passed
+    assert "every roll that has a column, every strategy rule" in covered
+    assert "ahead, level and behind" in covered
+    assert "'Part 1', 'Part 2' and 'Part 3' they gave every result" in covered
+    assert "not compared with an exact distribution, because some play ran out of room" in covered
+
+
+def test_a_game_too_large_to_enumerate_is_said_to_be_sampled():
+    covered = " ".join(cross_check(saved_template("hog", 5), seed=1, quick=True).covered)
+    assert "only sampled" in covered
+    assert "every result" not in covered
+
+
+def test_the_same_seed_gives_the_same_check():
+    assert cross_check(short_pig(), seed=3, quick=True) == cross_check(
+        short_pig(), seed=3, quick=True
+    )
+
+
+@pytest.mark.parametrize("kind", ["live", "recorded"])
+def test_one_wrong_result_in_the_last_roll_of_one_row_is_found(kind):
+    saved = BOOKS[kind]()
+    a, b, cell = (
+        cell_of(saved, 2, shows, 5, player=1, roll=6)
+        for shows in ("die:0", "die:1", "value:difference")
+    )
+    trap = saved.book.formulas[cell][1:]
+    check = check_of(kind, {cell: f"=IF(AND({a.address}=6,{b.address}=2),5,{trap})"})
+    fault = check.faults[0]
+    assert (fault.cell, fault.expected, fault.actual) == (cell, 4, 5)
+    assert "then 6 2 (player 2" in fault.dice
+    assert all(part in str(fault) for part in (str(cell), fault.formula, fault.dice))
+
+
+@pytest.mark.parametrize(
+    ("part", "shows", "player", "roll", "row", "old", "new"),
+    [
+        (0, "decision", 0, 5, 0, "<=", "<"),
+        (0, "decision", 0, 5, -1, "Input_low", "2"),
+        (1, "die:0", 0, 6, 3, "RANDBETWEEN(1,6)", "RANDBETWEEN(1,5)"),
+        (1, "die:1", 0, 4, 3, "RANDBETWEEN(1,6)", "RANDBETWEEN(2,7)"),
+        (2, "value:standing", 1, 0, 6, "<", "<="),
+        (2, "die:1", 1, 6, 2, "RANDBETWEEN(1,6)", "3"),
+        (2, "score", 0, 0, 2, ",0,", ",RANDBETWEEN(0,0),"),
+        (0, "value:difference", 0, 6, 4, "ABS(", "IMABS("),
+    ],
+)
+def test_a_corrupted_formula_is_the_first_fault(part, shows, player, roll, row, old, new):
+    saved = short_difference()
+    cell = cell_of(saved, part, shows, row, player=player, roll=roll)
+    assert check_of("live", swapped(saved, cell, old, new)).faults[0].cell == cell
+
+
+def test_the_cause_comes_before_the_cells_that_it_misleads():
+    saved = short_difference()
+    cell = cell_of(saved, 0, "value:difference", 2, roll=1)
+    faults = check_of("live", {cell: 9}).faults
+    assert faults[0].cell == cell
+    assert faults[0].formula is None
+    assert len(faults) > 1
+
+
+def test_a_count_that_skips_a_row_and_a_verdict_blind_to_a_tie_are_found():
+    saved = short_difference()
+    zeros, last = saved.book.named_cells()["Part2_Zeros"], cell_of(saved, 1, "score", -1).row
+    verdict = next(Cell(*f.at) for f in saved.layout.facts if isinstance(f, VerdictFact))
+    for cell, old, new in [(zeros, f"${last}", f"${last - 1}"), (verdict, ">", ">=")]:
+        assert check_of("live", swapped(saved, cell, old, new)).faults[0].cell == cell
+
+
+def test_a_threshold_that_only_an_input_can_cross_and_a_bar_that_stays_empty_are_checked():
+    saved = saved_template("hog", 5)
+    dice = ChosenDice(saved, 1, quick=False)
+    eighth = cell_of(saved, 0, "die:7", 3)
+    bar = next(Cell(*f.at) for f in saved.layout.facts if isinstance(f, ShareFact) and f.low == 1)
+    for cell, old, new in [(eighth, ">=8", ">8"), (bar, "/", "*")]:
+        assert (
+            check_with(edited(saved, swapped(saved, cell, old, new)), dice).faults[0].cell == cell
+        )
+
+
+def test_a_row_of_a_log_that_random_play_never_reaches_is_checked():
+    saved = BOOKS["race"]()
+    cell = cell_of(saved, 0, "decision", -1)
+    assert check_of("race", swapped(saved, cell, "<", "<=")).faults[0].cell == cell
+
+
+def test_a_total_that_skips_the_last_row_of_a_log_is_found():
+    saved = BOOKS["race"]()
+    games, last = saved.layout.parts[0].games, cell_of(saved, 0, "score", -1).row
+    cell = Cell(saved.layout.parts[0].sheet, games.first_row + 1, games.columns[1].index)
+    assert check_of("race", swapped(saved, cell, f"${last}", f"${last - 1}")).faults[0].cell == cell
+
+
+@pytest.mark.parametrize("number", [7, "=RANDBETWEEN(1,6)", "other"])
+def test_a_recorded_die_must_be_the_one_recorded(number):
+    saved = BOOKS["recorded"]()
+    scoring = next(r for r in range(8) if saved.book.stored[cell_of(saved, 0, "score", r)])
+    a, b = (cell_of(saved, 0, die, scoring, roll=1) for die in ("die:0", "die:1"))
+    fault = check_of(
+        "recorded", {a: saved.book.constants[b] if number == "other" else number}
+    ).faults[0]
+    assert fault.cell == (saved.book.named_cells()["Part1_Total"] if number == "other" else a)
+
+
+def test_a_changed_exact_number_or_name_is_a_fault():
+    saved = short_difference()
+    at, number = saved.layout.given[-1]
+    assert check_of("live", {Cell(*at): number + 0.01}).faults[0].cell == at
+    for name in ("Part1_Total", "Part3_P2_Scores", "Unfinished_Turns"):
+        book = replace(saved.book, names=saved.book.names | {name: "'Part 1'!$F$12:$F$13"})
+        assert name in str(check_with(replace(saved, book=book), dice_for("live")).faults[0])
+
+
+def test_a_distribution_unlike_the_solvers_is_a_fault():
+    saved = saved_template("chuck-a-luck", 50)
+    answer = solve_part(saved.parts[0])
+    assert "fit the exact distributions" in " ".join(cross_check(saved, seed=1).covered)
+    chances = dict(answer.turn_scores[0])
+    chances[-1] -= 0.02
+    chances[1] += 0.02
+    (fault,) = cross_check(saved, seed=1, answers=[replace(answer, turn_scores=(chances,))]).faults
+    assert "share of results up to -1" in str(fault)
+
+
+def test_edits_that_change_nothing_pass():
+    saved = short_difference()
+    a, b, gap = (cell_of(saved, 0, s, 4, roll=1) for s in ("die:0", "die:1", "value:difference"))
+    first, fifth = (cell_of(saved, 1, "score", row).address for row in (0, 4))
+    last_total = cell_of(saved, 0, "total", -1)
+    edits = {
+        a: "=INT(RAND()*6)+1",
+        b: "=RANDBETWEEN(0,5)+1",
+        gap: f"=MAX({a.address}:{b.address})-MIN({a.address}:{b.address})",
+        cell_of(saved, 1, "total", 0): f"={first}",
+        cell_of(saved, 1, "total", 4): f"=SUM({first[0]}${first[1:]}:{fifth})",
+        saved.book.named_cells()["Part1_Total"]: "=Summary!Z2",
+        Cell("Summary", 2, 26): f"={last_total}",
+        Cell("Summary", 3, 26): "=BESSELJ(RAND(),1)",
+    }
+    check = check_of("live", edits)
+    assert check.faults == []
+    assert "1 edited cell" in " ".join(check.covered)
+
+
+def test_the_quick_check_reaches_the_last_roll_and_reads_the_stored_values():
+    saved = short_difference()
+    column = {cell_of(saved, 1, "value:difference", row, roll=6): '=""' for row in range(8)}
+    assert cross_check(edited(saved, column), seed=1, quick=True).faults[0].cell in column
+    total = saved.book.named_cells()["Part1_Total"]
+    stale = replace(saved, book=replace(saved.book, stored=saved.book.stored | {total: -1}))
+    assert cross_check(stale, seed=1, quick=True).faults[0].cell == total
+
+
+@pytest.mark.parametrize(("kind", "count"), [("live", 18), ("recorded", 6), ("race", 12)])
+def test_every_mutant_that_changes_behaviour_is_caught(kind, count):
+    saved, rng = BOOKS[kind](), np.random.default_rng(1)
+    mutants = sample_mutants(saved, count, Random(1))
+    passed = [each for each in mutants if check_with(each.of(saved), dice_for(kind)).passed]
+    assert [each for each in passed if shows_a_difference(saved, each, 500, rng)] == []
+    assert len(passed) < count / 2
+
+
+def test_loaded_dice_tell_a_deep_mutant_from_its_original():
+    saved = short_difference()
+    cell = cell_of(saved, 0, "decision", 3, roll=6)
+    mutant = Mutant("operator", cell, swapped(saved, cell, "<=", "<")[cell])
+    assert shows_a_difference(saved, mutant, 500, np.random.default_rng(1))

@@ -1,0 +1,37 @@
+"""The workbook, the reference simulator, the exact solver and IronCalc agree on random games."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from dicebook.crosscheck import cross_check, stored_run
+from dicebook.evaluator import Calculator
+from dicebook.exact import solve_part
+from tests.crosscheck.books import opened, workbook_bytes
+from tests.crosscheck.random_games import random_game
+from tests.oracles import recalculate_in_ironcalc
+
+TIMES = 3_000
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_random_game(seed, tmp_path):
+    game, path = random_game(seed), tmp_path / "game.xlsx"
+    print(game.source.text)
+    path.write_bytes(workbook_bytes(game))
+    saved, answer = opened(path), solve_part(game.parts[0])
+
+    check = cross_check(saved, seed=seed, answers=[answer], quick=seed % 3 != 2)
+    assert check.passed, str(check.faults[0])
+
+    in_ironcalc = replace(saved.book, stored=recalculate_in_ironcalc(path))
+    assert stored_run(replace(saved, book=in_ironcalc)).faults == []
+
+    cells = saved.book.named_cells()
+    run = Calculator(saved.book).recalculate(TIMES, np.random.default_rng(seed))
+    for name, figure in answer.figures.items():
+        (values,) = run.numbers([cells[name]])
+        # The last term allows for an outcome too rare to have come up.
+        margin = 5 * values.std() / TIMES**0.5 + (figure.expected.tolerance or 0) + 0.01
+        assert values.mean() == pytest.approx(figure.expected.value, abs=margin), name
