@@ -20,6 +20,7 @@ _OPPONENT = 1.5
 _RIGHT_LENGTH = 1.0
 _FIGURE = 0.5
 _CONSTANT = 0.3
+_EARLIER = 0.2  # whoever does only some parts mostly does the first
 _IN_ORDER = 0.05
 _NEEDED = 2.0
 _NEEDED_IF_BORROWED = 0.25
@@ -27,7 +28,7 @@ _NEEDED_IF_BORROWED = 0.25
 _WELL_BACKED = 2
 _SCORELIKE = 0.5
 _MOSTLY_SAME = 0.45  # a score repeats the roll before it whenever that roll stands
-_SHORTLIST = 8
+_SHORTLIST = 10
 _BEAM = 200
 
 Cast = tuple[Line | None, ...]
@@ -86,9 +87,13 @@ class Casting:
         return [line for line in lines if not any(self._replaces(by, line) for by in lines)]
 
     def _replaces(self, later: Line, line: Line) -> bool:
-        """Whether a line is only a step on the way to a later one, such as the first roll's."""
+        """Whether a line is a piece or an idle copy of another, or a step on the way to it."""
+        if line.cells < later.cells:
+            return self.backing(later) > max(self.backing(line), _WELL_BACKED)
         if abs(len(later) - len(line)) > 2 or not line.cells.isdisjoint(later.cells):
             return False
+        if later.summed and not line.summed and np.array_equal(line.scores, later.scores):
+            return True
         if not line.feeds(later) or line.is_chained != later.is_chained:
             return False
         if self.backing(later) != self.backing(line):
@@ -110,6 +115,7 @@ class Casting:
             each.task is role.task and self._are_opponents(other, line) for each, other in taken
         ):
             gain += _OPPONENT
+        gain += _EARLIER / (1 + len(cast))
         if taken and _start(taken[-1][1]) < _start(line):
             gain += _IN_ORDER
         if any(self._shares_dice(line, other) for _, other in taken):

@@ -91,12 +91,25 @@ class FigureCheck:
 
     def _judge(self, wanted: Wanted) -> Finding | None:
         attempts = self._attempts(wanted)
-        if finding := self._short_range(wanted, attempts):
-            return finding
+        near = (each for each in attempts if _correlation(each, wanted) > _NEARLY)
+        short = {each.cell: missed for each in near if (missed := self._missed(each, wanted))}
+        if len(set(map(len, short.values()))) > 1:
+            # Cells that leave out one score, then two, are steps of a running total in pieces.
+            # Its foot is one of the matches.
+            labelled = [each for each in attempts if self._is_labelled(each.cell, wanted)]
+            if len(wanted.matches) == 1:
+                return self._beside_running(wanted, labelled)
+        elif short:
+            cell, missed = next(iter(short.items()))
+            cause = f"{cell} leaves out {wording.addresses(missed, cell)}"
+            return fault(f"{self._label(wanted.figure)}: {cause}.", cell)
         if wanted.stands_alone:
             return None
         if wanted.matches:
             return self._beside_running(wanted, attempts)
+        return self._unreported(wanted, attempts)
+
+    def _unreported(self, wanted: Wanted, attempts: list[Summary]) -> Finding:
         if problem := self._hand_in.problem_among_figures(self._part):
             cause = f"it may be in {problem.cell}, which cannot be calculated: {problem.detail}"
             return doubt(f"{self._label(wanted.figure)}: {cause}.", problem.cell)
@@ -111,7 +124,10 @@ class FigureCheck:
         if finding := self._differs(wanted, close) or self._typed_in(wanted):
             return finding
         label = wanted.figure.label
-        if any(each.stands_alone for each in self._wanted if each.figure.label == label):
+        others = [
+            each for each in self._wanted if each is not wanted and each.figure.label == label
+        ]
+        if not wanted.stands_alone and any(each.stands_alone for each in others):
             foot = wanted.matches[0].cell
             cause = f"it is in {foot}, but the summary has it only for another player"
             return doubt(f"{self._label(wanted.figure)}: {cause}.", foot)
@@ -150,17 +166,6 @@ class FigureCheck:
         pairs = zip(line.turns, line.places, strict=True)
         missed = [place for turn, place in pairs if read.isdisjoint(turn)]
         return missed if len(missed) <= min(_FEW_MISSED, len(line) // 4) else []
-
-    def _short_range(self, wanted: Wanted, attempts: list[Summary]) -> Finding | None:
-        close = (each for each in attempts if _correlation(each, wanted) > _NEARLY)
-        short = {each.cell: missed for each in close if (missed := self._missed(each, wanted))}
-        # Cells that leave out one score, then two, then three are steps of a running total.
-        is_ladder = len(set(map(len, short.values()))) > 1
-        for cell, missed in short.items():
-            if not is_ladder or (self._is_labelled(cell, wanted) and not wanted.stands_alone):
-                cause = f"{cell} leaves out {wording.addresses(missed, cell)}"
-                return fault(f"{self._label(wanted.figure)}: {cause}.", cell)
-        return None
 
     def _differs(self, wanted: Wanted, attempts: list[Summary]) -> Finding | None:
         likely = (

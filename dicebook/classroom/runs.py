@@ -11,8 +11,8 @@ from dicebook.evaluator import Cell
 
 _LONG = 20
 _MOST = 0.9
-# What is left is the same in a copy with a slipped reference or a mistyped number.
-_REFERENCE_OR_NUMBER = re.compile(r"\$?[A-Za-z]{0,3}\$?\d+|\s+")
+# What is left is the same in a copy with a slipped reference, a longer sum or a mistyped number.
+_REFERENCE_OR_NUMBER = re.compile(r"(?:[,+]?\$?[A-Za-z]{0,3}\$?\d+|\s)+")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ chance, and looks for the draws that then behave as the rules say the next roll 
 
 import math
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -185,28 +185,41 @@ def _dice_on_show(bench: Bench, level: list[Step], each: list[Trials]) -> list[l
 
 def _next_level(bench: Bench, level: list[Step]) -> list[Step]:
     """Paths that leave the same faces on the table, rolled by the same draws, share a step."""
+    alike: dict[Hashable, list[Step]] = {}
+    for step in (step for step in level if step.slots):
+        alike.setdefault((step.table, step.slots), []).append(step)
     ways: dict[Hashable, list[tuple[Step, int]]] = {}
-    for step in level:
-        for outcome in step.table.onward if step.slots else []:
-            table = bench.rulebook.after(step.table, outcome)
-            key = table, step.table.throw.fates, step.slots, step.table.rolls[outcome].faces
-            ways.setdefault(key, []).append((step, outcome))
+    for steps in alike.values():
+        pool = _pooled(steps, bench.rng)
+        for step in steps:
+            step.following = pool.following
+        for outcome in pool.table.onward:
+            table, faces = (
+                bench.rulebook.after(pool.table, outcome),
+                pool.table.rolls[outcome].faces,
+            )
+            key = table, pool.table.throw.fates, pool.slots, faces
+            ways.setdefault(key, []).append((pool, outcome))
     return [_step_after(bench, each) for each in ways.values()]
 
 
+def _pooled(steps: list[Step], rng: np.random.Generator) -> Step:
+    """One step that stands for several, with paths through any of them."""
+    picks = rng.integers(len(steps), size=_PATHS).tolist()
+    paths = np.array([steps[pick].paths[:, path] for path, pick in enumerate(picks)]).T
+    used = np.logical_or.reduce([step.used for step in steps])
+    chance = sum(step.chance for step in steps)
+    return replace(steps[0], chance=chance, paths=paths, used=used, following={})
+
+
 def _step_after(bench: Bench, ways: list[tuple[Step, int]]) -> Step:
-    first, landed = ways[0]
-    paths, used = np.empty((len(first.used), _PATHS), np.uint16), np.zeros_like(first.used)
-    for path, way in enumerate(bench.rng.integers(len(ways), size=_PATHS).tolist()):
-        before = ways[way][0]
-        paths[:, path] = before.paths[:, path]
-        used |= before.used
-    # Every way rolled the same draws last, and they show the same faces.
-    land(first, np.full(_PATHS, landed), paths, bench.rng)
-    used[list(first.slots or ())] = True
-    chance = sum(before.chance / len(before.table.rolls) for before, _ in ways)
-    table, stop = bench.rulebook.after(first.table, landed), float(first.table.stops[landed])
-    step = Step(table, first.depth + 1, chance, stop, paths, used)
+    """Every way rolled the same draws last, and they show the same faces."""
+    last, landed = _pooled([before for before, _ in ways], bench.rng), ways[0][1]
+    land(last, np.full(_PATHS, landed), last.paths, bench.rng)
+    last.used[list(last.slots or ())] = True
+    table, stop = bench.rulebook.after(last.table, landed), float(last.table.stops[landed])
+    chance = last.chance / len(last.table.rolls)
+    step = Step(table, last.depth + 1, chance, stop, last.paths, last.used)
     for before, outcome in ways:
         before.following[outcome] = step
     return step

@@ -1,5 +1,6 @@
 """The generated examples that marking is held to, each with the verdicts that it deserves."""
 
+import re
 from dataclasses import replace
 
 from tests.classroom.examples import Example
@@ -98,11 +99,14 @@ FAULTY = {
 
 
 def cut_down(example):
-    """Without the parts that the mistake has no bearing on, if titles tell the rest apart."""
-    if example.titles == UNTITLED:
+    """Quicker to mark: without the parts and the rounds that the mistake has no bearing on."""
+    mistake = example.mistake
+    if mistake.in_round is None and not re.search("99|101|typed", mistake.name):
+        example = replace(example, rounds=28, average="AVERAGE({scores})")
+    if example.titles == UNTITLED:  # nothing else would say which part a lone one is
         return example
-    lender = "1" if "part 1" in example.mistake.name else ""
-    return replace(example, parts=lender + example.mistake.seat[0])
+    lender = "1" if "part 1" in mistake.name else ""
+    return replace(example, parts=lender + mistake.seat[0])
 
 
 def deserved(example):

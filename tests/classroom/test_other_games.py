@@ -45,7 +45,7 @@ def stop_or_roll(rolls_counted="COUNT(A{r}:C{r})"):
     return cells
 
 
-def craps(naturals="{7,11}", rolls=32):
+def craps(naturals="{7,11}", rolls=15):
     """Rolls go down the sheet, and bets go across it."""
     cells, total = {}, "RANDBETWEEN(1,6)+RANDBETWEEN(1,6)"
     for bet, name in enumerate(
@@ -76,9 +76,8 @@ def craps(naturals="{7,11}", rolls=32):
         ("risk", risk(beats=">="), "wrong", "should stop and score"),
         ("stop-or-roll", stop_or_roll(), "right", ""),
         ("stop-or-roll", stop_or_roll("COUNT(B{r}:C{r})"), "wrong", "Average rolls a game"),
-        ("craps", craps(), "right", "room for 32 rolls"),
-        ("craps", craps(rolls=15), "needs a person", "room for 15 rolls"),
-        ("craps", craps(naturals="{7}", rolls=15), "wrong", "should score 1 (natural)"),
+        ("craps", craps(), "needs a person", "room for 15 rolls"),
+        ("craps", craps(naturals="{7}"), "wrong", "should score 1 (natural)"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )

@@ -18,7 +18,9 @@ from tests.classroom.examples import write_cells
 from tests.classroom.one_offs import AGAIN, DIE, filled, put, simplest
 from tests.oracles import resave_in_libreoffice
 
-GAME = load_game("difference")
+
+def mark_file(path, rounds=None):
+    return mark_workbook(path, load_game("difference", rounds=rounds))
 
 
 def verdicts(marked):
@@ -31,13 +33,13 @@ def said(marked):
 
 @pytest.fixture
 def mark(tmp_path):
-    return lambda cells: mark_workbook(write_cells(tmp_path / "book.xlsx", cells), GAME)
+    return lambda cells, rounds=None: mark_file(write_cells(tmp_path / "book.xlsx", cells), rounds)
 
 
 @pytest.mark.parametrize("name", CORRECT)
 def test_a_correct_workbook_is_right_under_its_own_reading(tmp_path, name):
     example = CORRECT[name]
-    marked = mark_workbook(example.write(tmp_path / "book.xlsx"), GAME)
+    marked = mark_file(example.write(tmp_path / "book.xlsx"))
     assert verdicts(marked) == ["right"] * 3, said(marked)
     assert (marked.mark, marked.out_of, marked.all_right) == (100, 100, True)
     caps = [str(example.caps.get(seat, example.cap)) for seat in ("1", "2", "3a", "3b")]
@@ -52,7 +54,7 @@ def test_a_correct_workbook_is_right_under_its_own_reading(tmp_path, name):
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_mistake_is_found_and_explained(mark, name):
     example, words = cut_down(FAULTY[name][0]), FAULTY[name][1]
-    marked = mark(example.cells())
+    marked = mark(example.cells(), example.rounds)
     assert verdicts(marked) == deserved(example), said(marked)
     assert words in said(marked)
 
@@ -76,7 +78,8 @@ def test_saving_through_libreoffice_changes_no_verdict(tmp_path):
     examples = list(THROUGH_LIBREOFFICE.values())
     paths = [example.write(tmp_path / f"{at}.xlsx") for at, example in enumerate(examples)]
     saved = resave_in_libreoffice(paths, tmp_path / "saved")
-    assert [verdicts(mark_workbook(path, GAME)) for path in saved] == list(map(deserved, examples))
+    for path, example in zip(saved, examples, strict=True):
+        assert verdicts(mark_file(path, example.rounds)) == deserved(example)
 
 
 def test_a_finding_names_the_row_the_dice_and_the_cell(mark):
@@ -91,8 +94,8 @@ def test_a_finding_names_the_row_the_dice_and_the_cell(mark):
 
 
 def test_the_same_file_gets_the_same_words(mark):
-    cells = INLINE.but("level as behind", "3b").cells()
-    assert mark(cells) == mark(cells)
+    cells = simplest(f"=MAX(C{{r}},{AGAIN})")
+    assert said(mark(cells)) and mark(cells) == mark(cells)
 
 
 def test_player_1_is_not_taken_for_a_missing_part_1(mark):
