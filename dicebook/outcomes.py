@@ -140,6 +140,7 @@ class BookMark:
 
 @dataclass(frozen=True)
 class Marking:
+    game: str
     passed: bool
     books: list[BookMark]
     files: list[Path]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dicebook.game.model import Figure, Part, Sweep
+from dicebook.game.model import Figure, Game, Part, Sweep
 from dicebook.results import Answer, BestPlay, Odds, SweepAnswer
 
 _TIE = 1e-9
@@ -16,7 +16,7 @@ def who(part: Part, player: int) -> str:
 
 def describe_player(part: Part, player: int) -> str:
     strategy = part.players[player]
-    return who(part, player) + (strategy.text or f"{strategy.label}.")
+    return who(part, player) + strategy.text
 
 
 def in_sentence(label: str) -> str:
@@ -28,6 +28,11 @@ def label_of(part: Part, figure: Figure) -> str:
     """A figure's label, for use away from its part."""
     player = f", player {figure.player + 1}" if part.is_match else ""
     return f"{part.sheet}{player}: {in_sentence(figure.label)}"
+
+
+def whose(part: Part, figure: Figure) -> str:
+    """A figure's label within a sentence."""
+    return (f"player {figure.player + 1}'s " if part.is_match else "") + in_sentence(figure.label)
 
 
 def listed(words: Sequence[object], joiner: str = "and") -> str:
@@ -92,13 +97,15 @@ def _some(values: list[int]) -> str:
 def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
     """The best value, and whether the simulation alone could have found it."""
     best = leaders(sweep, answer)
+    if len(best) == len(sweep.values) > 1:
+        return f"Every value of {sweep.input} that was tried gives the same result."
     exact = answer.exact[best[0]]
     values = listed([sweep.values[at] for at in best[:_MOST_LISTED]], "or")
     shown = figure_value(sweep.figure, exact.value, precise=True)
     how = "by a longer simulation" if exact.simulated else "exactly"
-    sentence = (
-        f"The best is {sweep.input} = {values} ({in_sentence(sweep.figure.label)}: {shown}, {how})."
-    )
+    skips = sweep.values[-1] - sweep.values[0] >= len(sweep.values)
+    sentence = f"The best{' of those tried' * skips} is {sweep.input} = {values} "
+    sentence += f"({whose(sweep.part, sweep.figure)}: {shown}, {how})."
     if not answer.simulated:
         return sentence
     top = answer.simulated[best[0]]
@@ -121,7 +128,7 @@ def _matches(answer: Answer, best: Answer | None) -> bool:
     return best is not None and abs(answer.value - best.value) <= _TIE + (best.tolerance or 0)
 
 
-def best_play_summary(best: BestPlay) -> list[str]:
+def best_play_summary(game: Game, best: BestPlay) -> list[str]:
     """What the best play achieves, beside what the game's own strategies do."""
     if best.unsolved:
         return [best.unsolved]
@@ -151,4 +158,12 @@ def best_play_summary(best: BestPlay) -> list[str]:
     answers = [*([best.value] if best.value else []), *(reply.wins for reply in best.replies)]
     if tolerance := max((answer.tolerance or 0 for answer in answers), default=0):
         said.append(f"Found by iteration, to within {tolerance:.0e}.")
+    rules = next(part.rules for part in game.parts if part.name in best.parts)
+    if rules.choices_guessed and len(rules.choices) > 1:
+        moves = dict.fromkeys(
+            f"'{c.move.label if c.move else rules.stop_label}'" for c in rules.choices
+        )
+        said.append(
+            f"This assumes a free choice of {listed(list(moves), 'or')}, and no other move."
+        )
     return said

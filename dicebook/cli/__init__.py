@@ -51,9 +51,18 @@ def _explain(error: Exception, command: str) -> tuple[str, int]:
         case typer.TyperException():
             known = command in {each.name for each in app.registered_commands}
             help_ = f"dicebook {command} --help" if known else "dicebook --help"
-            return f"{error.format_message()} See '{help_}'.", UNUSABLE
+            return f"{_usage(error.format_message())} See '{help_}'.", UNUSABLE
         case MemoryError():
             return "the computer ran out of memory; try fewer rounds or games.", UNUSABLE
         case OSError():
             return f"{error.filename or 'output'}: {error.strerror}; check the name.", UNUSABLE
     return f"a fault in dicebook itself ({error!r:.200}); add --debug to see where.", FAULT
+
+
+def _usage(message: str) -> str:
+    """Typer's complaint, with the fix that it leaves out."""
+    if "integer" in message:
+        return f"{message.partition(':')[0]}: give a whole number, with no commas."
+    if "extra argument" in message:
+        return f"{message}; write --set NAME=VALUE with no spaces, and quote a name that has any."
+    return message.rstrip(".") + "." * (not message.endswith("?"))

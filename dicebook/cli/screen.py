@@ -38,7 +38,7 @@ def _say(lines: Iterable[str]) -> None:
 def _number(value: float | str | None, digits: int = 6) -> str:
     if value is None or isinstance(value, str):
         return value or ""
-    return f"{value:,.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.{digits}g}"
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:.{digits}g}"
 
 
 def _exactness(answer: outcomes.Expectation) -> str:
@@ -155,11 +155,15 @@ def _marking(result: outcomes.Marking) -> None:
     for book in result.books:
         verdicts = [part.verdict for part in book.parts] or ["unusable"] * len(parts)
         read = dict.fromkeys(f"{k}={v}" for part in book.parts for k, v in part.reading.items())
-        rows.append([str(book.file), *verdicts, " ".join(read), f"{book.mark:g}/{book.out_of:g}"])
+        mark = f"{book.mark:g}/{book.out_of:g}" + " so far" * ("needs a person" in verdicts)
+        rows.append([str(book.file), *verdicts, " ".join(read), mark])
+    print(f"Marked against '{result.game}'. For another game, give --game.\n")
     _table(["File", *parts, "Reading", "Mark"], rows, len(parts) + 2)
     for book in result.books:
         trouble = [
-            part.findings[0] for part in book.parts if part.verdict != "right" and part.findings
+            f"{part.name}: {part.findings[0]}"
+            for part in book.parts
+            if part.verdict != "right" and part.findings
         ]
         if lines := [book.unusable] if book.unusable else trouble:
             _say([str(book.file), *(f"  {line}" for line in lines), ""])

@@ -11,6 +11,7 @@ from dicebook.game import limits
 from dicebook.game.expression import Number, show, tidy
 from dicebook.game.place import KeyPath, Place, key_lines
 
+_TOP_KEYS = ("format", "objective", "summary", "closing")
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d{0,30}|/[1-9]\d{0,30})?|\.\d{1,30})", re.ASCII)
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
 
@@ -52,7 +53,9 @@ class Entry:
     def only(self, *keys: str) -> "Entry":
         for key, child in self.items():
             if key not in keys:
-                raise child.error(f"unknown key '{key}'", suggest(key, keys))
+                is_late = key in _TOP_KEYS and self.place.path
+                fix = "move it above the first [section]." if is_late else suggest(key, keys)
+                raise child.error(f"unknown key '{key}'", fix)
         return self
 
     def items(self) -> list[tuple[str, "Entry"]]:
@@ -82,7 +85,10 @@ class Entry:
         raise self.error("the text is empty", "write a word or two.")
 
     def one_of(self, known: Iterable[str], what: str) -> str:
-        word, known = self.label(), list(known)
+        known = list(known)
+        if not isinstance(self.value, str):
+            raise self.expected(f'a name in quotes, such as "{known[0]}"' if known else "a name")
+        word = self.label()
         if word not in known:
             raise self.error(f"unknown {what} '{word}'", suggest(word, known))
         return word
@@ -105,7 +111,9 @@ class Entry:
     def whole(self, low: int, high: int) -> int:
         what = f"a whole number from {low:,} to {high:,}"
         number = self.number(what)
-        if not isinstance(number, int) or not low <= number <= high:
+        if not isinstance(number, int):
+            raise self.error(f"{show(number)} is not a whole number", f"give {what}.")
+        if not low <= number <= high:
             raise self.error(f"{show(number)} is out of range", f"give {what}.")
         return number
 

@@ -4,6 +4,7 @@ import keyword
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from dicebook.errors import suggest
 from dicebook.game import limits
@@ -84,20 +85,25 @@ class Knobs:
             raise entry.error(cause, "use a number, or a name from [settings] and not [inputs].")
         return self.changed.get(entry.value, entry).holding(tree.value)
 
-    def fill(self, text: str) -> str:
+    def _fill(self, text: str, entry: Entry) -> str:
         """Put each value in the place of its {name}, and leave other braces alone."""
         knobs: dict[str, Setting | Input] = {**self.settings, **self.inputs}
-        return re.sub(
-            r"\{(\w+)\}", lambda at: show(knobs[at[1]].value) if at[1] in knobs else at[0], text
-        )
+
+        def value(found: re.Match[str]) -> str:
+            name = found[1]
+            if name not in knobs and get_close_matches(name, knobs, cutoff=0.75):
+                raise entry.error(f"unknown name '{found[0]}'", suggest(name, knobs))
+            return show(knobs[name].value) if name in knobs else found[0]
+
+        return re.sub(r"\{(\w+)\}", value, text)
 
     def prose(self, entry: Entry) -> str:
         """Paragraphs, one to a line, however the file wrapped them."""
         paragraphs = re.split(r"\n\s*\n", entry.otherwise("").prose())
-        return self.fill("\n".join(" ".join(paragraph.split()) for paragraph in paragraphs))
+        return self._fill("\n".join(" ".join(each.split()) for each in paragraphs), entry)
 
     def title(self, entry: Entry) -> str:
-        return self.fill(entry.label(limits.TITLE_CHARACTERS))
+        return self._fill(entry.label(limits.TITLE_CHARACTERS), entry)
 
 
 def read_knobs(document: Entry, changes: Mapping[str, str], part: Entry | None = None) -> Knobs:

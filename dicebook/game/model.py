@@ -120,6 +120,8 @@ class Rules:
     """What stopping scores; None in a game where the player may not stop."""
     choices: tuple[Rule, ...]
     """Everything that a player may do, each where its `when` holds."""
+    choices_guessed: bool = field(compare=False)
+    """Whether the file lists none, so that they were taken from its strategies."""
     strategies: tuple[Strategy, ...]
     most_rolls: int | None
     round_start: bool

@@ -80,18 +80,18 @@ class TurnNames:
             fix = "make one a variable, and write previous(name) for its value before this roll."
             raise entry.error(f"the names go in a circle ({circle})", fix)
         self._reading.append(name)
+        past = {previous(k): Name(previous(k), s.tree.kind) for k, s in self._starts.items()}
         if start is None:
-            expression = parse(entry["is"], self.after_rolling())
+            expression = parse(entry["is"], self.after_rolling(past))
             self._words[name] = possible_words(expression.tree, self.after_rolling())
         else:
-            past = {previous(k): Name(previous(k), s.tree.kind) for k, s in self._starts.items()}
             vocabulary = self.after_rolling({**past, name: past[previous(name)]})
             expression = parse(entry["next"], vocabulary, start.tree.kind)
         self._reading.pop()
         if start is None and isinstance(expression.tree, Constant):
             self._steady[name] = expression.tree
             return expression.tree
-        per_roll = start is not None or not expression.names.isdisjoint(self._rolled)
+        per_roll = start is not None or not expression.names.isdisjoint(self._rolled | past)
         label = entry["label"].otherwise(default_label(name)).label()
         self.quantities.append(Quantity(name, label, expression, start, per_roll))
         node = Name(name, expression.tree.kind)

@@ -138,6 +138,9 @@ class _Parser:
             return meaning
         if name.lower() in ("true", "false"):
             return Constant(name.lower() == "true", Kind.TRUTH)
+        for holder in self.vocabulary.names:
+            if name in (self.vocabulary.words(holder) or ()):
+                raise self.entry.error(f"unknown name '{name}'", f"a word needs quotes: '{name}'.")
         raise self.entry.error(f"unknown name '{name}'", suggest(name, self.vocabulary.names))
 
     def as_kind(self, node: Node, kind: Kind) -> Node:
@@ -179,6 +182,10 @@ class _Parser:
         return tests[0] if len(tests) == 1 else self.call(function, *tests, kind=Kind.TRUTH)
 
     def logic(self, function: str, operands: list[ast.expr]) -> Node:
+        for operand in operands[1:]:
+            if isinstance(operand, ast.Constant) and not isinstance(operand.value, bool):
+                cause = f"'{function} {operand.value!r:.40}' is not a comparison"
+                raise self.entry.error(cause, 'write it like "die in (5, 6)".')
         tests = [self.as_kind(self.read(operand), Kind.TRUTH) for operand in operands]
         if function == "not":
             return self.call("not", *tests, kind=Kind.TRUTH)
@@ -275,8 +282,11 @@ class _Parser:
         name = ast.unparse(node)
         if meaning := self.vocabulary.meaning(f"{view}({name})"):
             return meaning
-        self.read(node)
-        takes = "a variable, in a variable's next" if view == "previous" else "the name of a pool"
+        takes = (
+            "a variable, in turn.values or turn.variables"
+            if view == "previous"
+            else "the name of a pool"
+        )
         raise self.entry.error(f"{view}({name:.60}) has no meaning here", f"give it {takes}.")
 
     def pool_function(self, name: str, pool: ast.expr, rest: list[ast.expr]) -> Node:

@@ -32,7 +32,7 @@ def _read_one(name: str, entry: Entry, knobs: Knobs) -> Dice:
         faces = _read_faces(entry["faces"])
     count = knobs.fixed(entry["count"].otherwise(1)).whole(1, limits.DICE)
     fewest = knobs.fixed(entry["fewest"].otherwise(count)).whole(1, count)
-    label = entry["label"].otherwise(default_label(name)).label()
+    label = entry["label"].otherwise("Die" if name == "dice" else default_label(name)).label()
     return Dice(name, label, faces, count, bool(entry["count"]), fewest)
 
 

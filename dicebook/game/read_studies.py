@@ -4,7 +4,7 @@ from dicebook.game import limits
 from dicebook.game.entry import Entry
 from dicebook.game.expression import show
 from dicebook.game.knobs import Knobs, describe_range
-from dicebook.game.model import Part, SumTable, Sweep
+from dicebook.game.model import Figure, Part, SumTable, Sweep
 
 _SWEEP_KEYS = ("title", "name", "text", "part", "figure", "input", "from", "to", "step")
 _FAR = 10**9
@@ -27,10 +27,13 @@ def read_sweeps(table: Entry, parts: tuple[Part, ...], knobs: Knobs) -> tuple[Sw
 def _read_sweep(entry: Entry, parts: tuple[Part, ...], knobs: Knobs) -> Sweep:
     by_name = {part.name: part for part in parts}
     part = by_name[entry["part"].otherwise(parts[0].name).one_of(by_name, "part")]
-    figures = {figure.name.removeprefix(f"{part.name}_"): figure for figure in part.figures}
-    usual = next((name for name in figures if figures[name].is_mean), next(iter(figures)))
-    figure = figures[entry["figure"].otherwise(usual).one_of(figures, "figure")]
     swept = knobs.inputs[entry["input"].one_of(knobs.inputs, "input")]
+    if swept.name not in part.inputs_used:
+        cause = f"nothing in '{part.title}' uses '{swept.name}'"
+        raise entry["input"].error(cause, 'name a part that does, with part = "...".')
+    figures = {figure.name.removeprefix(f"{part.name}_"): figure for figure in part.figures}
+    usual = max(figures, key=lambda name: _suits(figures[name], part, swept.name))
+    figure = figures[entry["figure"].otherwise(usual).one_of(figures, "figure")]
     first = knobs.fixed(entry["from"]).whole(-_FAR, _FAR)
     last = knobs.fixed(entry["to"]).whole(first, _FAR)
     values = range(first, last + 1, knobs.fixed(entry["step"].otherwise(1)).whole(1, _FAR))
@@ -50,7 +53,7 @@ def _read_sweep(entry: Entry, parts: tuple[Part, ...], knobs: Knobs) -> Sweep:
     is_score = figure.gather in ("total", "average") and "won" not in uses
     return Sweep(
         name=entry["name"].otherwise(part.name).label(),
-        title=knobs.title(entry["title"].otherwise(f"Each value of {swept.name}")),
+        title=knobs.title(entry["title"].otherwise(f"Choosing {swept.name}")),
         text=knobs.prose(entry["text"]),
         part=part,
         figure=figure,
@@ -60,6 +63,10 @@ def _read_sweep(entry: Entry, parts: tuple[Part, ...], knobs: Knobs) -> Sweep:
         compare_with=entry["compare_with"].label() if entry["compare_with"] else None,
         lowest_is_best=is_score and ("turns" in uses or part.rules.lowest_wins),
     )
+
+
+def _suits(figure: Figure, part: Part, swept: str) -> tuple[bool, bool]:
+    return swept in part.names_used(figure.player), figure.is_mean
 
 
 def read_sum_tables(table: Entry, parts: tuple[Part, ...], knobs: Knobs) -> tuple[SumTable, ...]:

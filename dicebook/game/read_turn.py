@@ -12,6 +12,7 @@ from dicebook.game.names import TurnNames
 from dicebook.game.parser import Vocabulary, parse
 
 TURN_KEYS = ("values", "variables", "ends", "score", "choices")
+_ONE_ROLL = "The first roll stands."
 _PER_DIE = ("drop", "aside", "keep")
 
 
@@ -27,13 +28,12 @@ class TurnReader:
         ends = tuple(self.end(entry) for entry in turn["ends"].each(limits.RULES))
         score = self.number(turn["score"]) if turn["score"] or not ends else None
         strategies = [self.strategy(name, entry) for name, entry in document["strategies"].items()]
-        strategies = strategies or [Strategy("roll", "Roll once", "", (), (), turn.place)]
+        strategies = strategies or [Strategy("roll", "Roll once", _ONE_ROLL, (), (), turn.place)]
         if turn["choices"]:
             entries = turn["choices"].each(limits.RULES)
             choices = [self.rule(entry, is_choice=True) for entry in entries]
         else:
-            moves = dict.fromkeys(move for strategy in strategies for move in strategy.moves)
-            choices = [Rule(None, move, turn.place) for move in [*[None] * bool(score), *moves]]
+            choices = [Rule(None, None, turn.place)] * bool(score) + _moves_of(strategies)
         rerolls = self.knobs.setting("rerolls", UNLIMITED)
         objective = document["objective"].otherwise("highest")
         return Rules(
@@ -43,6 +43,7 @@ class TurnReader:
             ends=ends,
             score=score,
             choices=tuple(choices),
+            choices_guessed=not turn["choices"],
             strategies=tuple(strategies),
             most_rolls=None if rerolls == UNLIMITED else int(rerolls) + 1,
             round_start=self.knobs.setting("standings", "current") == "round-start",
@@ -77,11 +78,12 @@ class TurnReader:
             rules, entry = entry, entry.holding({})
         else:
             rules = entry.only("label", "text", "first", "rules")["rules"]
+        read = tuple(self.rule(rule) for rule in rules.each(limits.RULES))
         return Strategy(
             name=name,
             label=self.knobs.title(entry["label"].otherwise(default_label(name))),
-            text=self.knobs.prose(entry["text"]),
-            rules=tuple(self.rule(rule) for rule in rules.each(limits.RULES)),
+            text=self.knobs.prose(entry["text"]) or _in_words(read, self.words.stop),
+            rules=read,
             first=self.counts(entry["first"], self.names.before_rolling()),
             place=entry.place,
         )
@@ -109,6 +111,10 @@ class TurnReader:
     def move(self, entry: Entry, is_choice: bool) -> Move:
         rolled = self.rolled(entry["roll"])
         keep_any = is_choice and entry["keep"].value == "any"
+        for key in _PER_DIE:
+            if entry[key].value == "any" and not (key == "keep" and is_choice):
+                fix = 'give a condition, such as "rank <= 2", for each way to pick the dice.'
+                raise entry[key].error("'any' works only as keep = 'any' in turn.choices", fix)
         keys = [key for key in _PER_DIE if entry[key] and not (key == "keep" and keep_any)]
         tests = {key: self.per_die(entry[key], rolled) for key in keys}
         count = self.counts(entry["count"], self.names.after_rolling())
@@ -144,6 +150,8 @@ class TurnReader:
             return "set aside and roll"
         if move.keep or move.keep_any:
             return "keep and roll"
+        if move.count:
+            return "roll fresh dice"
         if move.expressions or len(self.dice) == 1:
             return self.words.roll
         if len(move.roll) < len(self.dice):
@@ -151,3 +159,30 @@ class TurnReader:
         if self.words.roll != Words.roll:
             return self.words.roll
         return "re-roll both" if len(self.dice) == 2 else "re-roll all"
+
+
+def _moves_of(strategies: list[Strategy]) -> list[Rule]:
+    """Every move, always allowed; but fresh dice are a reward, so those keep their condition."""
+    rules = (rule for strategy in strategies for rule in strategy.rules)
+    moves = (r if r.move.count else replace(r, when=None) for r in rules if r.move)
+    return list(dict.fromkeys(moves))
+
+
+def _in_words(rules: tuple[Rule, ...], stop: str) -> str:
+    """A strategy that has no text of its own, read out from its rules."""
+    sentences: list[str] = []
+    for rule in rules:
+        if rule.when is None:
+            return " ".join(
+                [*sentences, f"{'Otherwise' if sentences else 'Always'}: {_act(rule, stop)}."]
+            )
+        sentences.append(f"If {rule.when.text}: {_act(rule, stop)}.")
+    return " ".join([*sentences, f"Otherwise: {stop}."]) if rules else _ONE_ROLL
+
+
+def _act(rule: Rule, stop: str) -> str:
+    if not (move := rule.move):
+        return stop
+    tests = {"drop": move.drop, "set aside": move.aside, "keep": move.keep}
+    picks = [f"{verb} dice with {test.text}" for verb, test in tests.items() if test]
+    return f"{move.label} ({'; '.join(picks)})" if picks else move.label

@@ -47,7 +47,9 @@ def _hint(text: str) -> str:
         r"&&|\|\||!(?!=)": "write 'and', 'or' and 'not' as words.",
         r";": "separate a function's arguments with commas.",
         r"\bif\b": 'write a choice as "5 if a > b else 0".',
-        r"\d[a-zA-Z(]": "write * to multiply.",
+        r"\b\d*d\d+\b": "for 2d6, write sides = 6, count = 2 under [dice].",
+        r"%\s*($|[)*/+-])": "write 0.5 for 50%.",
+        r"\d[a-zA-Z(]|[\w)] [xX] [\w(]": "write * to multiply.",
     }
     found = (hint for pattern, hint in hints.items() if re.search(pattern, text))
     return next(found, 'write it like "abs(a - b) <= 2 and a != 6".')

@@ -26,7 +26,7 @@ def add_best_play(pages: Pages, game: Game, problems: list[BestPlay]) -> None:
             sheets = [part.sheet for part in game.parts if part.name in best.parts]
             if len(game.parts) > 1:
                 pages.text(" · ".join(sheets), "minor")
-            said = best_play_summary(best)
+            said = best_play_summary(game, best)
             if len(best.replies) > 2:
                 pages.text("\n".join(said), "bullet")
             else:

@@ -68,7 +68,7 @@ def _length(game: Game, part: Part) -> str:
         play = f"of {part.rounds} {game.words.round if part.rounds == 1 else game.words.rounds}"
     games = f"{part.games} games" if part.games > 1 else "one game"
     order = " Player 1 goes first." if part.is_match else ""
-    return f"Simulate {games} {play}, on dice of this part's own.{order}"
+    return f"Simulate {games} {play}, with new dice.{order}"
 
 
 def _to_report(part: Part) -> str:
@@ -88,7 +88,8 @@ def answer_key(game: Game, readings: list[Reading], look: Print) -> Pages:
     pages.text(
         "A correct workbook gives different figures each time it is rolled, and one in twenty "
         "can fall outside any given range. So reported numbers cannot tell right from wrong: "
-        "'dicebook check FOLDER' tests the formulas themselves."
+        f"'dicebook check FOLDER --game {game.name}' tests the formulas "
+        "themselves, where it can follow them."
     )
     for setting in game.readings_used:
         pages.text(

@@ -19,7 +19,8 @@ def add_readings(pages: Pages, readings: list[Reading], *, ranges: bool) -> None
         title = long_run_word(*(answer for each in some for answer in each.answers))
         names = "\n".join(f"{name} =" for name in some[0].settings)
         values = ("\n".join(map(show, reading.settings.values())) for reading in some)
-        header = [f"{title} expectation" + f", with {names}" * bool(names), *values]
+        header = [f"{title} expectation, with {names}", *values]
+        header = header if names else ["Figure", f"{title} expectation"]
         pages.table(header, _rows(some, ranges), [2.1, *[1] * len(some)], size=8)
 
 

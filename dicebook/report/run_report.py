@@ -76,10 +76,10 @@ def _about_room(findings: Findings) -> str:
     for part, run in zip(findings.game.parts, findings.runs, strict=True):
         if run.risk:
             rolls = listed([f"{size:,}" for size in run.size])
-            rooms.append(f"{part.sheet}, {rolls} rolls{'' if part.is_series else ' a turn'}")
+            rooms.append(f"{rolls} rolls{'' if part.is_series else ' a turn'} in '{part.sheet}'")
     risk = max(sum(run.risk or 0 for run in findings.runs), 1e-12)
     return bool(rooms) * (
-        f"Room on the sheets: {'; '.join(rooms)}. The chance that any play outlasts it is "
+        f"There is room for {'; '.join(rooms)}. The chance that any play outlasts it is "
         f"about 1 in {float(f'{1 / risk:.2g}'):,.0f} or less for each recalculation, and a check "
         "cell counts it."
     )

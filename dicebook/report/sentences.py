@@ -3,7 +3,15 @@
 from dicebook.game.model import Figure, Game, Part
 from dicebook.report.findings import Findings, PartRun
 from dicebook.results import Chances, FigureAnswer, Odds, PartAnswer
-from dicebook.wording import favourite, figure_value, in_sentence, listed, number, percent, who
+from dicebook.wording import (
+    favourite,
+    figure_value,
+    listed,
+    number,
+    percent,
+    who,
+    whose,
+)
 
 _SAME = 1e-9
 
@@ -26,8 +34,7 @@ def about_luck(part: Part, answer: PartAnswer, run: dict[str, float | str]) -> s
         low, high = answer.figures[figure.name].usual
         if not low - _SAME <= value <= high + _SAME:
             side = "low" if value < low else "high"
-            whose = f"player {figure.player + 1}'s " if part.is_match else ""
-            unusual.append(f"{whose}{in_sentence(figure.label)} ({side})")
+            unusual.append(f"{whose(part, figure)} ({side})")
     if not unusual:
         return "This is an ordinary run: every figure lies in the range that holds 95% of runs."
     return (
@@ -107,11 +114,11 @@ def chances_of(odds: Odds) -> str:
 def verdict(part: Part, odds: Odds, run: PartRun) -> str:
     """This run's winner, and the long run's."""
     totals = sorted((each[-1] for each in run.totals), reverse=not part.rules.lowest_wins)
-    finals = " to ".join(map(number, totals))
+    finals = " to ".join(map(number, totals[:2])) + (" for the next best" if totals[2:] else "")
     if run.winner is None:
         result = f"This run was a tie{', ' + finals if finals else ''}."
     elif part.is_series:
-        result = f"Player {run.winner + 1} won the most of this run's {part.games} games."
+        result = f"In this run of {part.games} games, player {run.winner + 1} won most often."
     else:
         result = f"Player {run.winner + 1} won this run, {finals}."
     if (best := favourite(odds)) is None:

@@ -24,8 +24,9 @@ def add_sweep(pages: Pages, findings: Findings, at: int) -> None:
     with pages.together():
         pages.heading(f"Sweep: {sweep.title}")
         pages.text(
-            f"{sweep.figure.label}, for each {sweep.input} from {whole[0]} to {whole[1]}, with "
-            f"{answer.games:,} simulated games for each. {best_of_sweep(sweep, answer)}"
+            f"{sweep.figure.label}, for {len(sweep.values)} values of {sweep.input} from "
+            f"{whole[0]} to {whole[1]}, with {answer.games:,} simulated games for each. "
+            + best_of_sweep(sweep, answer)
         )
         pages.add(_chart(pages, sweep.title, whole, (sweep, answer), other), gap=2)
     if (

@@ -11,10 +11,11 @@ from dicebook.progress import Progress
 from dicebook.report.findings import Findings, PartRun
 from dicebook.report.pages import Print
 from dicebook.report.run_report import write_report
+from dicebook.report.sentences import verdict
 from dicebook.verbs import study
 from dicebook.verbs.delivery import sealed
 from dicebook.verbs.rolling import KnownDraws, roll_once
-from dicebook.wording import long_run_verdict, sweep_finding
+from dicebook.wording import sweep_finding
 from dicebook.workbook.assemble import build_parts, plan_workbook
 from dicebook.workbook.figures import verdict_words
 from dicebook.workbook.key_formulas import key_formulas
@@ -82,11 +83,11 @@ class Edition:
     def _run(self, at: int, risk: float | None) -> PartRun:
         built, values = self.parts[at], self.roll.values
         winners = verdict_words(self.game.parts[at])[:-1]
-        verdict = values[built.verdict] if built.verdict else None
+        shown = values[built.verdict] if built.verdict else None
         return PartRun(
             charted=[self._numbers(area) for area in built.charted],
             totals=[self._numbers(area) for area in built.totals],
-            winner=winners.index(verdict) if verdict in winners else None,
+            winner=winners.index(shown) if shown in winners else None,
             unfinished=int(values[built.unfinished] or 0),
             size=list(self.sizes[at]),
             risk=risk,
@@ -98,10 +99,9 @@ class Edition:
 
     def written(self, files: list[Path]) -> Written:
         verdicts = [
-            f"{part.sheet}, winner of this run: {str(self.roll.values[built.verdict]).lower()}. "
-            + long_run_verdict(answer.odds)
-            for part, built, answer in zip(self.game.parts, self.parts, self.answers, strict=True)
-            if built.verdict and answer.odds
+            f"{part.sheet}. {verdict(part, answer.odds, self._run(at, None))}"
+            for at, (part, answer) in enumerate(zip(self.game.parts, self.answers, strict=True))
+            if answer.odds
         ]
         swept = zip(self.game.sweeps, self.sweeps, strict=True)
         return Written(

@@ -70,5 +70,7 @@ def _tell(game: Game, turn: PlayedTurn) -> str:
     steps = []
     for roll, decision in turn.steps:
         faces = [face for face in roll.faces if face is not None]
-        steps.append(f"{listed(faces or ['no dice'])}: {decision.label}.")
+        held = [face for face in decision.throw.faces if face is not None] if decision.throw else []
+        holding = f", holding {listed(held)}" if held else ""
+        steps.append(f"{listed(faces or ['no dice'])}: {decision.label}{holding}.")
     return f"Rolls {' Now '.join(steps)} {game.words.score.capitalize()}: {show(turn.score)}."

@@ -35,7 +35,9 @@ def check(
         for page, book in zip(pages, books, strict=True):
             page.write_text(feedback_page(book, game), encoding="utf-8", errors="replace")
     passed = all(book.all_right for book in books)
-    return Marking(passed, [_book_mark(book) for book in books], [out / name for name in names])
+    return Marking(
+        game.name, passed, [_book_mark(book) for book in books], [out / name for name in names]
+    )
 
 
 def _page_names(paths: list[Path]) -> list[str]:

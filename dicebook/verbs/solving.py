@@ -33,7 +33,7 @@ def solve(game: Game, csv: Path | None, progress: Progress) -> Solution:
         figures=study.expectations(game, answers),
         odds=odds,
         sweeps=_sweep_rows(game, sweeps),
-        optimal=[_optimum(best) for best in exact.best_play(game, progress)],
+        optimal=[_optimum(game, best) for best in exact.best_play(game, progress)],
         notes=[*study.notes_on(game, answers), *map(sweep_finding, game.sweeps, sweeps)],
     )
     _save(csv, solution.sweeps, solution.figures | solution.odds)
@@ -84,17 +84,18 @@ def _sweep_rows(game: Game, answers: list[SweepAnswer]) -> list[SweepRow]:
     return rows
 
 
-def _optimum(best: BestPlay) -> Optimum:
+def _optimum(game: Game, best: BestPlay) -> Optimum:
     values = [study.expectation(best.measure, best.value)] if best.value else []
     for reply in best.replies:
         label = f"Best reply to '{reply.against}', as player {reply.player + 1}"
         values.append(study.expectation(label, reply.wins))
     advice = [f"{each.situation}: {' or '.join(each.moves)}" for each in best.policy.advice]
+    advice = ["Follow the first line that fits."] * (len(advice) > 1) + advice
     pairs: dict[str, dict[str, float]] = {}
     if table := best.head_to_head:
         for first, row in zip(table.labels, table.first_wins, strict=True):
             pairs[first] = dict(zip(table.labels, row, strict=True))
-    return Optimum(list(best.parts), values, [*best_play_summary(best), *advice], pairs)
+    return Optimum(list(best.parts), values, [*best_play_summary(game, best), *advice], pairs)
 
 
 def _save(

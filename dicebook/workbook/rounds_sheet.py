@@ -118,9 +118,8 @@ class _Turn:
             before = self.needs.headings(may_move=self.rules.most_rolls != 1)[:-1]
             return before if is_foregone else [*before, outcome]
         expressions = [*self.rules.expressions, *(figure.expression for figure in self.figures)]
-        used = {f"value:{name}" for name in self.rules.names_behind(expressions)}
-        seen = [h for h in self.needs.seen() if h.shows in used or not h.shows.startswith("value")]
-        return [*seen, outcome]
+        used = replace(self.needs, names=self.rules.names_behind(expressions))
+        return [*used.seen(), outcome]
 
     def place_workings(self) -> None:
         add = partial(self.table.add, player=self.player)

@@ -93,7 +93,7 @@ class Table:
     def _head(self, column: _Column, edge: str) -> None:
         sheet, index, heading = self.sheet, column.index, column.heading
         longest = max(map(len, [*heading.text.split(), *heading.words]))
-        sheet.widths[index] = max(USUAL_WIDTH, longest + 2, len(heading.text) / 2 + 4)
+        sheet.widths[index] = max(USUAL_WIDTH, longest + 2, len(heading.text) / 2 + 5)
         sheet.put(self.top, index, column.group if edge else None, "group" + edge)
         sheet.put(self.top + 1, index, heading.text, "heading" + edge)
         start, _ = sheet.cells.get((self.top + 2, index), (None, ""))

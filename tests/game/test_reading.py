@@ -47,6 +47,8 @@ def line_of(text, fragment):
         ('label = "double"', 'label = "Stop"', "already stands for something else"),
         ('title = "The difference game"', "title = “The game”", "curly quotes"),
         ('score = "difference"', "score = difference", "put words and expressions in quotes"),
+        ("weight = 10", 'objective = "lowest"', "move it above the first [section]"),
+        ("weight = 10", 'text = "Up to {lows}."', "did you mean 'low'?"),
         ("format = 1", "format = 2", "install a newer dicebook"),
         ("weight = 10", 'name = "Win1"', "looks like a cell address"),
         ("weight = 10", "goal = 50", "both rounds and a goal"),
@@ -226,3 +228,40 @@ def test_any_expression_gives_a_number_or_one_clear_error(words):
     with contextlib.suppress(InputError):
         score = game_from(f'{ONE_DIE}[turn]\nscore = "{" ".join(words)}"').parts[0].rules.score
         assert score({"die": 3, "roll": 1, "round": 1}).denominator >= 1
+
+
+FRESH_DICE = """
+[dice]
+dice = { sides = 6, count = 2 }
+[turn]
+score = "sum(dice)"
+[strategies]
+plain = [
+  { when = "sum(dice) == 2", count = { dice = 2 } },
+  { when = "roll < 2", keep = "face > 3" },
+]
+"""
+
+
+def test_guessed_choices_allow_fresh_dice_only_where_the_strategy_takes_them():
+    choices = game_from(FRESH_DICE).parts[0].rules.choices
+    assert [choice.when and choice.when.text for choice in choices] == [
+        None,
+        "sum(dice) == 2",
+        None,
+    ]
+
+
+def test_a_strategy_with_no_text_is_read_out():
+    assert game_from(FRESH_DICE).parts[0].players[0].text == (
+        "If sum(dice) == 2: roll fresh dice. "
+        "If roll < 2: keep and roll (keep dice with face > 3). Otherwise: stop."
+    )
+
+
+def test_a_sweep_measures_the_player_who_uses_its_input():
+    sweep = "[[sweeps]]\ninput = 'behind'\nfrom = 1\nto = 3\n"
+    game = read_game(Source("test", "test.toml", f"{DIFFERENCE}{sweep}part = 'Part3'"))
+    assert game.sweeps[0].figure.name == "Part3_P2_Average"
+    with pytest.raises(InputError, match=r"nothing in .* uses 'behind'"):
+        read_game(Source("test", "test.toml", DIFFERENCE + sweep))
