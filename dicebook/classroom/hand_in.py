@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dicebook.classroom.casting import Casting
+from dicebook.classroom.casting import cast_lines
 from dicebook.classroom.labels import Labels
 from dicebook.classroom.lines import Line, LineFinder
 from dicebook.classroom.readings import Task
@@ -36,8 +36,10 @@ class HandIn:
         self.summaries = self.summaries_in(self.survey.run)
         self._glances = [each._replace(values=each.values[:_GLANCE]) for each in self.summaries]
         finder = LineFinder(self.survey, runs, {score for task in tasks for score in task.scores})
-        self.casting = Casting(self.labels, self._figures_of)
-        self.cast = self.casting.cast(finder.lines(alone + running, lengths), tasks)
+        lines = finder.lines(alone + running, lengths)
+        for line in lines:
+            line.figures = self._figures_of(line)
+        self.cast = cast_lines(lines, tasks, self.labels)
         self._homes: dict[str, set[Task]] = {}
         for task, cast in self.cast.items():
             for line in filter(None, cast):

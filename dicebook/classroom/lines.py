@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from dicebook.classroom.draws import Floats
+from dicebook.classroom.likeness import Tally
 from dicebook.classroom.runs import FilledRun, gaps_in, split_at_headings
 from dicebook.classroom.survey import Survey
 from dicebook.evaluator import Cell
@@ -30,9 +31,24 @@ class Line:
     turns: Turns
     summed: bool
     """Whether a total or an average reads these very cells."""
+    figures: int = 0
+    """How many kinds of figure the workbook works out from these scores."""
 
     def __len__(self) -> int:
         return len(self.turns)
+
+    @property
+    def backing(self) -> float:
+        """How much of the workbook's summary rests on the line."""
+        return self.figures + self.summed / 2
+
+    @cached_property
+    def start(self) -> tuple[int, int, int]:
+        return self.survey.position(self.turns[0][0])
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self.scores)
 
     @cached_property
     def cells(self) -> frozenset[int]:

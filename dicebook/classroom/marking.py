@@ -1,6 +1,5 @@
 """Mark one workbook."""
 
-import gc
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -47,7 +46,6 @@ def mark_workbook(path: str | os.PathLike[str], game: Game) -> MarkedBook:
         return MarkedBook(path, (), sum(shares), f"{error.cause}; {error.fix}")
     tasks = tasks_of(game.source)
     works = _work_through(book, [task for task in tasks if not task.obstacle], game.words)
-    gc.collect()  # the survey's large arrays lie in cycles, and would pile up over a class
     parts = [
         _marked(works.get(task) or _beyond_marking(task), weight, book)
         for task, weight in zip(tasks, shares, strict=True)
@@ -90,7 +88,7 @@ def _check_part(hand_in: HandIn, task: Task, words: Words, rng: np.random.Genera
     lines = [line for line in hand_in.cast[task] if line]
     if len(lines) < len(task.part.players):
         return _incomplete(hand_in, task, words)
-    if not all(map(hand_in.casting.backing, lines)) and (finding := stoppage(hand_in, task)):
+    if not all(line.backing for line in lines) and (finding := stoppage(hand_in, task)):
         return _Work(task, [finding])
     work = _Work(task, list(_misleading_titles(hand_in, task, lines)))
     for player, line in enumerate(lines):
@@ -163,7 +161,7 @@ def _departures(hand_in: HandIn, play: Play, words: Words) -> list[Finding]:
         if departure.is_explained:
             continue
         finding, line = departure.explain(words.rounds), play.sheet.lines[player]
-        if not hand_in.casting.backing(line) and hand_in.survey.readers[line.turns[0][0]]:
+        if not line.backing and hand_in.survey.readers[line.turns[0][0]]:
             unsure = (
                 f"No total gathers {wording.span(line.places)}, so the scores may lie elsewhere."
             )
