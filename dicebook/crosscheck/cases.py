@@ -13,6 +13,9 @@ from dicebook.crosscheck.shown import Taken
 from dicebook.crosscheck.trials import ChosenDice
 from dicebook.crosscheck.wiring import Wiring
 from dicebook.game import Part
+from dicebook.workbook.layout import PartMap
+
+Turns = list[Taken]
 
 _PATTERN_CELLS = 30_000  # of each game
 _ENDS = 4
@@ -62,9 +65,11 @@ def summary_trials(saved: Saved, dice: ChosenDice, last_games: Sequence[set[int]
             chosen = dice.of(part, setting)
             # Out of step, so that one part's count cannot pass for another's.
             games.append(chosen.patterned[part:] + chosen.patterned[:part])
-            if setting == 0 and saved.parts[part].is_series:
-                finished = [g for each in chosen.steered + chosen.patterned for g in each.games]
-                games[-1] += _rearranged(saved, part, finished, numbers)
+            finished = [game for each in chosen.steered + chosen.patterned for game in each.games]
+            # Other inputs add something only if they let a game end on a log's first row.
+            if finished and (setting == 0 or min(map(_rolls, finished)) == 1):
+                series = saved.parts[part].with_inputs(inputs), saved.layout.parts[part]
+                games[-1] += _rearranged(*series, sorted(finished, key=_rolls), numbers)
         trials += _side_by_side(saved, inputs, games)
     return trials
 
@@ -75,35 +80,36 @@ def _side_by_side(saved: Saved, inputs: Inputs, games: list[list[Played]]) -> li
 
 
 def _rearranged(
-    saved: Saved, number: int, games: list[list[Taken]], last_games: set[int]
+    part: Part, part_map: PartMap, games: list[Turns], last_games: set[int]
 ) -> Iterator[Played]:
-    """Series that make the first and last rows of their tables matter to what reads them."""
-    if not games:
-        return
-    part, part_map = saved.parts[number], saved.layout.parts[number]
-    shortest = min(games, key=_rolls)
-    room = part_map.play.rows - _rolls(shortest) * max(part.games - 2, 0)
-    fitting = [game for game in games if _rolls(game) * min(part.games, 2) <= room]
-    for game in _one_of_each_kind(part, fitting):
-        series = [game, *[shortest] * (part.games - 2), game]
-        yield series_of(part, part_map, series[: part.games])
+    """Series in which the tables' first and last rows matter, from games in order of length."""
+    shortest, kinds = games[0], _one_of_each_kind(part, games)
+    ends = [[game, *[shortest] * (part.games - 2), game] for game in kinds.values()]
+    # With the wins shared out in turn, the verdict hangs on every game.
+    wins = [game for (shows, _, won), game in kinds.items() if shows == "won" and won]
+    close = [(wins[at:] + wins[:at]) * part.games for at in range(len(wins))]
+    short = [each[: part.games - 1] for each in close]
+    for series in (each[: part.games] for each in ends + close + short):
+        if sum(map(_rolls, series)) <= part_map.play.rows:
+            yield series_of(part, part_map, series)
     for last in sorted(last_games):
         if last * _rolls(shortest) <= part_map.play.rows:
-            played = series_of(part, part_map, [shortest] * last)
-            # No dice leave the top of a log blank, but nothing that adds it up should mind.
+            # No dice leave rows blank with games still to play, but a sum should not mind.
+            yield (played := series_of(part, part_map, [shortest] * last))
             padding = [BLANK_ROW] * (part_map.play.rows - len(played.rows))
             yield replace(played, rows=padding + played.rows)
 
 
-def _one_of_each_kind(part: Part, games: list[list[Taken]]) -> list[list[Taken]]:
+def _one_of_each_kind(part: Part, games: list[Turns]) -> dict[tuple[str, int, bool], Turns]:
     """For each figure and each player's wins, a game that adds to it and one that does not."""
-    found: dict[tuple[str, int, bool], int] = {}
-    for at, game in enumerate(games):
+    found: dict[tuple[str, int, bool], Turns] = {}
+    for game in games:
         for player, (shown,) in enumerate(game_row(part, 1, game).shown):
-            for shows in filter(lambda shows: shows.startswith(("figure:", "won")), shown):
-                found.setdefault((shows, player, bool(shown[shows])), at)
-    return [games[at] for at in sorted(set(found.values()))]
+            for shows, value in shown.items():
+                if shows.startswith("figure:") or (shows == "won" and part.is_match):
+                    found.setdefault((shows, player, bool(value)), game)
+    return found
 
 
-def _rolls(game: list[Taken]) -> int:
+def _rolls(game: Turns) -> int:
     return sum(len(turn.steps) for turn in game)

@@ -28,6 +28,7 @@ from dicebook.progress import Progress, silent
 from dicebook.results import PartAnswer
 
 _STEP = "Checking the formulas"
+_STOPPED = "The check stopped at the first faults that it found, so there may be others."
 _FAULTS_A_ROW = 3
 
 
@@ -97,9 +98,6 @@ def check_with(
     return Check(faults, covered, whole.recalculations + rolled, whole.turns + checker.turns)
 
 
-_STOPPED = "The check stopped at the first faults that it found, so there may be others."
-
-
 class _Checker:
     def __init__(
         self, saved: Saved, dice: ChosenDice, answers: Sequence[PartAnswer] | None
@@ -113,15 +111,8 @@ class _Checker:
     def stages(self) -> list[Callable[[], Iterable[Fault]]]:
         if self.dice.quick:
             return [self.as_written, self.stored_run, self.rows]
-        first = self.recorded_run if self.saved.layout.recorded else self.random_run
-        return [
-            self.as_written,
-            first,
-            self.rows,
-            self.summary,
-            self.chosen_runs,
-            self.distribution,
-        ]
+        run = self.recorded_run if self.saved.layout.recorded else self.random_run
+        return [self.as_written, run, self.rows, self.summary, self.chosen_runs, self.distribution]
 
     def as_written(self) -> Iterable[Fault]:
         """What shows without any dice."""
@@ -167,16 +158,15 @@ class _Checker:
             self._note(part, tried, play)
             for row in play.distinct_rows():
                 is_opening = row == play.table.first_row and play.table.rows > 1
-                every = (
-                    cases.opening_cases(self.dice.openings(part))
-                    if is_opening
-                    else [*chain(*tried)]
-                )
-                yield from RowBench(self.whole, play, row).faults(every)[:_FAULTS_A_ROW]
+                openings = cases.opening_cases(self.dice.openings(part)) if is_opening else []
+                yield from self._try(play, row, openings or [*chain(*tried)])
             if games:
                 every = [case for setting in settings for case in cases.game_cases(*setting)]
                 for row in games.distinct_rows():
-                    yield from RowBench(self.whole, games, row).faults(every)[:_FAULTS_A_ROW]
+                    yield from self._try(games, row, every)
+
+    def _try(self, wiring: Wiring, row: int, every: list[Case]) -> list[Fault]:
+        return RowBench(self.whole, wiring, row).faults(every)[:_FAULTS_A_ROW]
 
     def _note(self, part: int, tried: list[list[Case]], play: Wiring) -> None:
         saved, coverage = self.saved, self.coverage

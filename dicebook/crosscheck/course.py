@@ -1,6 +1,6 @@
 """The ways that a turn can go in one situation, explored roll by roll."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
@@ -18,6 +18,7 @@ Script = list[Step]
 _DEEPEST_IN_A_SERIES = 64
 _USUAL_ROLLS = 12
 _FEWEST_STEPS = 6
+_LONGEST_HUNT = 500
 
 
 @dataclass(eq=False)
@@ -67,6 +68,8 @@ class Course:
                 min(left, _USUAL_ROLLS) if is_series else left
             )
             steps = self._try(self._results(layer, max(share, _FEWEST_STEPS), going_on))
+            if not self.is_complete and not any(step.decision.throw for step in steps):
+                steps += self._hunt(layer)
             self.explored += steps
             going_on = [step for step in steps if step in self._next]
             for step in going_on:
@@ -92,6 +95,14 @@ class Course:
         for step in rng.sample(went_on, min(len(went_on), 1 + share // 10)):
             yield self._next[step], self._fitted(self._next[step], step.numbers)
 
+    def _hunt(self, layer: list[_Node]) -> list[Step]:
+        """A step that rolls again, where those are so rare that the sample had none."""
+        for node in self._rng.choices(layer, k=_LONGEST_HUNT):
+            for step in self._try([(node, self._unusual(node))]):
+                if step.decision.throw:
+                    return [step]
+        return []
+
     def _unusual(self, node: _Node) -> Numbers:
         """Random dice, but often alike or extreme, since rules care about those."""
         rng, favourites = self._rng, {}
@@ -107,7 +118,7 @@ class Course:
         pairs = zip(numbers, node.ranges, strict=True)
         return tuple([n if n in possible else self._rng.choice(possible) for n, possible in pairs])
 
-    def _try(self, results: Iterator[tuple[_Node, Numbers]]) -> list[Step]:
+    def _try(self, results: Iterable[tuple[_Node, Numbers]]) -> list[Step]:
         steps: dict[Step, None] = {}
         for node, numbers in results:
             # Where the rules give no value, a sheet may show anything.

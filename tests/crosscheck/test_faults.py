@@ -37,6 +37,11 @@ hold = [{{ when = "total < k", roll = true }}]
 goal = 10
 games = 4
 """
+RARELY_AGAIN = """
+dice.die = { sides = 100 }
+turn.score = "die"
+strategies.fussy = [{ when = "die == 77 - roll", roll = true }]
+"""
 BOOKS = {
     "live": short_difference,
     "recorded": lambda: short_difference(recorded=True),
@@ -72,6 +77,12 @@ def test_a_game_too_large_to_enumerate_is_said_to_be_sampled():
     covered = " ".join(cross_check(saved_template("hog", 5), seed=1, quick=True).covered)
     assert "only sampled" in covered
     assert "every result" not in covered
+
+
+def test_even_the_quick_check_reaches_the_last_roll_when_rolling_again_is_rare():
+    game = game_from(RARELY_AGAIN)
+    covered = cross_check(saved_game(game, sizes=[[8]]), seed=1, quick=True).covered
+    assert "every roll that has a column" in " ".join(covered)
 
 
 def test_the_same_seed_gives_the_same_check():
