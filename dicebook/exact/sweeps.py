@@ -11,13 +11,13 @@ from dicebook.exact.answers import answer, expectations, shown
 from dicebook.exact.sampled import sample_sweep
 from dicebook.exact.solve import solve
 from dicebook.exact.spread import Spread, add, spread_of
-from dicebook.exact.standings import SCORED, SWEPT, Standings
+from dicebook.exact.standings import SCORED, SWEPT, TOTALS, Standings
 from dicebook.exact.together import NEGLIGIBLE, trapped_race
 from dicebook.game import limits
 from dicebook.game.expression import Kind, Name
 from dicebook.game.model import SumTable, Sweep
 from dicebook.play.codes import Column
-from dicebook.play.games import endless_race
+from dicebook.play.games import Drift, endless_race
 from dicebook.play.limits import TooLarge
 from dicebook.play.turn_graph import TRUNCATION
 from dicebook.progress import Progress, silent
@@ -65,8 +65,9 @@ def _race_side_by_side(sweep: Sweep, values: Sequence[int]) -> list[tuple[Answer
     """For each value, the mean number of turns, and how many of them add to the bank."""
     game = Standings(sweep.part, sweep.input)
     chain, states = game.chain, game.chain.add(game.opening(values))
-    chances = np.ones(len(values))
-    for _ in range(limits.ROUNDS):
+    chances, drift = np.ones(len(values)), Drift(sweep.part)
+    for moves in range(limits.ROUNDS):
+        drift.check(moves, chain.states.rows[TOTALS:, states], chances)
         states, chances = _leave(game, states, chances)
         states, chances = states[chances > NEGLIGIBLE], chances[chances > NEGLIGIBLE]
         if chances.sum() < TRUNCATION:

@@ -12,7 +12,7 @@ from dicebook.exact.standings import PLAYER, TOTALS, Standings
 from dicebook.game import limits
 from dicebook.game.model import Part
 from dicebook.play.codes import Column, Matrix, as_floats
-from dicebook.play.games import endless_race
+from dicebook.play.games import Drift, endless_race
 from dicebook.play.limits import GAME, TooLarge, check_steps
 from dicebook.play.seat import best_other, game_names
 from dicebook.play.turn_graph import TRUNCATION
@@ -66,6 +66,7 @@ class _Course:
 
     def race(self) -> tuple[Matrix, Column, Column]:
         endings, rounds, chances, count = [], [], [], 0
+        drift = Drift(self.game.part)
         for step in range(limits.ROUNDS * self._steps_a_round):
             before = self.states, self.chances
             self._step(_RACE_ROUNDS_LEFT)
@@ -78,6 +79,9 @@ class _Course:
                 break
             if step == _TRAP_CHECK and len(self.chain.trapped()):
                 raise trapped_race(self.game.part)
+            if step % self._steps_a_round == 0:
+                totals = self.chain.states.rows[TOTALS:, self.states]
+                drift.check(step // self._steps_a_round, totals, self.chances)
         if self.chances.sum() > UNFINISHED:
             raise endless_race(self.game.part)
         self.lost += float(self.chances.sum())

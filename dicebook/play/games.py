@@ -17,6 +17,7 @@ from dicebook.play.seat import Endings, best_other, game_names, input_columns, n
 
 Watcher = Callable[[int, int, Column], None]
 """Told the round, the player and the scores after each turn."""
+_DRIFT_CHECKS = frozenset(1 << power for power in range(6, 14))
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,22 @@ class Played:
     turns: Column
     figures: dict[str, Column]
     """A figure of turns, gathered over the game; or a figure of games, for that game alone."""
+
+
+class Drift:
+    """Notices a race that is sinking away from its goal, long before the limit on rounds."""
+
+    def __init__(self, part: Part) -> None:
+        self._part, self._going, self._best = part, np.inf, -np.inf
+
+    def check(self, round_: int, totals: Sequence[Column] | Matrix, weights: Column) -> None:
+        """Given the totals and the weight of each game that is still going."""
+        if round_ not in _DRIFT_CHECKS or not (going := float(weights.sum())):
+            return
+        best = float(np.max([as_floats(total) for total in totals], axis=0) @ weights) / going
+        if going > 0.999 * self._going and best < min(0, self._best):
+            raise endless_race(self._part)
+        self._going, self._best = going, best
 
 
 class Games:
@@ -43,10 +60,13 @@ class Games:
         self.played = Played(np.stack(self.totals), np.zeros(size, dtype=np.int64), figures)
 
     def play(self, rng: Generator, watch: Watcher | None = None) -> Played:
+        drift = Drift(self.part)
         for round_ in range(1, (self.part.rounds or limits.ROUNDS) + 1):
             self._play_round(round_, rng, watch)
             if not len(self.playing):
                 break
+            if self.goal is not None:
+                drift.check(round_, self.totals, np.broadcast_to(1.0, len(self.playing)))
         if self.goal is None:
             self._retire(np.ones(len(self.playing), dtype=bool), round_)
         elif len(self.playing):

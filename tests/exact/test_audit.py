@@ -93,10 +93,9 @@ def test_these_are_no_mistakes(game):
     assert audit(game) is None
 
 
-def test_a_race_that_drifts_away_from_the_goal_is_refused(monkeypatch):
-    monkeypatch.setattr("dicebook.game.limits.ROUNDS", 300)
+def test_a_race_that_drifts_away_from_the_goal_is_refused():
     (part,) = game_of('dice.die = 6\nturn.score = "die - 4"\nparts = [{ goal = 5 }]').parts
-    with pytest.raises(InputError, match="more than 300 turns without reaching the goal"):
+    with pytest.raises(InputError, match="more than 10,000 turns without reaching the goal"):
         solve_part(part)
 
 

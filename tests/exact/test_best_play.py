@@ -137,7 +137,7 @@ def test_a_race_with_setbacks_and_half_points():
         roll = (turns[max(banked - 1, -40)] + onward) / 4
         return min(roll, turns[banked + total]) if total else roll
 
-    for _ in range(60):
+    for _ in range(120):
         from_total.cache_clear()
         turns = {banked: 1 + from_total(banked, 0) for banked in turns}
     solo, race, hidden = best_play(small_game("setback"))

@@ -10,11 +10,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from dicebook.exact.best.choices import Choices, Horizon, free_batch
-from dicebook.exact.best.chooser import Chooser
+from dicebook.exact.best.chooser import Chooser, Patience
 from dicebook.exact.best.network import Network, padded
 from dicebook.exact.steady import OPENING
 from dicebook.exact.turn_table import TurnTable
-from dicebook.game import limits
 from dicebook.game.expression import Number, tidy
 from dicebook.game.model import STANDING_NAMES, Rules
 from dicebook.play.codes import Column, Matrix, column_of, decode, is_whole
@@ -143,12 +142,13 @@ class BestTurn:
 class FreePlayer:
     """A player who may make any of the rules' choices, looking ahead at most so many rolls."""
 
-    def __init__(self, rules: Rules, rolls: int = limits.ROLLS, goal: Number | None = None) -> None:
+    def __init__(self, rules: Rules, rolls: int, goal: Number | None = None) -> None:
         self.rules, self.batch, self.rolls = rules, free_batch(rules), rolls
         self.enough = goal
         """The total at which the player is made to stop."""
         self.reads = self.batch.names & STANDING_NAMES
         self.is_cut, self.spent = False, 0
+        self._patience = Patience()
         self._choosers: dict[bytes, Chooser] = {}
         self.opening = self._turn(OPENING, np.zeros(1))[0]
         self.stride: Number = 0
@@ -190,7 +190,7 @@ class FreePlayer:
             choices = Choices(self.batch, setting, len(examples), Horizon(self.rolls, enough))
             self.is_cut, self.spent = self.is_cut or choices.is_cut, self.spent + choices.spent
             check_steps(self.spent, TURN)
-            self._choosers[key] = Chooser(Network(choices))
+            self._choosers[key] = Chooser(Network(choices), self._patience)
         return self._choosers[key], slots, real
 
 
@@ -201,10 +201,12 @@ def check_work(work: float) -> None:
 
 def widening(solve: Callable[[int], tuple[float, bool, Result]], reach: int) -> Result:
     """Double how far a solver looks until its value settles, or it has left nothing out."""
-    last = np.inf
+    last = gap = np.inf
     while reach <= _FARTHEST:
         value, is_cut, result = solve(reach)
         if not is_cut or abs(value - last) < TOLERANCE:
             return result
-        last, reach = value, 2 * reach
+        if abs(value - last) > 1.98 * gap:  # growing in step with the reach, so without a limit
+            break
+        last, gap, reach = value, abs(value - last), 2 * reach
     raise TooLarge(GAME, "has no best play: looking further ahead keeps changing it")

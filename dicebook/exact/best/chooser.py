@@ -13,14 +13,28 @@ from dicebook.play.rows import distinct
 TIE = 1e-11
 """Options whose worth differs by less than this are equally good."""
 _SETTLED = 2e-14
-_MOST_PASSES = 5_000
+_MOST_LOOP_WORK = 400_000_000
+_WORK_IN_A_LAYER = 5_000
+"""What a few calls to NumPy cost, however small the arrays."""
 _MOST_THROWS_TO_INVERT = 300
 _LESSONS = 12
 
 
+class Patience:
+    """Limits the extra passes that loops need, whose number is not known beforehand."""
+
+    def __init__(self) -> None:
+        self._left = _MOST_LOOP_WORK
+
+    def repeat(self, network: Network, slots: int) -> None:
+        self._left -= network.work * slots + _WORK_IN_A_LAYER * len(network.layers)
+        if self._left < 0:
+            raise TooLarge(TURN, "has loops whose worth is too slow to settle")
+
+
 class Chooser:
-    def __init__(self, network: Network) -> None:
-        self.network, self.passes = network, 0
+    def __init__(self, network: Network, patience: Patience) -> None:
+        self.network, self._patience = network, patience
         small = len(network.choices.throws) <= _MOST_THROWS_TO_INVERT
         self._known = _KnownPolicies(network) if network.has_loops and small else None
 
@@ -36,7 +50,7 @@ class Chooser:
         throws = worth[network.throws]
         throws[:] = endings.min(axis=0)
         close = _SETTLED * max(1.0, float(np.abs(endings).max()))
-        for _ in range(_MOST_PASSES):
+        while True:
             if self._known:
                 np.maximum(throws, self._known.best(endings), out=throws)
             before = throws.copy()
@@ -46,10 +60,9 @@ class Chooser:
                 return worth
             if self._known:
                 self._known.learn(worth[:, unsettled[:: 1 + len(unsettled) // _LESSONS]])
-        raise TooLarge(TURN, f"has loops whose worth does not settle in {_MOST_PASSES:,} passes")
+            self._patience.repeat(network, worth.shape[1])
 
     def _pass(self, worth: Matrix) -> None:
-        self.passes += 1
         for points, leads_to, chances in self.network.layers:
             if chances is None:
                 worth[points] = worth.take(leads_to.T, axis=0).max(axis=0)
@@ -61,7 +74,7 @@ class Chooser:
         network, slots = self.network, worth.shape[1]
         chance = np.zeros_like(worth)
         chance[network.starts] = 1
-        for _ in range(_MOST_PASSES):
+        while True:
             for points, leads_to, chances in reversed(network.layers):
                 here = chance.take(points, axis=0)
                 point, slot = np.divmod(np.flatnonzero(here > 0), slots)
@@ -76,7 +89,7 @@ class Chooser:
                 np.add.at(chance.ravel(), targets.ravel(), moving.ravel())
             if not network.has_loops or chance[network.endings :].max() < _SETTLED / 100:
                 return chance[: network.endings]
-        raise TooLarge(TURN, "can go round its loops for ever at no cost")
+            self._patience.repeat(network, slots)
 
 
 def first_best(options: Matrix, tie: float = 4 * _SETTLED) -> Column:

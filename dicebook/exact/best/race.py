@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dicebook.exact.best.board import BestTurn, Board, FreePlayer, Plan, Worth, check_work
+from dicebook.game import limits
 from dicebook.game.expression import Number
 from dicebook.game.model import Rules
 from dicebook.play.codes import Column, Matrix
@@ -14,6 +15,7 @@ from dicebook.play.limits import GAME, TooLarge
 
 _SETTLED = 1e-12
 _MOST_POLICIES = 60
+_SPARE_ROLLS = 60
 _MOST_SWEEPS = 2_000
 _LEAST_PROGRESS = 1e-9
 """Keeps the equations finite under a policy that never scores."""
@@ -39,21 +41,22 @@ class Track:
     """Every standing short of the goal. A bank that can fall below 0 is stopped at a floor."""
 
     def __init__(self, rules: Rules, goal: Number, players: int, setbacks: int) -> None:
-        player, self.players = FreePlayer(rules, goal=goal), players
+        rolls = min(limits.ROLLS, _SPARE_ROLLS + 2 * ceil(goal))
+        player, self.players = FreePlayer(rules, rolls, goal), players
         unit = player.unit()
         self.goal = ceil(goal / unit)
         self.turn = self._lay_out(player, unit, 0)
         self.is_cut = (loss := self.turn.totals_after(range(self.goal)).start) < 0
         if self.is_cut:
             self.turn = self._lay_out(player, unit, setbacks * loss)
-        if player.is_cut:
-            raise TooLarge(GAME, "has turns that can go on without nearing the goal")
         self.board = self.turn.board
         self.opening = int(self.board.number(np.array(0), 0))
 
     def _lay_out(self, player: FreePlayer, unit: Number, floor: int) -> BestTurn:
         totals = range(floor, self.goal)
         turn = player.turn(Board(unit, totals, totals if self.players == 2 else range(1)))
+        if player.is_cut:
+            raise TooLarge(GAME, "has turns that can go on without nearing the goal")
         check_work(_PASSES * turn.work)
         return turn
 
