@@ -1,6 +1,6 @@
 """Exact answers: distributions, match odds, room on the sheet, and optimal play."""
 
-from dicebook.exact.answers import expectations, match_odds, solve_part
+from dicebook.exact.answers import expectations, solve_part
 from dicebook.exact.audit import audit
 from dicebook.exact.best.problems import best_play
 from dicebook.exact.room import find_room
@@ -11,7 +11,6 @@ __all__ = [
     "best_play",
     "expectations",
     "find_room",
-    "match_odds",
     "solve_part",
     "solve_sweep",
     "sum_chances",

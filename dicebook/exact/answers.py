@@ -38,12 +38,6 @@ def expectations(part: Part) -> dict[str, Answer]:
     return {f.name: _expected(part, f, solution.figures[f.name]) for f in part.figures}
 
 
-def match_odds(part: Part) -> Odds | None:
-    """Who wins, without the work of finding ranges. None for a solo part."""
-    solution = solve(part)
-    return solve_part(part).odds if isinstance(solution, TooLarge) else _odds(part, solution)
-
-
 def answer(value: Chance, tolerance: float = 0.0) -> Answer:
     """A number, as a fraction too if it is exact and short enough to read."""
     readable = not isinstance(value, float) and value.denominator <= _LONGEST_FRACTION

@@ -11,10 +11,11 @@ from dicebook.exact.spread import Spread, chances_of, spread_of
 from dicebook.game.expression import Kind, Name
 from dicebook.game.model import Figure, Part
 from dicebook.play.codes import column_of
+from dicebook.play.columns import evaluate
 from dicebook.play.limits import GAME, check_steps
 from dicebook.play.reads import EVERY_ROLL, rolls_told_apart
 from dicebook.play.seat import Endings, Seat, needs_other
-from dicebook.play.turn_graph import TurnGraph
+from dicebook.play.turn_graph import TRUNCATION, TurnGraph
 
 OPENING = {"round": column_of([1]), "banked": column_of([0]), "opponent": column_of([0])}
 
@@ -55,6 +56,13 @@ class OneTurn:
         values = self.seat.value(figure, pairs, np.tile(column_of(others), len(own)))
         return FigureLaw.of(values, np.outer(own, other).ravel(), self.lost)
 
+    def of_rolls(self, figure: Figure) -> FigureLaw:
+        """A figure of the number of rolls alone, from the chance of needing each next one."""
+        chances = -np.diff(self.tail)
+        rolls = np.flatnonzero(chances > 0)
+        values = evaluate(figure.expression, {"roll": rolls + 1})
+        return FigureLaw.of(values, chances[rolls], self.tail[-1])
+
 
 class SteadyPlayer:
     def __init__(self, part: Part, player: int) -> None:
@@ -63,6 +71,9 @@ class SteadyPlayer:
         # fractions. So the figures that need the count get a turn of their own.
         counting = [figure for figure in self._figures if _counts_rolls(part, figure)]
         self.turn = OneTurn(part, player, [f for f in self._figures if f not in counting])
+        whole_tail = self.turn.tail[-1] <= TRUNCATION
+        self._of_rolls = [f for f in counting if whole_tail and f.expression.names == {"roll"}]
+        counting = [figure for figure in counting if figure not in self._of_rolls]
         self._counted = OneTurn(part, player, counting) if counting else self.turn
         seat, scores = self.turn.seat, spread_of(self.turn.endings.scores, self.turn.chances)
         self.law = TurnLaw(
@@ -75,8 +86,11 @@ class SteadyPlayer:
         return {figure.name: self._figure(figure, others) for figure in known}
 
     def _figure(self, figure: Figure, others: Spread | None) -> FigureLaw:
-        turn = self.turn if figure in self.turn.seat.figures else self._counted
-        law = turn.figure(figure, others)
+        if figure in self._of_rolls:
+            law = self.turn.of_rolls(figure)
+        else:
+            turn = self.turn if figure in self.turn.seat.figures else self._counted
+            law = turn.figure(figure, others)
         if figure.expression.tree == Name("roll", Kind.NUMBER) and self.turn.mean_rolls:
             return replace(law, mean=self.turn.mean_rolls, lost=0.0)
         return law

@@ -46,6 +46,8 @@ def add_answers(pages: Pages, findings: Findings) -> None:
     note = (
         "'This run' is one roll of the whole workbook. The expectation is the mean of endless runs."
     )
+    if any(f.usual_simulated for answer in findings.answers for f in answer.figures.values()):
+        note += " 'About' marks a simulated range."
     pages.text(note, "note")
 
 

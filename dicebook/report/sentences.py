@@ -21,7 +21,8 @@ def mean(chances: Chances) -> float:
 
 
 def usual_range(figure: Figure, answer: FigureAnswer) -> str:
-    return " to ".join(figure_value(figure, end) for end in answer.usual)
+    ends = " to ".join(figure_value(figure, end) for end in answer.usual)
+    return f"about {ends}" if answer.usual_simulated else ends
 
 
 def about_luck(part: Part, answer: PartAnswer, run: dict[str, float | str]) -> str:

@@ -33,7 +33,8 @@ class ExactSheet:
         self.sheet = Sheet(NAME, widths={1: 44, **dict.fromkeys(range(2, 7), 13)})
         self.sheet.title("Exact answers and chart data")
         note = "Numbers in blue were computed by dicebook for the inputs as built. They do not "
-        note += "change when you roll. The Summary sheet and its charts read them from here."
+        note += "change when you roll. The Summary sheet and its charts read them from here. "
+        note += "Where rounds affect each other, the 95% range is simulated."
         self.row = self.sheet.paragraph(2, 1, 6, note, "note") + 1
 
     def add(self, number: int, built: Built, answer: PartAnswer) -> Typed:

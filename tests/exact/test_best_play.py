@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from pytest import approx
 
-from dicebook.exact import best_play, match_odds
+from dicebook.exact import best_play, solve_part
 from dicebook.game import load_game
 from dicebook.results import Advice
 from tests.exact.oracles import game_of, pig_chances, small_game
@@ -111,7 +111,7 @@ def test_pig():
         race.head_to_head.labels.index("Hold at 20 or the goal"),
     )
     assert (wins[hold][hold], wins[-1][hold]) == approx((0.534698, 0.571498), abs=SIX_PLACES)
-    second = match_odds(game.parts[3]).wins[1].value
+    second = solve_part(game.parts[3]).odds.wins[1].value
     assert replies["Hold at 20 or the goal", 1].before.value == approx(second, abs=1e-9)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from dicebook.exact import audit, expectations, match_odds, solve_part, solve_sweep, sum_chances
+from dicebook.exact import audit, expectations, solve_part, solve_sweep, sum_chances
 from dicebook.game import load_game, templates
 from tests.exact.oracles import difference_turn, pig_turns
 
@@ -39,7 +39,7 @@ def test_every_template_passes_the_audit_and_is_solved_exactly(name):
 @pytest.mark.parametrize("rerolls", ["unlimited", 1])
 def test_difference_figures_and_odds(rerolls, standings):
     game = load_game("difference", {"rerolls": rerolls, "standings": standings})
-    odds = match_odds(game.parts[2])
+    odds = solve_part(game.parts[2]).odds
     found = expected(game) | {"P1_wins_match": odds.wins[0], "P2_wins_match": odds.wins[1]}
     known = KNOWN["difference"][f"rerolls={rerolls}"][f"standings={standings}"]
     assert found.keys() == known.keys()
@@ -120,7 +120,7 @@ def test_one_hold_at_20_turn():
 
 
 def test_two_players_who_hold_at_20():
-    odds = match_odds(load_game("pig", {"rival": 20}).parts[3])
+    odds = solve_part(load_game("pig", {"rival": 20}).parts[3]).odds
     assert odds.wins[0].value == approx(0.534698, abs=SIX_PLACES)
     assert odds.tie.value == 0
 

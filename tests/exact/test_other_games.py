@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from dicebook.exact import expectations, match_odds, solve_part, solve_sweep
+from dicebook.exact import expectations, solve_part, solve_sweep
 from dicebook.exact.solve import solve
 from dicebook.exact.spread import sum_of, usual_sum
 from dicebook.game import load_game
@@ -70,7 +70,7 @@ def test_standings_are_merged_only_where_they_play_alike(when):
     """).parts
     brute = BruteForce(part)
     assert {name: each.value for name, each in expectations(part).items()} == approx(brute.figures)
-    assert [each.value for each in match_odds(part).wins] == approx(brute.wins)
+    assert [each.value for each in solve_part(part).odds.wins] == approx(brute.wins)
 
 
 def test_a_turn_without_a_limit_is_truncated_and_says_by_how_much():
@@ -84,6 +84,18 @@ def test_a_turn_without_a_limit_is_truncated_and_says_by_how_much():
     assert average.fraction is None
     assert 0 < average.tolerance < 1e-9
     assert abs(average.value - means[3]) < average.tolerance
+
+
+def test_counting_rolls_does_not_push_a_long_turn_past_the_limit():
+    (part,) = game_of("""
+        dice.dice = { sides = 6, count = 5 }
+        turn.variables.total = "total + (0 if count(dice, 2, 5) else sum(dice))"
+        turn.ends = [{ when = "count(dice, 2, 5) == size(dice)", score = "total" }]
+        strategies.play = [{ drop = "face in (2, 5)" }]
+        figures.Rolls.average = "rolls"
+    """).parts
+    longest_of_five = sum(1 - (1 - (2 / 3) ** rolls) ** 5 for rolls in range(200))
+    assert expectations(part)["Part1_Rolls"].value == approx(longest_of_five, rel=1e-9)
 
 
 def test_a_loop_that_is_seldom_left_is_still_solved_exactly():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from dicebook.errors import InputError
-from dicebook.exact import expectations, match_odds, solve_sweep
+from dicebook.exact import expectations, solve_part, solve_sweep
 from dicebook.game import load_game, templates
 from dicebook.play import mass, rollers
 from dicebook.play.mass import Tally, simulate_part, simulate_sweep
@@ -29,7 +29,7 @@ def check(part, games):
     found, exact = simulate_part(part, games, rng()), expectations(part)
     assert found.figures.keys() == exact.keys()
     assert all(agrees(found.figures[name], exact[name]) for name in exact), part.name
-    if odds := match_odds(part):
+    if odds := solve_part(part).odds:
         assert all(map(agrees, (*found.wins, found.tie), (*odds.wins, odds.tie))), part.name
 
 
