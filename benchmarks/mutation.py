@@ -23,7 +23,7 @@ from dicebook.exact import solve_part
 from tests.crosscheck.books import opened
 from tests.crosscheck.mutants import sample_mutants, shows_a_difference
 
-USUAL = ["difference=500", "difference-recorded=30", "yahtzee=100", "pig=30"]
+USUAL = ["difference=500", "difference-recorded=30", "yahtzee=100", "pig=20"]
 RECALCULATIONS = 600
 CAUGHT, ELSEWHERE, SAME, ESCAPED = "caught", "caught elsewhere", "no difference", "ESCAPED"
 

@@ -1,6 +1,7 @@
 """Recalculate the whole workbook with the dice of some trials, and compare every cell."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -35,18 +36,23 @@ class Whole:
 
     def stopped(self) -> list[Fault]:
         """The formulas that cannot be calculated, if the map's cells depend on any."""
-        problems = self.calculator.problems
-        causes = (
-            dict.fromkeys(problems[cell] for cell in self.cells if cell in problems)
-            if problems
-            else {}
-        )
-        return [
-            fault_at(
-                self.saved.book, cell, "a value", f"that {detail}", cause="cannot be calculated"
-            )
-            for _, cell, detail in causes
-        ]
+        problems, book, faults = self.calculator.problems, self.saved.book, []
+        for problem in dict.fromkeys(filter(None, map(problems.get, self.cells))):
+            cell, found = problem.cell, f"that {problem.detail}"
+            if problem.kind == "circular reference":
+                # Any cell of a circle would do to name it, but one has probably been edited.
+                cell = next((c for c in self._odd_ones() if problems.get(c) == problem), cell)
+            faults.append(fault_at(book, cell, "a value", found, cause="cannot be calculated"))
+        return faults
+
+    def _odd_ones(self) -> Iterator[Cell]:
+        """The cells of the tables whose formula no other row has."""
+        in_tables = set(self.cells).difference(fact.at for fact in self.saved.layout.facts)
+        copies = Counter((strip.column, formula) for strip, formula in self.calculator.copies)
+        for (sheet, column, top, bottom), formula in self.calculator.copies:
+            cell = Cell(sheet, top, column)
+            if top == bottom and copies[column, formula] == 1 and cell in in_tables:
+                yield cell
 
     def replay(self, trial: Trial, expected: Sequence[Any] | None = None) -> list[Fault]:
         inputs = {

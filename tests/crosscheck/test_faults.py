@@ -134,6 +134,15 @@ def test_the_cause_comes_before_the_cells_that_it_misleads():
     assert len(faults) > 1
 
 
+def test_a_circle_is_blamed_on_the_edited_cell():
+    saved = short_difference()
+    cell, die = (cell_of(saved, 2, s, 3, player=1, roll=4) for s in ("value:difference", "die:1"))
+    below = die._replace(row=die.row + 1)
+    (fault,) = check_of("live", swapped(saved, cell, die.address, below.address)).faults
+    assert fault.cell == cell
+    assert "circular reference" in str(fault)
+
+
 def test_a_count_that_skips_a_row_and_a_verdict_blind_to_a_tie_are_found():
     saved = short_difference()
     zeros, last = saved.book.named_cells()["Part2_Zeros"], cell_of(saved, 1, "score", -1).row
