@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from math import inf
 from typing import Literal
 
 Chances = dict[float, float]
@@ -22,8 +23,8 @@ class Answer:
 @dataclass(frozen=True)
 class FigureAnswer:
     expected: Answer
-    usual: tuple[float, float]
-    """The range that holds 95% of runs of the workbook."""
+    usual: tuple[float, float] = (-inf, inf)
+    """The range that holds 95% of runs of the workbook; unbounded if it was not asked for."""
     usual_simulated: bool = False
     """Whether that range comes from simulation, as it does when rounds affect each other."""
 

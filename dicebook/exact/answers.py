@@ -17,13 +17,16 @@ _LONGEST_FRACTION = 10**9
 _SMALLEST_SHOWN = 1e-12
 
 
-def solve_part(part: Part, progress: Progress = silent) -> PartAnswer:
+def solve_part(part: Part, progress: Progress = silent, *, ranges: bool = True) -> PartAnswer:
     """Every figure's expectation and usual range, the distributions, and a match's odds."""
     progress(f"Solving {part.title}", 0.0)
     solution = solve(part)
     if isinstance(solution, TooLarge):
         return _sampled(part, solution, progress)
-    figures = {f.name: _figure(part, f, solution.figures[f.name]) for f in part.figures}
+    if ranges:
+        figures = {f.name: _figure(part, f, solution.figures[f.name]) for f in part.figures}
+    else:
+        figures = {name: FigureAnswer(each) for name, each in expectations(part).items()}
     scores = tuple(shown(turn.scores) for turn in solution.turns)
     results = shown(solution.results) if solution.results else None
     progress(f"Solving {part.title}", 1.0)

@@ -68,7 +68,7 @@ class Edition:
             sweeps=self.sweeps,
             sums=[exact.sum_chances(table) for table in game.sum_tables],
             best=list(exact.best_play(game, self.progress)),
-            readings=study.solve_readings(game, self.answers, self.progress),
+            readings=study.solve_readings(game, self.answers, self.progress, ranges=False),
             formulas=key_formulas(self.parts),
             checked=checked,
         )

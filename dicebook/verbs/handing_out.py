@@ -42,7 +42,7 @@ def handout(
         )
         sheet = partial(assignment_sheet, game, _worked_turns(game, seed), functions, due)
         assignment.write_bytes(print_to_fit(sheet, look))
-        readings = study.solve_readings(game, answers, progress)
+        readings = study.solve_readings(game, answers, progress, ranges=True)
         key.write_bytes(print_to_fit(partial(answer_key, game, readings), look))
     files, notes = [out / name for name in names], study.notes_on(game, answers)
     return Written(seed, files, study.settings_of(game), {}, {}, notes, look.lettering.warnings)

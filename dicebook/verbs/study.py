@@ -42,14 +42,16 @@ def play_sweeps(game: Game, games: int, seed: int, progress: Progress) -> list[S
     return answers
 
 
-def solve_readings(game: Game, answers: list[PartAnswer], progress: Progress) -> list[Reading]:
+def solve_readings(
+    game: Game, answers: list[PartAnswer], progress: Progress, *, ranges: bool
+) -> list[Reading]:
     """The answers under each reading. A part that a reading leaves alone is solved once."""
     known = dict(zip(game.parts, answers, strict=True))
     found = []
     for settings, other in readings(game):
         for part in other.parts:
             if part not in known:
-                known[part] = exact.solve_part(part, progress)
+                known[part] = exact.solve_part(part, progress, ranges=ranges)
         found.append(Reading(settings, other, [known[part] for part in other.parts]))
     return found
 
