@@ -19,7 +19,7 @@ def has_examples(page):
     return re.search(r"^(dicebook |```python)", page.read_text(encoding="utf-8"), re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_a_pages_examples_run(page, built, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     # What a reader has after the README's first command, and a folder of hand-ins.

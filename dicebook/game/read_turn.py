@@ -146,6 +146,7 @@ class TurnReader:
         return parse(entry, self.names.after_rolling(extra, {"face": words}), Kind.TRUTH)
 
     def describe(self, move: Move) -> str:
+        """Stored workbooks act on these words, so they are part of the format."""
         if move.aside:
             return "set aside and roll"
         if move.keep or move.keep_any:
