@@ -25,6 +25,7 @@ p { margin: 0.35em 0; }
 ul { margin: 0.4em 0; padding-left: 1.2em; }
 li { margin: 0.4em 0; }
 table { border-collapse: collapse; font-size: 0.9em; margin: 0.4em 0; }
+caption { text-align: left; font-weight: 600; }
 th { text-align: left; font-weight: normal; padding: 0 1.5em 0 0; color: #566074; }
 code { display: block; font: 0.85em ui-monospace, monospace; background: #f1f3f7;
        margin-top: 0.25em; padding: 0.2em 0.5em; }
@@ -82,7 +83,7 @@ def _section(part: MarkedPart, game: Game) -> str:
     reading = [(labels[name], value) for name, value in part.reading.items()]
     if rows := [*reading, *part.checked.items()]:
         cells = (f"<tr><th>{_html(label)}</th><td>{_html(text)}</td></tr>" for label, text in rows)
-        lines += ["<table>", *cells, "</table>"]
+        lines += ["<table>\n<caption>Found in the workbook</caption>", *cells, "</table>"]
     return "\n".join([*lines, "</section>"])
 
 

@@ -98,11 +98,15 @@ FAULTY = {
 }
 
 
+def shortened(example, rounds=24):
+    return replace(example, rounds=rounds, average=example.average.replace("100", str(rounds)))
+
+
 def cut_down(example):
     """Quicker to mark: without the parts and the rounds that the mistake has no bearing on."""
     mistake = example.mistake
-    if mistake.in_round is None and not re.search("99|101|typed", mistake.name):
-        example = replace(example, rounds=28, average="AVERAGE({scores})")
+    if not re.search("rounds|typed total", mistake.name):
+        example = shortened(example, max(24, (mistake.in_round or 0) + 1))
     if example.titles == UNTITLED:  # nothing else would say which part a lone one is
         return example
     lender = "1" if "part 1" in mistake.name else ""
@@ -119,7 +123,7 @@ def deserved(example):
 
 
 THROUGH_LIBREOFFICE = {
-    name: CORRECT.get(name) or cut_down(FAULTY[name][0])
+    name: shortened(CORRECT[name]) if name in CORRECT else cut_down(FAULTY[name][0])
     for name in (
         "one formula, untitled",
         "spare dice, side by side",

@@ -13,6 +13,7 @@ from tests.classroom.catalogue import (
     THROUGH_LIBREOFFICE,
     cut_down,
     deserved,
+    shortened,
 )
 from tests.classroom.examples import write_cells
 from tests.classroom.one_offs import AGAIN, DIE, filled, put, simplest
@@ -38,8 +39,8 @@ def mark(tmp_path):
 
 @pytest.mark.parametrize("name", CORRECT)
 def test_a_correct_workbook_is_right_under_its_own_reading(tmp_path, name):
-    example = CORRECT[name]
-    marked = mark_file(example.write(tmp_path / "book.xlsx"))
+    example = CORRECT[name] if CORRECT[name] in (PLAIN, INLINE) else shortened(CORRECT[name])
+    marked = mark_file(example.write(tmp_path / "book.xlsx"), example.rounds)
     assert verdicts(marked) == ["right"] * 3, said(marked)
     assert (marked.mark, marked.out_of, marked.all_right) == (100, 100, True)
     caps = [str(example.caps.get(seat, example.cap)) for seat in ("1", "2", "3a", "3b")]
@@ -83,7 +84,7 @@ def test_saving_through_libreoffice_changes_no_verdict(tmp_path):
 
 
 def test_a_finding_names_the_row_the_dice_and_the_cell(mark):
-    marked = mark(cut_down(PLAIN.but("one die on a tie", "2", in_round=3)).cells())
+    marked = mark(PLAIN.but("one die on a tie", "2", in_round=3).cells())
     (finding,) = marked.parts[1].findings
     assert re.fullmatch(
         r"Row 7: with (3 and 4|4 and 3) \(B7, C7\), the sheet re-rolls only the [34] \(F7\); "
