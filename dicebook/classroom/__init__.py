@@ -1,11 +1,15 @@
 """Mark workbooks that other people laid out, by what their formulas do.
 
-survey, runs, lines   what the cells do, and which of them could be turn scores
-labels, casting       which line of scores belongs to which part and player
-turns, bench, wiring  which random number is which die, on every path through a turn
-rehearsal, play       every round played on chosen dice and held against the rules
-diagnosis, wording    a turn that went wrong, in plain words
-figures               the summary figures, against the sheet's own scores
+`marking` orders the steps:
+
+    readings, rulebook               what the game file asks for, as tables
+    survey, runs, lines, hand_in     what the cells do, and which of them could be turn scores
+    shortlist, labels, casting       which line of scores is which player's, in which part
+    turns, bench, matching, wiring   which random number is which die, on every path of a turn
+    scripts, rehearsal, play         every round played on chosen dice, against the rules
+    summaries, figures               the reported figures, against the sheet's own scores
+    diagnosis, sharing, absences     what is wrong, in plain words
+    marks_table, feedback            the CSV file and the page
 """
 
 from dicebook.classroom.feedback import feedback_page
