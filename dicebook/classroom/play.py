@@ -123,7 +123,8 @@ class Play:
     def _adopt(self, turn: SheetTurn, sample: Sample, alike: list[SheetTurn]) -> bool:
         """Learn a turn. If it is right, script it and the turns that may be like it."""
         self._learnt[turn.player] += 1
-        if self._learnt[turn.player] > _MOST_WIRINGS:
+        by_round = "round" in self.reading.rulebooks[turn.player].turn.names
+        if self._learnt[turn.player] > _MOST_WIRINGS + by_round * len(self.sheet.turns[0]):
             raise Unclear("too many of its rounds are each built in a way of their own")
         wiring = self._learn(turn, sample)
         model = self._models.setdefault(turn.player, wiring)

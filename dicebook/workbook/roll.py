@@ -1,13 +1,12 @@
-"""The columns of one roll, and their formulas: the dice, the values, and the decision."""
+"""The formulas of one roll: the dice, the values, and the decision."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dicebook.game.expression import Call, Constant, Kind, Node, in_play, previous, set_aside, walk
+from dicebook.game.expression import Call, Constant, Kind, Node, in_play, previous
 from dicebook.game.functions import Expression
-from dicebook.game.model import CUT_OFF, Dice, Move, Quantity, Rules, Strategy
-from dicebook.game.read_dice import is_plain_word
+from dicebook.game.model import CUT_OFF, Dice, Move, Strategy
 from dicebook.workbook.formulas import (
     BLANK,
     Pool,
@@ -17,12 +16,10 @@ from dicebook.workbook.formulas import (
     text,
     unless_blank,
 )
+from dicebook.workbook.needs import FATES, Needs
 from dicebook.workbook.sheet import DRAW
-from dicebook.workbook.simplify import Noise
-from dicebook.workbook.table import Heading
 
-_FATES = ("roll", "keep", "aside", "out")
-ROLL, KEEP, ASIDE, OUT = map(text, _FATES)
+ROLL, KEEP, ASIDE, OUT = map(text, FATES)
 
 
 def input_name(name: str) -> str:
@@ -33,103 +30,6 @@ def faces_name(dice: Dice) -> str | None:
     """The defined name of a die's list of faces, if they are not simply 1, 2, 3 and so on."""
     is_plain = dice.faces == tuple(range(1, len(dice.faces) + 1))
     return None if is_plain else f"Faces_{dice.name}"
-
-
-def value_heading(quantity: Quantity) -> Heading:
-    tree = quantity.expression.tree
-    words = [str(n.value) for n in walk(tree) if isinstance(n, Constant) and n.kind is Kind.WORD]
-    shown = ("word", *words) if tree.kind is Kind.WORD else ()
-    return Heading(f"value:{quantity.name}", quantity.label, shown)
-
-
-@dataclass(frozen=True)
-class Needs:
-    """Which columns a roll needs, for the strategies that share it."""
-
-    rules: Rules
-    strategies: Sequence[Strategy]
-    names: frozenset[str]
-    noise: Noise
-
-    @cached_property
-    def moves(self) -> list[Move]:
-        return list({m.label: m for each in self.strategies for m in each.moves}.values())
-
-    @cached_property
-    def by_die(self) -> bool:
-        """Whether the decision alone does not say what happens to each die."""
-        has_first = any(strategy.first for strategy in self.strategies)
-        return any(move.expressions or has_first for move in self.moves)
-
-    @cached_property
-    def sets_aside(self) -> bool:
-        return any(move.aside for move in self.moves)
-
-    @cached_property
-    def has_gaps(self) -> bool:
-        """Whether a die can be off the table."""
-        has_first = any(strategy.first for strategy in self.strategies)
-        return has_first or any(move.drop or move.count for move in self.moves)
-
-    @cached_property
-    def quantities(self) -> list[Quantity]:
-        return [each for each in self.rules.quantities if each.name in self.names]
-
-    @property
-    def can_count_moves(self) -> bool:
-        """Whether COUNTIF along a row finds the decisions to roll again, and nothing else."""
-        sources = [e for each in self.quantities for e in (each.expression, each.start) if e]
-        words = {str(n.value) for e in sources for n in walk(e.tree) if isinstance(n, Constant)}
-        words |= {str(face) for dice in self.rules.dice for face in dice.faces}
-        taken = {word.lower() for word in words}
-        labels = [move.label for move in self.moves]
-        return not self.by_die and all(is_plain_word(x) and x.lower() not in taken for x in labels)
-
-    def dice_headings(self, shows: str = "die", pattern: str = "{}") -> list[Heading]:
-        headings = []
-        for die, dice in enumerate(self.rules.each_die):
-            number = die - self.rules.spans[dice.name].start + 1
-            label = f"{dice.label} {number}" if dice.count > 1 else dice.label
-            label = f"Die {label}" if len(label) == 1 else label
-            words = [face for face in dice.faces if isinstance(face, str)]
-            shown = _FATES if shows == "fate" else () if shows in ("rank", "copy") else words
-            if self._wants(shows, dice):
-                headings.append(Heading(f"{shows}:{die}", pattern.format(label), tuple(shown)))
-        return headings
-
-    def _wants(self, shows: str, dice: Dice) -> bool:
-        match shows:
-            case "in_play":
-                used = not self.names.isdisjoint({in_play(dice.name), "rank", "copy"})
-                return dice.is_pool and self.sets_aside and used
-            case "set_aside":
-                return set_aside(dice.name) in self.names
-            case "rank" | "copy":
-                has_order = shows == "copy" or isinstance(dice.faces[0], int)
-                return dice.is_pool and shows in self.names and has_order
-        return True
-
-    def seen(self) -> list[Heading]:
-        """What the table shows once the dice have landed."""
-        return [
-            *self.dice_headings(),
-            *self.dice_headings("in_play", "{} in play"),
-            *self.dice_headings("set_aside", "{} set aside"),
-            *(value_heading(each) for each in self.quantities if each.per_roll),
-        ]
-
-    def decision(self, title: str = "Decision", *, moves: bool = True) -> Heading:
-        labels = [self.rules.stop_label, *(end.label for end in self.rules.ends)]
-        return Heading("decision", title, (*labels, *(m.label for m in self.moves if moves)))
-
-    def headings(self, *, may_move: bool) -> list[Heading]:
-        picking = [
-            *self.dice_headings("rank", "{} rank"),
-            *self.dice_headings("copy", "{} copy"),
-            self.decision()._replace(shows="choice", text="Strategy says"),
-            *self.dice_headings("fate", "{} next"),
-        ]
-        return [*self.seen(), *(picking if may_move and self.by_die else []), self.decision()]
 
 
 @dataclass(frozen=True)

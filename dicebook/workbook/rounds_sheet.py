@@ -8,8 +8,9 @@ from dicebook.game.model import CUT_OFF, Figure, Game
 from dicebook.workbook import figures
 from dicebook.workbook.formulas import BLANK, first_that_holds, says, text, unless_blank
 from dicebook.workbook.layout import FINAL, TURN, PartMap
+from dicebook.workbook.needs import Needs
 from dicebook.workbook.part_sheet import Built, PartSheet
-from dicebook.workbook.roll import Needs, RollFormulas, value_heading
+from dicebook.workbook.roll import RollFormulas
 from dicebook.workbook.sheet import DRAW, Area, letters
 from dicebook.workbook.table import Heading, Key, Table
 
@@ -124,10 +125,7 @@ class _Turn:
     def place_workings(self) -> None:
         add = partial(self.table.add, player=self.player)
         names = self.needs.names
-        standing = [Heading("banked", "Own total"), Heading("opponent", "Opponent's total")]
-        headings = [heading for heading in standing if heading.shows in names]
-        headings += [value_heading(each) for each in self.needs.quantities if not each.per_roll]
-        for heading in headings:
+        for heading in self.needs.standing():
             add(heading, self._group("before rolling"))
         if "roll" in names or (self.room > 1 and not self.rolls_in_result):
             add(Heading("rolls", "Rolls taken"), f"P{self.player + 1}" if self.who else "Workings")

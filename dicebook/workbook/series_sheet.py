@@ -7,8 +7,9 @@ from dicebook.game.model import CUT_OFF, Figure, Game
 from dicebook.workbook import figures
 from dicebook.workbook.formulas import BLANK, any_of, first_that_holds, text, unless_blank
 from dicebook.workbook.layout import PartMap
+from dicebook.workbook.needs import Needs
 from dicebook.workbook.part_sheet import Built, PartSheet
-from dicebook.workbook.roll import Needs, RollFormulas, value_heading
+from dicebook.workbook.roll import RollFormulas
 from dicebook.workbook.sheet import DRAW, Area, address
 from dicebook.workbook.table import Heading, Key, Table
 
@@ -61,10 +62,7 @@ class SeriesSheet(PartSheet):
         if "opponent" in names and self.rules.round_start:
             for player in self.seats:
                 add(Heading("start", self._of(player, "at round start")), "Standing", player)
-        standing = [Heading("banked", "Own total"), Heading("opponent", "Opponent's total")]
-        headings = [heading for heading in standing if heading.shows in names]
-        headings += [value_heading(each) for each in self.needs.quantities if not each.per_roll]
-        for heading in headings:
+        for heading in self.needs.standing():
             add(heading, "Standing")
         for heading in self.needs.headings(may_move=True):
             add(heading, "The roll")

@@ -7,6 +7,7 @@ from dicebook.classroom import mark_workbook
 from dicebook.game import load_game
 from tests.classroom.examples import write_cells
 from tests.classroom.one_offs import DIE, filled, put
+from tests.games import game_from
 
 ROUNDS = 40
 ROWS = range(2, ROUNDS + 2)
@@ -113,3 +114,17 @@ def test_dicebooks_own_workbook_is_right_and_its_recording_is_not(tmp_path, sett
     marked = mark_workbook(live, game)
     assert marked.all_right and marked.parts[2].reading == reading
     assert {part.verdict for part in mark_workbook(recorded, game).parts} == {"wrong"}
+
+
+@pytest.mark.parametrize(("slip", "verdict"), [(0, "right"), (1, "wrong")])
+def test_a_game_in_which_every_round_has_its_own_target(tmp_path, slip, verdict):
+    chicago = game_from("""
+        dice.dice = { sides = 6, count = 2 }
+        turn.score = "round + 1 if sum(dice) == round + 1 else 0"
+        parts = [{ rounds = 11 }]
+    """)
+    turn = {"A": DIE, "B": DIE, "C": "=IF(A{r}+B{r}={r},{r},0)"}
+    cells = filled(turn, range(2, 13)) | put(Z1="=SUM(C:C)", Z2="=AVERAGE(C:C)")
+    cells |= put(C11=f"=IF(A11+B11={11 - slip},11,0)")
+    write_cells(tmp_path / "chicago.xlsx", cells)
+    assert mark_workbook(tmp_path / "chicago.xlsx", chicago).parts[0].verdict == verdict
