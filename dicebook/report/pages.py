@@ -40,7 +40,7 @@ _HEADING: dict[str, Any] = {"parent": _BODY, "fontName": BOLD, "textColor": INK,
 _STYLES = {
     "body": _BODY,
     "title": ParagraphStyle("title", **_HEADING, fontSize=22, leading=27, spaceAfter=3),
-    "heading": ParagraphStyle("heading", **_HEADING, fontSize=13, leading=16, spaceBefore=9),
+    "heading": ParagraphStyle("heading", **_HEADING, fontSize=13, leading=15, spaceBefore=9),
     "minor": ParagraphStyle("minor", **_HEADING, fontSize=11, spaceBefore=6, spaceAfter=3),
     "note": ParagraphStyle("note", _BODY, fontSize=8.5, leading=11, textColor=GREY),
     "byline": ParagraphStyle("byline", _BODY, fontSize=11, textColor=GREY, spaceAfter=2),
@@ -137,7 +137,7 @@ class Pages:
             ("LINEBELOW", (0, 1), (-1, -1), 0.25, RULE),
             ("LINEBELOW", (0, 0), (-1, 0), 0.9, INK),
             *(
-                (side, (0, 0), (-1, -1), 8 if roomy else 1.5)
+                (side, (0, 0), (-1, -1), 8 if roomy else 1.2)
                 for side in ("TOPPADDING", "BOTTOMPADDING")
             ),
             *((side, (0, 0), (-1, -1), 3) for side in ("LEFTPADDING", "RIGHTPADDING")),
@@ -161,8 +161,8 @@ class Pages:
             creator="dicebook",
             leftMargin=_MARGIN - _FRAME_PADDING,
             rightMargin=_MARGIN - _FRAME_PADDING,
-            topMargin=36,
-            bottomMargin=44,
+            topMargin=32,
+            bottomMargin=40,
             invariant=1,  # the same seed gives the same bytes
             initialFontName=REGULAR,
         )
@@ -179,9 +179,9 @@ class Pages:
         canvas.saveState()
         canvas.setFillColor(GREY)
         canvas.setFont(font, 8)
-        canvas.drawString(_MARGIN, 32, title[:100])
+        canvas.drawString(_MARGIN, 30, title[:100])
         canvas.setFont(REGULAR, 8)
-        canvas.drawRightString(_MARGIN + self.width, 32, f"Page {canvas.getPageNumber()}")
+        canvas.drawRightString(_MARGIN + self.width, 30, f"Page {canvas.getPageNumber()}")
         canvas.restoreState()
 
 

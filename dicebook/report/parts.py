@@ -9,7 +9,7 @@ from dicebook.report.pages import Band, Pages, Row
 from dicebook.results import PartAnswer
 from dicebook.wording import describe_player, figure_value, who, with_fraction
 
-_CHART_HEIGHT = 124
+_CHART_HEIGHT = 118
 
 
 def long_run_word(*answers: PartAnswer) -> str:

@@ -62,7 +62,7 @@ def _add_sweeps(pages: Pages, findings: Findings) -> None:
 def _add_formulas(pages: Pages, findings: Findings) -> None:
     pages.heading("Key formulas", of_long_table=True)
     rows = [[each.what, each.cell, each.formula] for each in findings.formulas]
-    pages.table(["What", "Cell", "Formula"], rows, [1.15, 0.95, 3.5], text_columns=3, size=8)
+    pages.table(["What", "Cell", "Formula"], rows, [1.05, 0.95, 5], text_columns=3, size=8)
 
 
 def _add_checks(pages: Pages, findings: Findings) -> None:

@@ -111,7 +111,7 @@ def test_settings_reach_the_dice_the_limit_and_the_prose():
     game = load_game("difference", {"sides": 8, "rerolls": 2, "low": 3}, rounds=7)
     part = game.parts[0]
     assert (len(part.rules.dice[0].faces), part.rules.most_rolls, part.rounds) == (8, 3, 7)
-    assert "8 sides" in game.rules_text
+    assert "8-sided" in game.rules_text
     assert "3 or less" in part.players[0].text
 
 
