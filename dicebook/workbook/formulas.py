@@ -77,9 +77,6 @@ class Translator:
     def __call__(self, node: Node) -> str:
         return self._piece(simplify(node, self.known)).text
 
-    def atom(self, node: Node) -> str:
-        return self._piece(simplify(node, self.known)).bound(_ATOM)
-
     def with_cells(self, cells: Mapping[str, str]) -> "Translator":
         return replace(self, cell=lambda name: cells.get(name) or self.cell(name))
 

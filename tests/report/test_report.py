@@ -60,11 +60,13 @@ def test_an_authors_name_is_printed_as_typed(built):
 
 def test_a_missing_letter_gets_a_warning_until_a_font_has_it(built):
     font = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
-    without = built(author="Li 王", **SMALL)
-    assert "Li ?" in text_of(without.files[2])
+    author = "Li \N{BULLET OPERATOR} 王"  # Roboto has neither sign, and Vera only the first
+    without, with_font = built(author=author, **SMALL), built(author=author, font=font, **SMALL)
+    assert "Li ? ?" in text_of(without.files[2])
     assert "王" in without.warnings[0]
     assert "--font" in without.warnings[0]
-    assert built(author="Li 王", font=font, **SMALL).warnings == without.warnings
+    assert "Li \N{BULLET OPERATOR} ?" in text_of(with_font.files[2])
+    assert "\N{BULLET OPERATOR}" not in with_font.warnings[0]
 
 
 def test_the_pig_study(built):
