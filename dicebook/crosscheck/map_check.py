@@ -134,6 +134,8 @@ def _is_on_the_grid(at: At) -> bool:
 def check_places(layout: Layout, book: Book, file: str) -> None:
     """Moved cells would each be a fault, and thousands of those would hide the one cause."""
     fix = "undo that, or build the workbook again; your own work is safe on a sheet of its own."
+    if not book.formulas:
+        raise InputError(file, "the workbook has only values", "give a copy that has its formulas.")
     sheets = [*(at.sheet for at in _single_cells(layout)), *(part.sheet for part in layout.parts)]
     if lost := next((sheet for sheet in sheets if sheet not in book.sheets), None):
         raise InputError(file, f"the sheet '{lost}' has been renamed or deleted", fix)

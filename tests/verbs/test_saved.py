@@ -48,6 +48,12 @@ def test_a_workbook_with_no_stored_values_is_named_as_such(small, tmp_path):
         dicebook.report(tmp_path / "bare.xlsx", out=tmp_path)
 
 
+def test_a_workbook_of_values_alone_is_named_as_such(small, tmp_path):
+    openpyxl.load_workbook(small.files[0], data_only=True).save(tmp_path / "values.xlsx")
+    with pytest.raises(dicebook.InputError, match="only values"):
+        dicebook.verify(tmp_path / "values.xlsx")
+
+
 def test_a_typed_in_score_gets_no_report(small, tmp_path):
     book = openpyxl.load_workbook(small.files[0])
     cell_named(book, "Part1_Scores")[3][0].value = 9
