@@ -37,13 +37,17 @@ def make_bins(chances: Chances) -> list[Bin]:
         values = [float(value) for value in range(int(low), int(high) + 1)]
     if len(values) <= _MOST_BARS and (high - low < _MOST_BARS or len(values) < 12):
         margin = 0 if whole else _NUDGE
-        return [Bin(f"{value:.4g}", value - margin, value + margin) for value in values]
-    width = _round_width((high - low) / 16)
+        return [Bin(f"{_label(value)}", value - margin, value + margin) for value in values]
+    width = round_step((high - low) / 16)
     first, last = math.floor(low / width), math.floor(high / width)
     edges = pairwise(step * width for step in range(first, last + 2))
     if whole:
         return [Bin(f"{start:.0f} to {end - 1:.0f}", start, end - 1) for start, end in edges]
-    return [Bin(f"{a:.4g} to {b:.4g}", a - _NUDGE, b - 2 * _NUDGE) for a, b in edges]
+    return [Bin(f"{_label(a)} to {_label(b)}", a - _NUDGE, b - 2 * _NUDGE) for a, b in edges]
+
+
+def _label(value: float) -> str:
+    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
 def _without_tails(chances: Chances) -> list[float]:
@@ -56,6 +60,7 @@ def _without_tails(chances: Chances) -> list[float]:
     return values or [0.0]
 
 
-def _round_width(at_least: float) -> float:
+def round_step(at_least: float) -> float:
+    """1, 2 or 5 times a power of ten."""
     unit = 10.0 ** math.floor(math.log10(at_least))
     return next(step * unit for step in (1, 2, 5, 10) if step * unit >= at_least)

@@ -1,6 +1,6 @@
 """Keep text as text when a spreadsheet opens a CSV file."""
 
 
-def as_text(cell: str) -> str:
+def defused(cell: str) -> str:
     """Put an apostrophe before whatever a spreadsheet would run as a formula."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -19,6 +19,22 @@ def describe_player(part: Part, player: int) -> str:
     return who(part, player) + strategy.text
 
 
+def capital(words: str) -> str:
+    """Unlike str.capitalize, this leaves a word such as VP alone."""
+    return words[:1].upper() + words[1:]
+
+
+def options_of(game: Game) -> list[str]:
+    """The command-line options that this game was read with."""
+    source = game.source
+    changes = [f"--set {name}={value}" for name, value in source.changes.items()]
+    return [*changes, f"--rounds {source.rounds}"] if source.rounds else changes
+
+
+def sweep_heading(answer: SweepAnswer) -> str:
+    return "Long run" if any(each.simulated for each in answer.exact) else "Exact"
+
+
 def in_sentence(label: str) -> str:
     """A label without its opening capital, unless that is a name such as A."""
     return label[0].lower() + label[1:] if label[1:2].islower() else label

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from dicebook.classroom.marks import MarkedBook, MarkedPart
 from dicebook.classroom.wording import number, printable
-from dicebook.csv_text import as_text
+from dicebook.csv_text import defused
 from dicebook.game import Game
 
 
@@ -24,7 +24,7 @@ def marks_csv(marked: Sequence[MarkedBook], game: Game) -> bytes:
     text = io.StringIO()
     # Quotes keep a semicolon or a tab in some text from starting a cell of its own.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerows([as_text(printable(cell)) for cell in row] for row in rows)
+    writer.writerows([defused(printable(cell)) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 

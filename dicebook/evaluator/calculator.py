@@ -8,7 +8,7 @@ import numpy as np
 
 from dicebook.evaluator.arrays.blocks import Block
 from dicebook.evaluator.arrays.boxing import Array, boxed, finite, is_mask
-from dicebook.evaluator.arrays.frame import Dice, Draw
+from dicebook.evaluator.arrays.frame import Draw, DrawSource
 from dicebook.evaluator.arrays.layout import Strip, strips_of
 from dicebook.evaluator.arrays.store import Store, TooManyAtOnce
 from dicebook.evaluator.arrays.words import Words
@@ -104,7 +104,7 @@ class Calculator:
         """
         if times < 1:
             raise ValueError("there must be at least one recalculation")
-        return self._run(times, Dice(rng, draws or {}), watch, inputs or {}, math.inf)
+        return self._run(times, DrawSource(rng, draws or {}), watch, inputs or {}, math.inf)
 
     def batches(
         self, times: int, rng: np.random.Generator, *, watch: Collection[Cell]
@@ -117,7 +117,7 @@ class Calculator:
         while times > 0:
             try:
                 run = self._run(
-                    size, Dice(rng, {}), watch, {}, MOST_BYTES if size > 1 else math.inf
+                    size, DrawSource(rng, {}), watch, {}, MOST_BYTES if size > 1 else math.inf
                 )
             except TooManyAtOnce:
                 size = math.ceil(size / 4)
@@ -134,7 +134,12 @@ class Calculator:
         return BoundsFinder(self._sound, self._program.words)
 
     def _run(
-        self, times: int, dice: Dice, watch: Iterable[Cell] | None, inputs: Inputs, limit: float
+        self,
+        times: int,
+        dice: DrawSource,
+        watch: Iterable[Cell] | None,
+        inputs: Inputs,
+        limit: float,
     ) -> Run:
         watched = None if watch is None else list(strips_of(watch))
         varying = frozenset(cell for cell, value in inputs.items() if isinstance(value, np.ndarray))

@@ -14,6 +14,7 @@ from dicebook.game.model import STANDING_NAMES, Input, Setting
 from dicebook.game.parser import Vocabulary, constant, parse
 from dicebook.game.place import Place
 
+NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,39}")
 UNLIMITED = "unlimited"
 _STANDINGS = {
     "current": "Players see totals that include the turns already taken in this round.",
@@ -24,7 +25,7 @@ _RESERVED |= {"won", "face", "rank", "copy", "true", "false", "any"}
 
 
 def check_name(name: str, entry: Entry, taken: Iterable[str]) -> str:
-    if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,39}", name):
+    if not NAME.fullmatch(name):
         fix = "use up to 40 letters A to Z, digits and underscores; 'label' takes any text."
         raise entry.error(f"'{name:.60}' cannot be a name", fix)
     if keyword.iskeyword(name) or name.lower() in _RESERVED:

@@ -1,13 +1,12 @@
 """Read [figures] as they apply to one part."""
 
-import re
 from dataclasses import replace
 from typing import Literal
 
 from dicebook.game import limits
 from dicebook.game.entry import Entry
 from dicebook.game.expression import Kind, Name
-from dicebook.game.knobs import default_label
+from dicebook.game.knobs import NAME, default_label
 from dicebook.game.model import Figure, Part, Words
 from dicebook.game.names import TurnNames
 from dicebook.game.parser import Vocabulary, parse
@@ -41,16 +40,20 @@ def _usual(part: Part, words: Words) -> dict[str, object]:
 
 
 def _suitable(table: Entry, wanted: list[str], part: Part, names: TurnNames) -> list[Figure]:
-    figures = []
+    figures: list[Figure] = []
     for name in dict.fromkeys(wanted) or dict(table.items()):
         entry = table[name].only(*_GATHERS, "label", "of", "player")
-        if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,39}", name) or name.lower() == "scores":
+        if not NAME.fullmatch(name) or name.lower() == "scores":
             fix = "use letters A to Z, digits and underscores, and not 'Scores'."
             raise entry.error(f"'{name:.60}' cannot name a figure", fix)
         found = _read_figure(name, entry, part, names)
         if wanted and not found:
             fix = 'a part with a goal or several games needs of = "games"; others, of = "turns".'
             raise entry.error(f"the figure does not suit '{part.title}'", fix)
+        if any(
+            (new.player, new.label) == (old.player, old.label) for new in found for old in figures
+        ):
+            raise entry.error("another figure has the same label", "give each its own.")
         figures += found
     return figures
 

@@ -6,7 +6,7 @@ from dicebook.game import limits
 from dicebook.game.entry import Entry
 from dicebook.game.expression import Kind
 from dicebook.game.functions import Expression
-from dicebook.game.knobs import Knobs, option, read_knobs
+from dicebook.game.knobs import NAME, Knobs, option, read_knobs
 from dicebook.game.model import Part, Source, Words
 from dicebook.game.names import TurnNames
 from dicebook.game.parser import parse
@@ -99,7 +99,7 @@ def _read_goal(entry: Entry, knobs: Knobs) -> Expression | None:
 
 def _read_name(entry: Entry) -> str:
     name = entry.label()
-    if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,39}", name):
+    if not NAME.fullmatch(name):
         raise entry.error(f"'{name}' cannot name a part", "use letters, digits and underscores.")
     if _LIKE_ADDRESS.match(name) or name.lower() in ("input", "unfinished", "dicebook"):
         cause = f"'{name}' looks like a cell address or is taken in the workbook"

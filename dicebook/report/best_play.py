@@ -33,7 +33,7 @@ def add_best_play(pages: Pages, game: Game, problems: list[BestPlay]) -> None:
                 pages.text(" ".join(said))
             _add_policy(pages, best.policy)
         for reply in best.replies if best.kind == "match" else ():
-            if reply.player == len(best.replies) - 1 or len(best.replies) == 1:
+            if reply.player == 1:
                 with pages.together():
                     _add_policy(pages, reply.policy, f"Player {reply.player + 1}'s best reply. ")
         if best.head_to_head:

@@ -8,7 +8,7 @@ from reportlab.graphics.shapes import Circle, Drawing, Group, Line, PolyLine, Re
 from reportlab.lib import colors
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from dicebook.bins import make_bins
+from dicebook.bins import make_bins, round_step
 from dicebook.report.lettering import Lettering
 from dicebook.report.pages import GREY, INK, RULE
 from dicebook.results import Chances, Estimate
@@ -25,9 +25,7 @@ Span = tuple[float, float]
 
 def ticks(low: float, high: float, about: int = 5, *, whole: bool = False) -> list[float]:
     """Round numbers that enclose a range."""
-    rough = max((high - low) / about, 1 if whole else 0) or 1
-    unit = 10.0 ** math.floor(math.log10(rough))
-    step = next(each * unit for each in (1, 2, 5, 10) if each * unit >= rough)
+    step = round_step(max((high - low) / about, 1 if whole else 0) or 1)
     first = math.floor(low / step + 1e-9)
     return [at * step for at in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
 

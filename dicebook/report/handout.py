@@ -6,7 +6,7 @@ from dicebook.report.findings import Reading
 from dicebook.report.pages import Pages, Print
 from dicebook.report.readings import add_readings
 from dicebook.report.run_report import add_rules
-from dicebook.wording import describe_player, in_sentence, listed
+from dicebook.wording import describe_player, in_sentence, listed, options_of
 
 _FUNCTIONS = {
     "RANDBETWEEN": ("=RANDBETWEEN(1,6)", "Rolls a die. Give each die a cell of its own."),
@@ -85,10 +85,11 @@ def _to_report(part: Part) -> str:
 
 def answer_key(game: Game, readings: list[Reading], look: Print) -> Pages:
     pages = Pages(f"Instructor's key: {game.title}", "Not for students.", look)
+    command = " ".join(["dicebook check FOLDER --game", game.name, *options_of(game)])
     pages.text(
         "A correct workbook gives different figures each time it is rolled, and one in twenty "
         "can fall outside any given range. So reported numbers cannot tell right from wrong: "
-        f"'dicebook check FOLDER --game {game.name}' tests the formulas "
+        f"'{command}' tests the formulas "
         "themselves, where it can follow them."
     )
     for setting in game.readings_used:

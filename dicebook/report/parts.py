@@ -7,7 +7,7 @@ from dicebook.report import charts, sentences
 from dicebook.report.findings import Findings
 from dicebook.report.pages import Band, Pages, Row
 from dicebook.results import PartAnswer
-from dicebook.wording import describe_player, figure_value, who, with_fraction
+from dicebook.wording import capital, describe_player, figure_value, who, with_fraction
 
 _CHART_HEIGHT = 118
 
@@ -97,7 +97,7 @@ def _charts(pages: Pages, findings: Findings, at: int) -> list[Drawing]:
         width = pages.width / (3 if count == 3 else min(count, 2))
         return charts.Plot(pages.lettering, title, width, _CHART_HEIGHT)
 
-    score = words.score.capitalize()
+    score = capital(words.score)
     if not part.is_series:
         drawings = [
             charts.distribution(
@@ -105,14 +105,14 @@ def _charts(pages: Pages, findings: Findings, at: int) -> list[Drawing]:
             )
             for player, data in enumerate(zip(answer.turn_scores, run.charted, strict=True))
         ]
-        counted = words.round.capitalize()
+        counted = capital(words.round)
         if part.is_match:
             return [*drawings, charts.running_totals(plot("The race"), counted, run.totals)]
         average, title = sentences.mean(answer.turn_scores[0]), "The average so far"
         line = {"This run": {n: total / n for n, total in enumerate(run.totals[0], start=1)}}
         line[exact] = {1: average, len(run.totals[0]): average}
         return [*drawings, charts.curves(plot(title), (counted, score), line, {})]
-    what = f"{words.rounds.capitalize()} a game" if part.goal else f"{who(part, 0)}Final total"
+    what = f"{capital(words.rounds)} a game" if part.goal else f"{who(part, 0)}Final total"
     results = answer.game_results or {0.0: 1.0}
     drawings = [charts.distribution(plot(what), what, "games", results, run.charted[0], exact)]
     if _has_first_turn(part):

@@ -10,7 +10,15 @@ from dicebook.report.findings import Findings
 from dicebook.report.pages import Pages
 from dicebook.report.sentences import mean
 from dicebook.results import SweepAnswer
-from dicebook.wording import best_of_sweep, figure_value, leaders, listed, number, percent
+from dicebook.wording import (
+    best_of_sweep,
+    figure_value,
+    leaders,
+    listed,
+    number,
+    percent,
+    sweep_heading,
+)
 
 _LEADERS = 5
 _MOST_DIPS = 8
@@ -53,7 +61,7 @@ def _chart(
     pages: Pages, title: str, span: tuple[int, int], swept: Swept, other: Swept | None
 ) -> Drawing:
     sweep, answer = swept
-    name = "Long run" if any(each.simulated for each in answer.exact) else "Exact"
+    name = sweep_heading(answer)
     lines = {name: _curve(swept)} | ({other[0].title: _curve(other)} if other else {})
     shown = range(span[0], span[1] + 1)
     lines = {key: {x: y for x, y in line.items() if x in shown} for key, line in lines.items()}
@@ -78,7 +86,7 @@ def _add_leaders(pages: Pages, sweep: Sweep, answer: SweepAnswer) -> None:
         rows.append(
             [f"{sweep.values[at]}{' (best)' * (at in best)}", exact, seen, f"{low} to {high}"]
         )
-    long_run = "Long run" if answer.exact[0].simulated else "Exact"
+    long_run = sweep_heading(answer)
     pages.table(
         [f"Leading values of {sweep.input}", long_run, "Simulated", "95% interval"],
         rows,

@@ -10,8 +10,9 @@ from dicebook.outcomes import Written
 from dicebook.progress import Progress
 from dicebook.report.pages import Print
 from dicebook.verbs.delivery import deliver
-from dicebook.verbs.edition import Edition, Run
+from dicebook.verbs.edition import Edition, WhichRun
 from dicebook.verbs.study import find_rooms
+from dicebook.wording import options_of
 from dicebook.workbook.assemble import size_for
 
 
@@ -22,7 +23,7 @@ def build(
     with deliver(out, names, force=force) as (live, recorded, report):
         rooms = find_rooms(game)
         sizes = list(map(size_for, game.parts, rooms))
-        edition = Edition(game, sizes, Run(seed, f"Seed {seed}", {}), games, look, progress)
+        edition = Edition(game, sizes, WhichRun(seed, f"Seed {seed}", {}), games, look, progress)
         live.write_bytes(edition.workbook(recorded=False))
         progress("Reading the saved workbook", 0)
         saved = open_book(read_book(live), names[0])
@@ -38,9 +39,7 @@ def build(
 
 
 def _origin(game: Game, seed: int, games: int) -> str:
-    source = game.source
-    options = [f"--seed {seed}", *(f"--set {k}={v}" for k, v in source.changes.items())]
-    options += [f"--rounds {source.rounds}"] if source.rounds else []
+    options = [f"--seed {seed}", *options_of(game)]
     options += [f"--games {games}"] if game.sweeps else []
     return (
         f"Seed {seed}. Building this game with {' '.join(options)} gives this run again. "

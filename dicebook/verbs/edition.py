@@ -24,7 +24,7 @@ from dicebook.workbook.sheet import Area
 from dicebook.workbook.write import Stamp, write_workbook
 
 
-class Run(NamedTuple):
+class WhichRun(NamedTuple):
     """Which run an edition shows."""
 
     seed: int
@@ -38,7 +38,7 @@ class Edition:
         self,
         game: Game,
         sizes: Sequence[Sequence[int]],
-        run: Run,
+        run: WhichRun,
         games: int,
         look: Print,
         progress: Progress,

@@ -16,7 +16,7 @@ from dicebook.report.pages import Print, print_to_fit
 from dicebook.verbs import study
 from dicebook.verbs.delivery import deliver, sealed
 from dicebook.verbs.rolling import roll_once
-from dicebook.wording import listed
+from dicebook.wording import capital, listed
 from dicebook.workbook.assemble import build_parts, size_for
 from dicebook.workbook.starter import plan_starter
 from dicebook.workbook.write import Stamp, write_workbook
@@ -73,4 +73,4 @@ def _tell(game: Game, turn: PlayedTurn) -> str:
         held = [face for face in decision.throw.faces if face is not None] if decision.throw else []
         holding = f", holding {listed(held)}" if held else ""
         steps.append(f"{listed(faces or ['no dice'])}: {decision.label}{holding}.")
-    return f"Rolls {' Now '.join(steps)} {game.words.score.capitalize()}: {show(turn.score)}."
+    return f"Rolls {' Now '.join(steps)} {capital(game.words.score)}: {show(turn.score)}."

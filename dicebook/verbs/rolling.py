@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from dicebook.evaluator import Book, Calculator, Cell, Draw
-from dicebook.workbook.layout import At
+from dicebook.workbook.layout import At, die_of
 from dicebook.workbook.plan import Plan
-from dicebook.workbook.write import Roll
+from dicebook.workbook.write import Recalculated
 
 KnownDraws = Mapping[tuple[int, int, int, int, int], int]
 """What RANDBETWEEN gave, by part, player, row, roll and die."""
@@ -25,7 +25,7 @@ def _draw_dice(plan: Plan, rng: np.random.Generator) -> dict[At, int]:
     return draws
 
 
-def roll_once(plan: Plan, seed: int, known: KnownDraws) -> Roll:
+def roll_once(plan: Plan, seed: int, known: KnownDraws) -> Recalculated:
     """The values come from the formulas, not from the simulator, so that each checks the other."""
     rng = np.random.default_rng(seed)
     draws = _draw_dice(plan, rng) | _place(plan, known)
@@ -40,12 +40,12 @@ def roll_once(plan: Plan, seed: int, known: KnownDraws) -> Roll:
     run = Calculator(book).recalculate(1, rng, draws=fed)
     cells = list(book.formulas)
     values: dict[Any, Any] = dict(zip(cells, run.values(cells)[:, 0].tolist(), strict=True))
-    return Roll(draws, values)
+    return Recalculated(draws, values)
 
 
 def _place(plan: Plan, draws: KnownDraws) -> dict[At, int]:
     columns = {
-        (number, column.player, column.draws, int(column.shows.removeprefix("die:"))): column.index
+        (number, column.player, column.draws, die_of(column.shows)): column.index
         for number, part in enumerate(plan.parts)
         for column in part.play.columns
         if column.draws

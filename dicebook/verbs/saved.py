@@ -12,7 +12,7 @@ from dicebook.progress import Progress
 from dicebook.report.pages import Print
 from dicebook.verbs import options
 from dicebook.verbs.delivery import deliver
-from dicebook.verbs.edition import Edition, Run
+from dicebook.verbs.edition import Edition, WhichRun
 
 _RECORDED = "-recorded"
 
@@ -50,7 +50,9 @@ def report(
     with deliver(out, names, force=force) as (pdf, *recorded):
         sizes = [part.room or [part.play.rows] for part in layout.parts]
         caption = f"The run saved in {options.line('file', path.name[:100])}"
-        edition = Edition(game, sizes, Run(layout.seed, caption, run.draws), games, look, progress)
+        edition = Edition(
+            game, sizes, WhichRun(layout.seed, caption, run.draws), games, look, progress
+        )
         for draft in recorded:
             draft.write_bytes(edition.workbook(recorded=True))
         checked = "Every saved die, decision, score and figure was replayed against the rules."

@@ -36,7 +36,7 @@ def solve(game: Game, csv: Path | None, progress: Progress) -> Solution:
         optimal=[_optimum(game, best) for best in exact.best_play(game, progress)],
         notes=[*study.notes_on(game, answers), *map(sweep_finding, game.sweeps, sweeps)],
     )
-    _save(csv, solution.sweeps, solution.figures | solution.odds)
+    _save(csv, solution.sweeps, solution.figures, solution.odds)
     return solution
 
 
@@ -56,7 +56,7 @@ def simulate(game: Game, games: int, seed: int, csv: Path | None, progress: Prog
         *map(sweep_finding, game.sweeps, sweeps),
     ]
     rows = _sweep_rows(game, sweeps)
-    _save(csv, rows, figures | odds)
+    _save(csv, rows, figures, odds)
     return Simulation(seed, games, study.settings_of(game), figures, odds, rows, notes)
 
 
@@ -99,11 +99,12 @@ def _optimum(game: Game, best: BestPlay) -> Optimum:
 
 
 def _save(
-    csv: Path | None, sweeps: Sequence[SweepRow], figures: Mapping[str, Expectation | Mean]
+    csv: Path | None, sweeps: Sequence[SweepRow], *groups: Mapping[str, Expectation | Mean]
 ) -> None:
     """The sweeps, or in a game with none, the figures."""
     if csv:
         records = [asdict(row) for row in sweeps]
-        records = records or [{"figure": name, **asdict(each)} for name, each in figures.items()]
+        figures = (pair for group in groups for pair in group.items())
+        records = records or [{"figure": name, **asdict(each)} for name, each in figures]
         with open_table(csv) as add:
             add([list(records[0]), *(list(record.values()) for record in records)])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from dicebook.csv_text import as_text
+from dicebook.csv_text import defused
 from dicebook.verbs.delivery import deliver
 
 Rows = Iterable[Sequence[object]]
@@ -20,5 +20,5 @@ def open_table(path: Path) -> Iterator[Callable[[Rows], None]]:
     ):
         writer = csv.writer(file)
         yield lambda rows: writer.writerows(
-            [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+            [defused(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
         )

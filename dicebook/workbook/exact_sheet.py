@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from dicebook.bins import Bin, make_bins
 from dicebook.game.model import Part
 from dicebook.results import Chances, PartAnswer
-from dicebook.wording import long_run_verdict, who
+from dicebook.wording import capital, long_run_verdict, who
 from dicebook.workbook.formulas import text
 from dicebook.workbook.layout import At, ChangedFact, ShareFact, SwitchFact
 from dicebook.workbook.part_sheet import Built
@@ -99,13 +99,13 @@ class ExactSheet:
             label, live, _, exact = (Area(NAME, top, c, self.row - 1, c) for c in range(1, 5))
             series = [Series("This roll", live, "bars"), Series(long_run, exact, "marks")]
             span = 0, 1 if max(each.values()) > 0.75 else None  # or the axis would run past 100%
-            axes = what.capitalize(), f"Share of {of}"
+            axes = capital(what), f"Share of {of}"
             typed.charts.append(Chart(title, *axes, label, series, "0%", span))
         if part.is_match and built.totals:
             lines = [Series(f"Player {p + 1}", area, "line") for p, area in enumerate(built.totals)]
             rounds = built.totals[0]._replace(left=1, right=1)
             title = f"{built.sheet.name}: running totals"
-            typed.charts.insert(0, Chart(title, words.round.capitalize(), "Total", rounds, lines))
+            typed.charts.insert(0, Chart(title, capital(words.round), "Total", rounds, lines))
 
     def _distribution(self, number: int, column: Area, chances: Chances, changed: At) -> None:
         sheet, facts = self.sheet, self.plan.facts

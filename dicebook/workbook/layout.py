@@ -64,6 +64,11 @@ class Column(Struct, frozen=True, array_like=True):
     faces; 1 throughout a series; 0 for a column with no draw."""
 
 
+def die_of(shows: str) -> int:
+    """The N of die:N."""
+    return int(shows.partition(":")[2])
+
+
 class Table(Struct, frozen=True):
     first_row: int
     rows: int

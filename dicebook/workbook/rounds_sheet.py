@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from dicebook.game.model import CUT_OFF, Figure, Game
+from dicebook.wording import capital
 from dicebook.workbook import figures
 from dicebook.workbook.formulas import BLANK, first_that_holds, says, text, unless_blank
-from dicebook.workbook.layout import FINAL, TURN, PartMap
+from dicebook.workbook.layout import FINAL, TURN, PartMap, die_of
 from dicebook.workbook.needs import Needs
 from dicebook.workbook.part_sheet import Built, PartSheet
 from dicebook.workbook.roll import RollFormulas
@@ -26,7 +27,7 @@ class RoundsSheet(PartSheet):
 
     def build(self) -> Built:
         table, sheet = self.table, self.sheet
-        table.add(Heading("round", _capital(self.game.words.round)), "")
+        table.add(Heading("round", capital(self.game.words.round)), "")
         table.number(Key("round"))
         table.start(Key("round"), "Start")
         for turn in self.turns:
@@ -107,7 +108,7 @@ class _Turn:
         group = self.who or ("The roll" if self.room == 1 else "Final roll")
         for heading in self._result_headings():
             add(heading, group, roll=self.final)
-        add(Heading("score", _capital(self.owner.game.words.score)), self.who or "Result")
+        add(Heading("score", capital(self.owner.game.words.score)), self.who or "Result")
         add(Heading("total", "Running total"), self.who or "Result")
         if "other" in self.needs.names and len(self.part.players) > 2:
             add(Heading("other", "Best of the others"), self.who)
@@ -137,7 +138,7 @@ class _Turn:
                 self.owner.sheet.collapsed |= set(range(left, self.table.right + 1))
 
     def _group(self, what: str) -> str:
-        return f"{self.who}, {what}" if self.who else _capital(what)
+        return f"{self.who}, {what}" if self.who else capital(what)
 
     def formulas(self, roll: int) -> RollFormulas:
         return RollFormulas(
@@ -171,7 +172,7 @@ class _Turn:
         self.table.start(self.key("total"), 0)
 
     def _set(self, key: Key, formula: str, roll: int) -> None:
-        die = self.rules.each_die[int(key.shows[4:])] if DRAW in formula else None
+        die = self.rules.each_die[die_of(key.shows)] if DRAW in formula else None
         self.table.set(key, formula, len(die.faces) if die else 0, roll)
 
     def _write_roll(self, roll: int) -> None:
@@ -188,7 +189,7 @@ class _Turn:
 
     def _whole_die(self, formulas: RollFormulas, shows: str) -> str:
         """Rolled, kept or blank, by the words of the decision before."""
-        die, decision = int(shows[4:]), formulas.before("decision")
+        die, decision = die_of(shows), formulas.before("decision")
         rolling = formulas.rolling(die)
         keeping = [move.label for move in self.needs.moves if move.label not in rolling]
         cases = [(rolling, formulas.draw(die)), (keeping, formulas.before(shows))]
@@ -198,7 +199,7 @@ class _Turn:
         if self.rolls_in_result:
             if not shows.startswith("die"):
                 return final.formula(shows)
-            die, kept = int(shows[4:]), self.cell(1, shows)
+            die, kept = die_of(shows), self.cell(1, shows)
             labels = final.rolling(die)
             rolled = says(self.cell(1, "decision"), labels) if labels else "FALSE"
             return first_that_holds([(rolled, final.draw(die))], kept)
@@ -245,7 +246,3 @@ class _Turn:
             return "+".join(f"IF({decision}={BLANK},0,1)" for decision in decisions)
         row = f"{decisions[0]}:{decisions[-1]}"
         return "1+" + "+".join(f"COUNTIF({row},{text(move.label)})" for move in self.needs.moves)
-
-
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from dicebook.game.expression import Call, Kind, Name
 from dicebook.game.model import CUT_OFF, Figure, Game
+from dicebook.wording import capital
 from dicebook.workbook import figures
 from dicebook.workbook.formulas import BLANK, any_of, first_that_holds, text, unless_blank
-from dicebook.workbook.layout import PartMap
+from dicebook.workbook.layout import PartMap, die_of
 from dicebook.workbook.needs import Needs
 from dicebook.workbook.part_sheet import Built, PartSheet
 from dicebook.workbook.roll import RollFormulas
@@ -39,12 +40,12 @@ class SeriesSheet(PartSheet):
         return self.log.above(Key(shows, player))
 
     def _of(self, player: int, what: str) -> str:
-        return f"Player {player + 1} {what}" if self.part.is_match else what.capitalize()
+        return f"Player {player + 1} {what}" if self.part.is_match else capital(what)
 
     def _place_games(self) -> None:
         add, group = self.games.add, "Game by game"
         add(Heading("game", "Game"), group)
-        add(Heading("turns", self.game.words.rounds.capitalize()), group)
+        add(Heading("turns", capital(self.game.words.rounds)), group)
         for player in self.seats:
             add(Heading("score", self._of(player, "final total")), group, player)
         for player in self.seats if self.part.is_match else []:
@@ -55,7 +56,7 @@ class SeriesSheet(PartSheet):
 
     def _place_log(self) -> None:
         add, words, names = self.log.add, self.game.words, self.needs.names
-        counters = {"game": "Game", "round": words.round.capitalize(), "player": "Player"}
+        counters = {"game": "Game", "round": capital(words.round), "player": "Player"}
         for shows, title in (counters | {"roll": "Roll"}).items():
             if shows != "player" or self.part.is_match:
                 add(Heading(shows, title), "Roll by roll")
@@ -66,7 +67,7 @@ class SeriesSheet(PartSheet):
             add(heading, "Standing")
         for heading in self.needs.headings(may_move=True):
             add(heading, "The roll")
-        add(Heading("score", words.score.capitalize()), "Result")
+        add(Heading("score", capital(words.score)), "Result")
         for player in self.seats:
             add(Heading("total", self._of(player, "total")), "Result", player)
         add(Heading("finished", "Game over"), "Result")
@@ -95,7 +96,7 @@ class SeriesSheet(PartSheet):
         log, game = self.log, self.here("game")
         for key in log.columns:
             formula = self._logged(key)
-            die = self.rules.each_die[int(key.shows[4:])] if DRAW in formula else None
+            die = self.rules.each_die[die_of(key.shows)] if DRAW in formula else None
             formula = formula if key.shows == "game" else unless_blank(game, formula)
             log.set(key, formula, len(die.faces) if die else 0, 1)
         # As if a game 0 had just finished.

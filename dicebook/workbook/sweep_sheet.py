@@ -2,7 +2,7 @@
 
 from dicebook.game.model import Sweep
 from dicebook.results import SweepAnswer
-from dicebook.wording import best_of_sweep
+from dicebook.wording import best_of_sweep, sweep_heading
 from dicebook.workbook.plan import Plan
 from dicebook.workbook.sheet import Area, Chart, Series, Sheet
 
@@ -17,7 +17,7 @@ def add_sweep(plan: Plan, name: str, sweep: Sweep, answer: SweepAnswer) -> None:
     note += f"input. {sweep.figure.label}, from {answer.games:,} simulated games for each value."
     row = sheet.paragraph(2, 1, _CHART_COLUMN, note, "note")
     top = sheet.paragraph(row, 1, _CHART_COLUMN, best_of_sweep(sweep, answer)) + 1
-    long_run = "Long run" if any(each.simulated for each in answer.exact) else "Exact"
+    long_run = sweep_heading(answer)
     headings = [sweep.input, long_run, "Simulated", "95% interval from", "to"]
     sheet.put_row(top, 1, list(headings), "heading")
     sheet.fit_row(top)

@@ -23,7 +23,7 @@ _CREATED = datetime(2026, 1, 1)  # a fixed date, so that the same seed gives the
 
 
 @dataclass(frozen=True)
-class Roll:
+class Recalculated:
     """One recalculation: what each draw gave, and every formula's value."""
 
     draws: Mapping[At, int]
@@ -37,7 +37,9 @@ class Stamp:
     paper: str
 
 
-def write_workbook(plan: Plan, roll: Roll, stamp: Stamp, *, recorded: bool = False) -> bytes:
+def write_workbook(
+    plan: Plan, roll: Recalculated, stamp: Stamp, *, recorded: bool = False
+) -> bytes:
     output = io.BytesIO()
     workbook = xlsxwriter.Workbook(output, {"in_memory": True})
     about = {"title": plan.game.title, "author": stamp.author, "created": _CREATED}
@@ -54,7 +56,7 @@ def write_workbook(plan: Plan, roll: Roll, stamp: Stamp, *, recorded: bool = Fal
     return output.getvalue()
 
 
-def _map_sheet(plan: Plan, roll: Roll, stamp: Stamp, recorded: bool) -> Sheet:
+def _map_sheet(plan: Plan, roll: Recalculated, stamp: Stamp, recorded: bool) -> Sheet:
     source, constants = plan.game.source, dict(plan.constants())
     typed = [(at, constants[at] if at in constants else roll.values[at]) for at in plan.given]
     given = [(at, number) for at, number in typed if isinstance(number, int | float)]
@@ -79,7 +81,7 @@ def _map_sheet(plan: Plan, roll: Roll, stamp: Stamp, recorded: bool) -> Sheet:
 
 
 class _Writer:
-    def __init__(self, workbook: Any, roll: Roll, stamp: Stamp, recorded: bool) -> None:
+    def __init__(self, workbook: Any, roll: Recalculated, stamp: Stamp, recorded: bool) -> None:
         self.workbook, self.roll, self.stamp, self.recorded = workbook, roll, stamp, recorded
         self.format = cache(lambda style: workbook.add_format(properties(style)))
 

@@ -12,6 +12,7 @@ import pytest
 import dicebook
 from dicebook.cli import run
 from dicebook.cli.commands import app
+from tests.games import ONE_DIE, game_file
 
 SMALL = ["--rounds", "4", "--set", "rerolls=1"]
 COMMAND = [sys.executable, "-m", "dicebook"]
@@ -73,6 +74,13 @@ def test_pandas_reads_a_sweep_from_json_and_from_csv(cli, command):
     assert list(saved[saved.best].value) == [5, 6]
     assert list(saved.exact) == pytest.approx(list(table.exact))
     assert "5 (best)" in cli(*command, "hog")[1]
+
+
+def test_a_figure_called_wins_keeps_its_row_beside_the_odds(cli, tmp_path):
+    match = "[figures]\nWins.count = 'score > other'\n[[parts]]\nplayers = ['roll', 'roll']"
+    game_file(tmp_path, f"{ONE_DIE}[turn]\nscore = 'die'\n{match}")
+    assert cli("solve", "game.toml", "--csv", "figures.csv")[0] == 0
+    assert list(pd.read_csv("figures.csv").figure).count("Part1_P1_Wins") == 2
 
 
 def test_recalc(cli, small):

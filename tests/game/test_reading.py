@@ -49,6 +49,7 @@ def line_of(text, fragment):
         ('score = "difference"', "score = difference", "put words and expressions in quotes"),
         ("weight = 10", 'objective = "lowest"', "move it above the first [section]"),
         ("weight = 10", 'text = "Up to {lows}."', "did you mean 'low'?"),
+        ('label = "Average per round"', 'label = "Total score"', "same label"),
         ("format = 1", "format = 2", "install a newer dicebook"),
         ("weight = 10", 'name = "Win1"', "looks like a cell address"),
         ("weight = 10", "goal = 50", "both rounds and a goal"),

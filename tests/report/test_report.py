@@ -6,6 +6,7 @@ import reportlab
 from pypdf import PdfReader
 
 import dicebook
+from tests.games import ONE_DIE, game_file
 
 SMALL = {"rounds": 12, "settings": {"rerolls": 1}}
 
@@ -88,3 +89,15 @@ def test_the_handout(tmp_path):
     assert "244" not in sheet
     for fact in ("22/9", "79/36", "221.74", "(208 to 280)", "23.81% 25.00% 35.42% 38.78%"):
         assert fact in answers
+
+
+def test_the_key_gives_the_command_that_marks_this_assignment(tmp_path):
+    key = dicebook.handout(out=tmp_path, seed=1, rounds=20, settings={"sides": 8}).files[2]
+    assert "check FOLDER --game difference --set sides=8 --rounds 20" in text_of(key)
+
+
+def test_charts_keep_the_games_words_and_large_scores(tmp_path):
+    text = f"words.score = 'VP'\n{ONE_DIE}[turn]\nscore = 'die + 20000'"
+    whole = text_of(dicebook.build(game_file(tmp_path, text), out=tmp_path, seed=1).files[2])
+    assert "20003" in whole
+    assert "Vp" not in whole

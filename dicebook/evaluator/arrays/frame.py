@@ -27,7 +27,7 @@ class Draw(NamedTuple):
     function: str
 
 
-class Dice(NamedTuple):
+class DrawSource(NamedTuple):
     """Where the results of draws come from."""
 
     rng: np.random.Generator
@@ -44,7 +44,7 @@ class Frame:
     def __init__(
         self,
         store: Store,
-        dice: Dice,
+        dice: DrawSource,
         first: Cell,
         rows: int,
         width: int,

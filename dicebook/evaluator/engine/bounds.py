@@ -4,7 +4,7 @@ import numpy as np
 
 from dicebook.evaluator.arrays.boxing import Array
 from dicebook.evaluator.arrays.coercion import to_number
-from dicebook.evaluator.arrays.frame import Dice, Draw, Frame
+from dicebook.evaluator.arrays.frame import Draw, DrawSource, Frame
 from dicebook.evaluator.arrays.store import Store
 from dicebook.evaluator.arrays.words import Words
 from dicebook.evaluator.cells import Cell
@@ -22,7 +22,7 @@ Bounds = tuple[int, int] | None
 class BoundsFinder:
     def __init__(self, plan: Plan, words: Words) -> None:
         self._plan = plan
-        self._dice = Dice(np.random.default_rng(0), {})  # never rolled
+        self._dice = DrawSource(np.random.default_rng(0), {})  # never rolled
         self._store = Store(plan.layout, words.copy(), 1)
         self._store.add_constants(plan.constants)
         self._steady = set(range(len(plan.layout.strips))) - plan.schedule.varying

@@ -7,7 +7,7 @@ import numpy as np
 
 from dicebook.evaluator.arrays.blocks import Block
 from dicebook.evaluator.arrays.boxing import BLANK, Array
-from dicebook.evaluator.arrays.frame import Dice, Frame
+from dicebook.evaluator.arrays.frame import DrawSource, Frame
 from dicebook.evaluator.arrays.store import Store
 from dicebook.evaluator.cells import Cell
 from dicebook.evaluator.engine.scalar import Column, ScalarCompiler, Unusual, to_array, to_scalars
@@ -18,7 +18,7 @@ from dicebook.evaluator.problems import FormulaError
 class SinglePass:
     """Keeps values in dictionaries, and copies them to the store only when arrays are needed."""
 
-    def __init__(self, schedule: Schedule, store: Store, dice: Dice, stage: Stage) -> None:
+    def __init__(self, schedule: Schedule, store: Store, dice: DrawSource, stage: Stage) -> None:
         self._store, self._strips = store, schedule.layout.strips
         self._steps = schedule.steps(stage)
         self._columns: defaultdict[tuple[str, int], Column] = defaultdict(dict)

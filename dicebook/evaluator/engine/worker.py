@@ -15,7 +15,7 @@ from dicebook.evaluator.arrays.boxing import (
     highest,
     stretch,
 )
-from dicebook.evaluator.arrays.frame import Dice, Frame
+from dicebook.evaluator.arrays.frame import DrawSource, Frame
 from dicebook.evaluator.arrays.store import Store
 from dicebook.evaluator.cells import Cell
 from dicebook.evaluator.engine.compiler import Formula
@@ -30,7 +30,7 @@ _TEMPORARIES = 8  # arrays that a formula may have in hand
 class Worker:
     """Fills a store, which already holds the constants and the inputs."""
 
-    def __init__(self, schedule: Schedule, store: Store, dice: Dice) -> None:
+    def __init__(self, schedule: Schedule, store: Store, dice: DrawSource) -> None:
         self._schedule, self._store, self._dice = schedule, store, dice
         self._idle = Block.idle(1, store.times)
         self._failures: list[Problem] = []
