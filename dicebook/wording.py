@@ -51,6 +51,10 @@ def whose(part: Part, figure: Figure) -> str:
     return (f"player {figure.player + 1}'s " if part.is_match else "") + in_sentence(figure.label)
 
 
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
 def listed(words: Sequence[object], joiner: str = "and") -> str:
     *others, last = map(str, words)
     return f"{', '.join(others)} {joiner} {last}" if others else last

@@ -10,6 +10,7 @@ from dicebook.classroom.readings import Task
 from dicebook.classroom.runs import gaps_in
 from dicebook.evaluator import Cell, Problem
 from dicebook.game.model import Words
+from dicebook.wording import counted
 
 _CELLS_NAMED = 3
 _MOST = 0.9
@@ -36,7 +37,7 @@ def check_length(hand_in: HandIn, task: Task, line: Line, words: Words) -> Findi
     gaps = gaps_in(places) if len(line) < task.rounds else []
     if problem := next(filter(None, map(hand_in.survey.run.problems.get, gaps)), None):
         return _stopped_by(problem)
-    count = wording.counted(len(line), words.round, words.rounds)
+    count = counted(len(line), words.round, words.rounds)
     text = f"{wording.span(places)} holds {count} with live dice; there should be {task.rounds}."
     fixed = [cell for cell in gaps if cell in hand_in.fixed_numbers][:_CELLS_NAMED]
     if fixed:

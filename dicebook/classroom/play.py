@@ -18,7 +18,7 @@ from dicebook.classroom.scripts import Scripts
 from dicebook.classroom.turns import Sample, SheetPart, SheetTurn
 from dicebook.classroom.wiring import Wiring, learn
 from dicebook.game.knobs import UNLIMITED
-from dicebook.wording import listed
+from dicebook.wording import counted, listed
 
 NEVER = 1e-6
 """A limit on rolls that a turn reaches this seldom counts as none."""
@@ -201,6 +201,6 @@ def _room_remark(wiring: Wiring) -> Finding | None:
     chance, place = _chance_cut_off(wiring), wiring.bench.turn.place
     if chance <= NEVER or _is_a_cap(wiring):
         return None
-    room = f"The scores from {place} have room for {wording.counted(wiring.rolls, 'roll')}"
+    room = f"The scores from {place} have room for {counted(wiring.rolls, 'roll')}"
     text = f"{room}. About 1 turn in {round(1 / chance):,} needs more, and is left unfinished."
     return note(text, place) if chance < RARELY else doubt(text, place)

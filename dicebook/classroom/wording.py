@@ -8,10 +8,6 @@ from dicebook.play.turn import Fate, Roll
 from dicebook.wording import listed
 
 
-def counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def number(value: float) -> str:
     return f"{round(value, 4) + 0.0:.10g}"
 

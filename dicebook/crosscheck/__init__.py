@@ -15,11 +15,10 @@ The builder is never consulted, so a formula may be written in any way that beha
 from dicebook.crosscheck.check import Check, cross_check
 from dicebook.crosscheck.faults import Fault
 from dicebook.crosscheck.saved import Saved, open_book
-from dicebook.crosscheck.stored import DrawKey, StoredRun, stored_run
+from dicebook.crosscheck.stored import StoredRun, stored_run
 
 __all__ = [
     "Check",
-    "DrawKey",
     "Fault",
     "Saved",
     "StoredRun",

@@ -10,7 +10,7 @@ from dicebook.crosscheck.saved import Saved
 from dicebook.crosscheck.shown import Step
 from dicebook.evaluator import Cell
 from dicebook.game import Part
-from dicebook.wording import listed
+from dicebook.wording import counted, listed
 from dicebook.workbook.layout import PartMap
 
 _LEADS = {1: "ahead", 0: "level", -1: "behind"}
@@ -77,12 +77,14 @@ class Coverage:
 
     def sentences(self, saved: Saved, *, quick: bool) -> list[str]:
         if quick:
-            first = f"The stored run of {_count(self.turns, 'turn')} was replayed through the saved"
+            first = (
+                f"The stored run of {counted(self.turns, 'turn')} was replayed through the saved"
+            )
             first += f" formulas: all {self.cells:,} cells agree with the reference simulator"
             first += " and with their stored values."
         else:
             first = f"All {self.cells:,} cells agree with the reference simulator in"
-            first += f" {_count(self.runs, 'run')} of the whole workbook"
+            first += f" {counted(self.runs, 'run')} of the whole workbook"
             first += ", among them the recorded one." if saved.layout.recorded else "."
         kind = "recorded dice is a number" if saved.layout.recorded else "dice cells is a draw"
         draws = f"Each of the {self.draws:,} {kind} of its own, in the right range."
@@ -103,7 +105,7 @@ class Coverage:
     def _chosen(self, quick: bool) -> Iterator[str]:
         parts, reached = self.parts, list(self._reached())
         yield (
-            f"The formulas of the tables were also tried on {_count(self.rows, 'row')} of chosen "
+            f"The formulas of the tables were also tried on {counted(self.rows, 'row')} of chosen "
             "dice." + (f" They reached {listed(reached)}." if reached else "")
         )
         if complete := [f"'{part.title}'" for part in parts if part.is_complete]:
@@ -118,7 +120,7 @@ class Coverage:
             yield f"In {listed(sampled)} the dice were only sampled: {states:,} results{more}."
         if self.loose:
             yield (
-                f"{_count(len(self.loose), 'edited cell')} (the first is {min(self.loose)}) could "
+                f"{counted(len(self.loose), 'edited cell')} (the first is {min(self.loose)}) could "
                 "not be tried in a row alone, and had only the runs of the whole workbook."
             )
 
@@ -127,7 +129,7 @@ class Coverage:
             inputs = f", under {self.settings} settings of the inputs" if self.settings > 1 else ""
             yield (
                 f"The {len(saved.layout.facts):,} figures, verdicts and checks agree in "
-                f"{_count(self.summaries, 'chosen run')}{inputs}."
+                f"{counted(self.summaries, 'chosen run')}{inputs}."
             )
 
     def _compared(self) -> Iterator[str]:
@@ -139,7 +141,3 @@ class Coverage:
             )
         for title, reason in self.compared.skipped.items() if self.compared else ():
             yield f"'{title}' was not compared with an exact distribution, because {reason}."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -8,7 +8,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 from dicebook.crosscheck.map_check import scored_table
-from dicebook.crosscheck.shown import Seat, Shown, Step, Taken, die_of
+from dicebook.crosscheck.shown import Seat, Shown, Step, Taken
 from dicebook.game import Figure, Part, limits
 from dicebook.game.expression import Number, Value, show
 from dicebook.game.model import CUT_OFF
@@ -20,7 +20,7 @@ from dicebook.play.reference import (
     turn_scopes,
 )
 from dicebook.play.turn import Standing
-from dicebook.workbook.layout import FINAL, TURN, Column, PartMap, Table
+from dicebook.workbook.layout import FINAL, TURN, Column, PartMap, Table, die_of
 
 Play = Callable[[int, Standing, int], Taken]
 """Takes a turn, given the player, their standing, and the row (from 0) on which it starts."""
@@ -74,7 +74,9 @@ def draw_places(columns: Iterable[Column]) -> DrawPlaces:
     places: DrawPlaces = {}
     for place, column in enumerate(columns):
         if column.draws:
-            places.setdefault((column.player, column.draws), []).append((place, die_of(column)))
+            places.setdefault((column.player, column.draws), []).append(
+                (place, die_of(column.shows))
+            )
     return places
 
 

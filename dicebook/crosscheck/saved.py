@@ -46,19 +46,12 @@ class Saved:
             number = tidy(Fraction(f"{value:.15g}"))
             if number == Fraction(f"{float(each.value):.15g}"):
                 return each.value
-            if allows(each, number):
+            if each.allows(number):
                 return number
         held = self.book.formulas.get(cell, value)
         shown = "nothing" if held is None else f"'{held}'"
         fix = f"type {describe_range(each.low, each.high, whole=each.whole)} there."
         raise InputError(f"{self.file}, {cell}", f"the input '{each.name}' holds {shown:.60}", fix)
-
-
-def allows(each: Input, number: Number) -> bool:
-    in_range = (each.low is None or number >= each.low) and (
-        each.high is None or number <= each.high
-    )
-    return in_range and (number.denominator == 1 or not each.whole)
 
 
 def open_book(book: Book, file: str) -> Saved:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
-from dicebook.crosscheck.saved import Inputs, Saved, allows
+from dicebook.crosscheck.saved import Inputs, Saved
 from dicebook.crosscheck.scripts import Effort
 from dicebook.crosscheck.thresholds import Thresholds
 from dicebook.errors import InputError
@@ -64,7 +64,7 @@ def _switches(saved: Saved) -> Iterator[Inputs]:
             inputs = saved.inputs | {each.name: saved.inputs[each.name] + step}
             with suppress(InputError):
                 switches = tuple(seat.switches(inputs) for seat in thresholds)
-                if allows(each, inputs[each.name]) and switches not in seen:
+                if each.allows(inputs[each.name]) and switches not in seen:
                     seen.add(switches)
                     yield inputs
 
@@ -72,15 +72,15 @@ def _switches(saved: Saved) -> Iterator[Inputs]:
 def _moved(each: Input, value: Number, step: int) -> Number:
     tries = [value + step, value + (1 if step > 0 else -1)]
     tries = tries if each.whole else [value + Fraction(step, 10**digits) for digits in (1, 2, 3)]
-    return next((tidy(number) for number in tries if allows(each, number)), value)
+    return next((tidy(number) for number in tries if each.allows(number)), value)
 
 
 def _furthest(each: Input, value: Number, sign: int) -> Number:
     """An input's limit, unless that is far off or there is none."""
     far = value + sign * (max(value, -value) + 10)
     limit = each.high if sign > 0 else each.low
-    number = far if limit is None or allows(each, far) else limit
-    return number if allows(each, number) else value
+    number = far if limit is None or each.allows(far) else limit
+    return number if each.allows(number) else value
 
 
 def _has_sound_goal(part: Part) -> bool:

@@ -9,7 +9,7 @@ from dicebook.game.expression import Value
 from dicebook.game.model import Dice
 from dicebook.play.reference import PlayedTurn
 from dicebook.play.turn import Decision, Fate, Roll, Standing, Turn
-from dicebook.workbook.layout import Column, PartMap
+from dicebook.workbook.layout import Column, PartMap, die_of
 
 Shown = Mapping[str, Value]
 Numbers = tuple[int, ...]
@@ -42,12 +42,8 @@ class Taken:
         return PlayedTurn(self.standing, [(roll, last.decision)], last.decision.score)
 
 
-def die_of(column: Column) -> int:
-    return int(column.shows.partition(":")[2])
-
-
 def dice_of(part: Part, column: Column) -> Dice:
-    return part.rules.each_die[die_of(column)]
+    return part.rules.each_die[die_of(column.shows)]
 
 
 class Seat:

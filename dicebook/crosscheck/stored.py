@@ -9,18 +9,11 @@ from dicebook.crosscheck.facts import Trial, mapped_cells
 from dicebook.crosscheck.faults import Fault, fault_at
 from dicebook.crosscheck.played import play_plainly
 from dicebook.crosscheck.saved import Saved
-from dicebook.crosscheck.shown import die_of
 from dicebook.errors import InputError
 from dicebook.evaluator import Calculator, Cell
 from dicebook.game.expression import Number
 from dicebook.game.model import Dice
-from dicebook.workbook.layout import FigureFact
-
-DrawKey = tuple[int, int, int, int, int]
-"""The part, `Column.player`, the table's row, `Column.draws`, and the N of `die:N`.
-
-All but `Column.draws` count from 0. In a series the player is 0 and `draws` is 1.
-"""
+from dicebook.workbook.layout import DrawKey, FigureFact, die_of
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,7 @@ class Replay:
     def __init__(self, saved: Saved, read: Callable[[Cell, Dice], int | None]) -> None:
         self._saved, self._read = saved, read
         self._columns = {
-            (number, column.player, column.draws, die_of(column)): column.index
+            (number, column.player, column.draws, die_of(column.shows)): column.index
             for number, part_map in enumerate(saved.layout.parts)
             for column in part_map.play.columns
             if column.draws

@@ -12,7 +12,7 @@ from dicebook.exact.solve import solve
 from dicebook.game.expression import Constant, Kind, Number, walk
 from dicebook.game.functions import Expression
 from dicebook.game.load import read_game, readings
-from dicebook.game.model import Game, Input, Part
+from dicebook.game.model import STANDING_NAMES, Game, Input, Part
 from dicebook.game.place import Place
 from dicebook.play.limits import TooLarge
 
@@ -54,7 +54,7 @@ class _Tried:
         turns = probe(part).turns if isinstance(solution, TooLarge) else solution.turns
         for player, (strategy, turn) in enumerate(zip(part.players, turns, strict=True)):
             unseen = short.rounds != part.rounds and not part.names_used(player).isdisjoint(
-                {"round", "banked", "opponent"}
+                STANDING_NAMES
             )
             # What a sample or a shortened game did not meet may still happen.
             unsure = unseen or isinstance(solution, TooLarge)

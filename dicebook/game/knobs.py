@@ -10,7 +10,7 @@ from dicebook.errors import suggest
 from dicebook.game import limits
 from dicebook.game.entry import Entry
 from dicebook.game.expression import Constant, Kind, Name, Node, Number, Value, show
-from dicebook.game.model import STANDING_NAMES, Input, Setting
+from dicebook.game.model import STANDING_NAMES, Input, Setting, in_range
 from dicebook.game.parser import Vocabulary, constant, parse
 from dicebook.game.place import Place
 
@@ -181,8 +181,7 @@ def _read_input(name: str, entry: Entry, knobs: Knobs) -> Input:
 
 def _within(entry: Entry, low: Number | None, high: Number | None, *, whole: bool) -> Number:
     number = entry.number()
-    too_low, too_high = low is not None and number < low, high is not None and number > high
-    if too_low or too_high or (whole and not isinstance(number, int)):
+    if not in_range(number, low, high, whole=whole):
         allowed = describe_range(low, high, whole=whole)
         raise entry.error(f"{show(number)} is out of range", f"give {allowed}.")
     return number

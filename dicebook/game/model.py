@@ -282,6 +282,14 @@ class Input:
     high: Number | None
     whole: bool
 
+    def allows(self, number: Number) -> bool:
+        return in_range(number, self.low, self.high, whole=self.whole)
+
+
+def in_range(number: Number, low: Number | None, high: Number | None, *, whole: bool) -> bool:
+    between = (low is None or number >= low) and (high is None or number <= high)
+    return between and (number.denominator == 1 or not whole)
+
 
 @dataclass(frozen=True)
 class Words:

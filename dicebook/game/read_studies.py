@@ -40,9 +40,7 @@ def _read_sweep(entry: Entry, parts: tuple[Part, ...], knobs: Knobs) -> Sweep:
     if len(values) > limits.SWEEP_VALUES:
         fix = f"give a larger step, for at most {limits.SWEEP_VALUES} values."
         raise entry["to"].error(f"the sweep has {len(values):,} values", fix)
-    if (swept.low is not None and first < swept.low) or (
-        swept.high is not None and last > swept.high
-    ):
+    if not (swept.allows(first) and swept.allows(last)):
         allowed = describe_range(swept.low, swept.high, whole=swept.whole)
         cause = f"{show(first)} to {show(last)} is more than '{swept.name}' allows"
         raise entry.error(cause, f"sweep over {allowed}.")

@@ -12,7 +12,7 @@ import numpy as np
 
 from dicebook.game.expression import Face, in_play, previous, set_aside
 from dicebook.game.functions import Expression
-from dicebook.game.model import Dice, Move, Rules
+from dicebook.game.model import STANDING_NAMES, Dice, Move, Rules
 from dicebook.play.codes import Column, Matrix, column_of, encode
 from dicebook.play.columns import EVERY_ROW, Columns, apply, evaluate
 from dicebook.play.limits import TURN, check_steps
@@ -61,7 +61,7 @@ class Batch:
         fixed = {name: value for name, value in rules.inputs.items() if name != swept}
         self.counted = EVERY_ROLL if rules.most_rolls else rolls_told_apart(used, fixed)
         self._inputs = {name: column_of([value]) for name, value in fixed.items()}
-        self._signs = self._find_signs(used, {"round", "banked", "opponent", swept or "round"})
+        self._signs = self._find_signs(used, {*STANDING_NAMES, swept or "round"})
         self._faces = {
             dice.name: np.array([*map(encode, sides_of(dice)), ABSENT]) for dice in rules.dice
         }

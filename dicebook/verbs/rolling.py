@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from dicebook.evaluator import Book, Calculator, Cell, Draw
-from dicebook.workbook.layout import At, die_of
+from dicebook.workbook.layout import At, DrawKey, die_of
 from dicebook.workbook.plan import Plan
 from dicebook.workbook.write import Recalculated
 
-KnownDraws = Mapping[tuple[int, int, int, int, int], int]
+KnownDraws = Mapping[DrawKey, int]
 """What RANDBETWEEN gave, by part, player, row, roll and die."""
 
 

@@ -64,6 +64,13 @@ class Column(Struct, frozen=True, array_like=True):
     faces; 1 throughout a series; 0 for a column with no draw."""
 
 
+DrawKey = tuple[int, int, int, int, int]
+"""The part, `Column.player`, the table's row, `Column.draws`, and the N of `die:N`.
+
+All but `Column.draws` count from 0. In a series the player is 0 and `draws` is 1.
+"""
+
+
 def die_of(shows: str) -> int:
     """The N of die:N."""
     return int(shows.partition(":")[2])

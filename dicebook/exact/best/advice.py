@@ -12,7 +12,7 @@ from dicebook.exact.best.network import Network
 from dicebook.exact.best.summary import Feature, summarise
 from dicebook.game.expression import Face, Name
 from dicebook.game.functions import Expression, can_fail
-from dicebook.game.model import Dice, Rules
+from dicebook.game.model import STANDING_NAMES, Dice, Rules
 from dicebook.play.batch import ROLL, Batch, Rolls, is_fixed
 from dicebook.play.codes import Column, decode
 from dicebook.play.columns import evaluate
@@ -73,7 +73,7 @@ def _table(choices: Choices, situations: Column, options: Column) -> list[Advice
 def _rolls(choices: Choices, situations: Column) -> Rolls:
     """The situations' rolls again, with every value that describes them at no extra cost."""
     batch, rules = choices.batch, choices.batch.rules
-    costly = {"roll", "round", "banked", "opponent"} | {
+    costly = {"roll", *STANDING_NAMES} | {
         each.name for each in rules.quantities if each.start or can_fail(each.expression.tree)
     }
     named = [
