@@ -82,6 +82,8 @@ class CellRange(NamedTuple):
     def cells(self) -> list[Cell]:
         """Every cell, row by row."""
         rows, columns = range(self.top, self.bottom + 1), range(self.left, self.right + 1)
+        if self.left == self.right:
+            return column_of_cells(self.sheet, rows, self.left)
         return [Cell(self.sheet, row, column) for row in rows for column in columns]
 
 

@@ -33,15 +33,15 @@ class Copies:
         strip = self._strip._replace(top=top, bottom=bottom)
         return Copies(strip, self._formula) if top <= bottom else None
 
-    def single_precedents(self) -> dict[Cell, list[Cell]]:
-        """The cells that each copy reads. Empty if the formula reads a range."""
+    def single_precedents(self) -> dict[Cell, tuple[Cell, ...]]:
+        """The cells that each copy reads, perhaps twice. Empty if the formula reads a range."""
         cells, columns = self.place.cells(), []
         for read in dict.fromkeys(self.reads()):
             if read.by_first.height * read.by_first.width > 1 or not (read.slides or read.stays):
                 return {}
             columns.append(read.by_all.cells() * (len(cells) // read.by_all.height))
         each = zip(*columns, strict=True) if columns else [()] * len(cells)
-        return {cell: list(dict.fromkeys(own)) for cell, own in zip(cells, each, strict=True)}
+        return dict(zip(cells, each, strict=True))
 
     def reads(self) -> list[Read]:
         sheet, column, top, bottom = self._strip

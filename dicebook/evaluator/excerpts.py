@@ -62,4 +62,6 @@ def _results(shares: Array, bounds: tuple[float, float] | None) -> Array:
 
 @lru_cache(maxsize=16)
 def _at_each_step(steps: int, bounds: tuple[float, float] | None) -> Array:
-    return _results((np.arange(steps) + 0.5) / steps, bounds)
+    """As bytes where they fit, for such a table stays in the processor's cache."""
+    results = _results((np.arange(steps) + 0.5) / steps, bounds)
+    return results.astype(np.int8) if bounds and -128 <= bounds[0] <= bounds[1] < 128 else results

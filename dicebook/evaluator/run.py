@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from dicebook.cells import Cell
 from dicebook.evaluator.arrays.blocks import Block
 from dicebook.evaluator.arrays.boxing import EMPTY, Array, bits, is_number, is_text
+from dicebook.evaluator.arrays.coercion import plain_numbers
 from dicebook.evaluator.arrays.store import Store
 from dicebook.evaluator.arrays.strips import Strip, down_columns, strips_of
 from dicebook.evaluator.problems import Problem
@@ -47,6 +48,10 @@ class Run:
     def numbers(self, cells: Iterable[Cell]) -> NDArray[np.float64]:
         """NaN stands for whatever is not a number."""
         return self._table(cells)
+
+    def points(self, cells: Iterable[Cell]) -> NDArray[np.float64]:
+        """What cells are worth as scores: text is 0, TRUE is 1, and an error is NaN."""
+        return self._table(cells, plain_numbers)
 
     def words(self, cells: Iterable[Cell]) -> tuple[NDArray[np.intp], list[str]]:
         """Each text's place in a vocabulary, or -1 for what is not text. "" is always 0."""

@@ -14,7 +14,7 @@ RUN = 48
 """Dice in a line. Even coins fall the same way so many times only once in 10^14 pairs."""
 _COMMONEST = 0.7  # of a line; cells that mostly show one thing could agree by chance
 _LIST = 12  # numbers in a column; more are data, such as the numbers of the rounds
-_NUMBER = re.compile(r"(?<![\w$.])\d+(?:\.\d+)?")
+_NUMBER = re.compile(r"\d(?<![\w$.]\d)\d*(?:\.\d+)?")  # starting on a digit is far quicker
 _MODEL_NAMES = ("Exact_", "Unfinished_")  # no starter has these
 _MODEL_LABEL = "that ran out of room"
 

@@ -1,6 +1,7 @@
 """Choose what RAND and RANDBETWEEN give. A code says how far through its range a draw falls."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,8 +23,12 @@ def random_codes(rng: np.random.Generator, *shape: int) -> Codes:
 
 def codes_for(faces: Ints, sides: int, rng: np.random.Generator) -> Codes:
     """Codes for faces counted from 0. Each falls anywhere in its face's share of the range."""
-    first, width = -(-np.arange(sides) * CODES // sides), CODES // sides - 1
-    return first.astype(np.uint16).take(faces) + random_codes(rng, *faces.shape) % width
+    return _first_codes(sides).take(faces) + random_codes(rng, *faces.shape) % (CODES // sides - 1)
+
+
+@cache
+def _first_codes(sides: int) -> Codes:
+    return (-(-np.arange(sides) * CODES // sides)).astype(np.uint16)
 
 
 def faces_of(codes: Codes, sides: int | Ints) -> Ints:
@@ -37,7 +42,6 @@ class Draws:
     def __init__(self, calculator: Calculator) -> None:
         sheets = {sheet: place for place, sheet in enumerate(calculator.book.sheets)}
         self.each = sorted(calculator.draws, key=lambda draw: (sheets[draw.cell.sheet], draw))
-        self.bounds = [calculator.bounds(draw) for draw in self.each]
         self._calculator = calculator
         self.by_cell: dict[Cell, list[int]] = {}
         for number, draw in enumerate(self.each):
@@ -46,11 +50,14 @@ class Draws:
     def __len__(self) -> int:
         return len(self.each)
 
+    def bounds(self, number: int) -> tuple[int, int] | None:
+        return self._calculator.bounds(self.each[number])
+
     def suits(self, number: int, sides: int) -> bool:
         """Whether a draw can make a fair die with so many sides."""
         if self.each[number].function == "RAND":
             return True
-        bounds = self.bounds[number]
+        bounds = self.bounds(number)
         return bounds is not None and (bounds[1] - bounds[0] + 1) % sides == 0
 
     def chosen(self, codes: Mapping[int, Codes]) -> ChosenDraws:

@@ -1,5 +1,6 @@
 """Compare the scores that a sheet gives with the chances that the rules give."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -23,23 +24,24 @@ class ScoreShares:
 
     def likeness(self, options: Sequence[Chances]) -> float:
         """From 0 to 1, how much the scores overlap with the nearest of some distributions."""
-        return max((float(np.minimum(*self._beside(each)).sum()) for each in options), default=0)
+        return max((sum(map(min, self._beside(each))) for each in options), default=0)
 
     def distance(self, options: Sequence[Chances]) -> float:
         """In standard errors, how far the worst score strays from the nearest distribution."""
         return min(map(self._distance, options), default=np.inf)
 
     def _distance(self, chances: Chances) -> float:
-        seen, expected = self._beside(chances)
-        # The second term is worth three sightings, so a few of a rare score count for little.
-        variance = expected * (1 - expected) / self.size + 9 / self.size**2
-        return float(np.max(np.abs(seen - expected) / np.sqrt(variance)))
+        # This is worth three sightings, so a few of a rare score count for little.
+        least = 9 / self.size**2
+        return max(
+            abs(seen - expected) / math.sqrt(expected * (1 - expected) / self.size + least)
+            for seen, expected in self._beside(chances)
+        )
 
-    def _beside(self, chances: Chances) -> tuple[Floats, Floats]:
+    def _beside(self, chances: Chances) -> list[tuple[float, float]]:
+        """Each score's share, and its chance."""
         rounded = dict(zip(_rounded(tuple(chances)), chances.values(), strict=True))
-        scores = list(rounded | self.shares)
-        seen, expected = ([each.get(s, 0.0) for s in scores] for each in (self.shares, rounded))
-        return np.array(seen), np.array(expected)
+        return [(self.shares.get(s, 0.0), rounded.get(s, 0.0)) for s in rounded | self.shares]
 
 
 @lru_cache

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -96,6 +97,8 @@ class ThrowTables:
         round_ = round_ if "round" in self.turn.names else 1
         pairs = (banked + 1j * opponent).tolist()
         known = self._known.setdefault(round_, {})
+        with suppress(KeyError):  # after the first few workbooks, nearly all are known
+            return np.fromiter(map(known.__getitem__, pairs), np.intp, len(pairs))
         for pair in sorted(set(pairs).difference(known), key=lambda pair: (pair.real, pair.imag)):
             standing = Standing(round_, as_fraction(pair.real), as_fraction(pair.imag))
             if (standing_class := self.class_of(standing)) >= MOST_STANDING_CLASSES:

@@ -30,7 +30,7 @@ def to_number(words: TextCodes, values: Array) -> Array:
         return values.astype(np.float64)
     if highest(values) < BLANK:
         return values
-    numbers = _plain_numbers(values)
+    numbers = plain_numbers(values)
     empty = bits(values) == EMPTY_BITS  # by far the commonest text, and not worth sorting
     numbers = np.where(empty, VALUE, numbers)
     if (text := is_text(values) & ~empty).any():
@@ -44,7 +44,7 @@ def to_logical(words: TextCodes, values: Array) -> tuple[Array, Array | None]:
         return values, None
     if highest(values) < BLANK:
         return values != 0, None
-    numbers = _plain_numbers(values)
+    numbers = plain_numbers(values)
     if (text := is_text(values)).any():
         numbers[text] = words.apply(_text_as_logical, values[text])
     return numbers != 0, numbers if highest(numbers) >= ERROR else None
@@ -69,7 +69,7 @@ def on_values(words: TextCodes, function: Callable[..., Value], *arguments: Arra
     return words.apply(guarded, *arguments)
 
 
-def _plain_numbers(values: Array) -> Array:
+def plain_numbers(values: Array) -> Array:
     """TRUE is 1. FALSE, blanks and text are 0."""
     return np.where(is_number(values) | is_error(values), values, bits(values) == TRUE_BITS)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from dicebook.cells import Cell, CellRange
+from dicebook.cells import Cell, CellRange, column_of_cells
 from dicebook.evaluator.arrays.areas import Area, SparseRow, StoredRange, TallRange
 from dicebook.evaluator.arrays.blocks import Block
 from dicebook.evaluator.arrays.boxing import VALUE, Array
@@ -170,7 +170,7 @@ class Frame:
         """The results chosen for a draw, and rolled ones in the rows that have none."""
         if not self.dice.fed:
             return roll()
-        cells = [Cell(self.sheet, self.row + row, self.column) for row in range(self.rows)]
+        cells = column_of_cells(self.sheet, range(self.row, self.row + self.rows), self.column)
         chosen = [self.dice.fed.get(Draw(cell, nth, function)) for cell in cells]
         if all(results is None for results in chosen):
             return roll()

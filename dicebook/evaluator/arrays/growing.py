@@ -1,11 +1,12 @@
 """Sum up a range such as A$2:A9 by going on from the formula above, which read all but a row."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from dicebook.cells import LAST_ROW, CellRange
-from dicebook.evaluator.arrays.areas import Area, Measure, StoredRange
+from dicebook.evaluator.arrays.areas import Area, Measure
 from dicebook.evaluator.arrays.boxing import ZERO, Array, boxed, is_error
 from dicebook.evaluator.arrays.store import Store
 
@@ -13,7 +14,7 @@ _AT_THE_TOP = 0, np.array([-np.inf])
 _STEP = 16  # rows
 
 
-class GrowingRange(StoredRange):
+class GrowingRange(Area):
     """A range of one column. `spread` puts a value for each recalculation in the frame's lanes."""
 
     def __init__(
@@ -24,8 +25,16 @@ class GrowingRange(StoredRange):
         lanes: Array | None,
         spread: Callable[[Array], Array],
     ) -> None:
-        super().__init__(area, area, lambda: self.measured(boxed)[:, None])
+        self.height, self.width, self._used = area.height, area.width, area
         self._store, self._width, self._lanes, self._spread = store, width, lanes, spread
+
+    @cached_property
+    def grid(self) -> Array:  # type: ignore[override]
+        return self.measured(boxed)[:, None]
+
+    @property
+    def left_out(self) -> int:
+        return 0
 
     def measured(self, measure: Measure) -> Array:
         store, (sheet, top, column, bottom, _) = self._store, self._used

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from dicebook.cells import Cell, CellRange
+from dicebook.cells import Cell, CellRange, column_of_cells
 from dicebook.evaluator.syntax.tree import Reference
 
 
@@ -21,14 +21,15 @@ class Strip(NamedTuple):
         return range(self.top, self.bottom + 1)
 
     def cells(self) -> list[Cell]:
-        return [Cell(self.sheet, row, self.column) for row in self.rows]
+        return column_of_cells(self.sheet, self.rows, self.column)
 
     def sweep(self, reference: Reference) -> CellRange:
         """All that a reference reads, from all the rows."""
         first = reference.at(self.sheet, self.top, self.column)
         if self.top == self.bottom:
             return first
-        return first._replace(bottom=reference.at(self.sheet, self.bottom, self.column).bottom)
+        bottom = max(reference.top.at(self.bottom), reference.bottom.at(self.bottom))
+        return CellRange(*first[:3], bottom, first.right)
 
 
 def strips_of(cells: Iterable[Cell]) -> Iterator[Strip]:
@@ -86,12 +87,15 @@ class StripIndex:
         columns = used[bisect_left(used, left) : bisect_right(used, right)]
         return [index for column in columns for index in self.down(sheet, column, top, bottom)]
 
-    def cells_within(self, area: CellRange) -> Iterator[tuple[int, int]]:
-        """The strip and the row of each cell of a range that is not blank."""
+    def rows_within(self, area: CellRange) -> Iterator[tuple[int, range]]:
+        """Each strip that reaches into a range, and its rows there."""
         for index in self.within(area):
             strip = self.strips[index]
-            for row in range(max(strip.top, area.top), min(strip.bottom, area.bottom) + 1):
-                yield index, row
+            yield index, range(max(strip.top, area.top), min(strip.bottom, area.bottom) + 1)
+
+    def cells_within(self, area: CellRange) -> Iterator[tuple[int, int]]:
+        """The strip and the row of each cell of a range that is not blank."""
+        return ((index, row) for index, rows in self.rows_within(area) for row in rows)
 
     def clip(self, area: CellRange) -> CellRange:
         """Drop the blank end of a huge range. Ranges of one shape keep one shape."""

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from dicebook.cells import Cell, CellRange
+from dicebook.cells import Cell, CellRange, column_of_cells
 from dicebook.evaluator.arrays.strips import Strip
 from dicebook.evaluator.engine.schedule import Schedule, Step
 from dicebook.evaluator.syntax.tree import Reference
@@ -37,7 +37,11 @@ class Tracer:
             if area.height == area.width == 1:
                 found += area.cells()
             else:
-                found += sorted(map(self._schedule.cell, self._layout.cells_within(area)))
+                found += sorted(
+                    cell
+                    for at, rows in self._layout.rows_within(area)
+                    for cell in column_of_cells(area.sheet, rows, self._layout.strips[at].column)
+                )
         return list(dict.fromkeys(found))
 
     def dependents(self, cell: Cell) -> list[Cell]:
@@ -114,14 +118,15 @@ class Tracer:
                 continue
             for step in self._schedule.steps(stage):
                 cell = self._schedule.cell(step)
-                if cell not in marked and (source := self._find(self._schedule.areas(step), rows)):
+                if cell not in marked and (source := self._find(step[0], cell, rows)):
                     marked[cell] = marked[source]
                     insort(rows.setdefault(step[0], []), cell.row)
         return marked
 
-    def _find(self, areas: list[CellRange], rows: dict[int, list[int]]) -> Cell | None:
-        """One of the given rows of the given strips that lies in any of the areas."""
-        for area in areas:
+    def _find(self, reader: int, cell: Cell, rows: dict[int, list[int]]) -> Cell | None:
+        """One of the given rows of the given strips that a cell of a strip reads."""
+        for reference in self._schedule.formulas[reader].references:
+            area = reference.at(*cell)
             for index in self._layout.within(area):
                 candidates = rows.get(index, [])
                 place = bisect_left(candidates, area.top)

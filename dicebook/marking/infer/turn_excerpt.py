@@ -10,7 +10,7 @@ from dicebook.evaluator import Run, excerpt, with_fixed_cells
 from dicebook.marking.draw_codes import Codes, Floats, Ints
 from dicebook.marking.findings import Unclear
 from dicebook.marking.infer.sheet_turns import SampleGames, SheetPart, SheetTurn
-from dicebook.marking.locate.live_cells import LiveCells, points
+from dicebook.marking.locate.live_cells import LiveCells
 from dicebook.marking.throw_tables import ThrowTables
 
 MOST_DRAWS = 2_000  # a score with more behind it is reading other turns, so a person must look
@@ -83,7 +83,7 @@ class TurnExcerpt:
 
     def scores(self, codes: Codes, games: Ints) -> Floats:
         """The turn's score for each column of codes, which has a row for each slot."""
-        return np.asarray(points(self.run(codes, games, []), self._watched).sum(axis=0))
+        return np.asarray(self.run(codes, games, []).points(self._watched).sum(axis=0))
 
     def on_show(self, codes: Codes, games: Ints) -> NDArray[np.bool_]:
         """Where each slot's cell shows what its draw gave."""

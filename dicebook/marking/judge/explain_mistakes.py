@@ -113,7 +113,7 @@ class Diagnosis:
         draws, sides = self._excerpt.live.draws, self._step.table.sides
         all_sides = {len(dice.faces) for dice in self._excerpt.tables.part.rules.dice}
         for slot in self._step.free:
-            bounds = draws.bounds[self._turn.draws[slot]]
+            bounds = draws.bounds(self._turn.draws[slot])
             fits_a_die = any(self._excerpt.suits(slot, each) for each in all_sides)
             cell, turn = self._excerpt.cell_of(slot), self._turn
             finding = wrong_range(turn.where, cell, turn.place, bounds, sides[0])

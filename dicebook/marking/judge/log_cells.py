@@ -6,7 +6,6 @@ habit is wrong, and one that keeps it is right.
 """
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,7 +60,8 @@ class CellTracer:
             self._views += [_View(replay.places, ends), _View(replay.scored_at, ends)]
         first, second = (*route.along(route.blocks[0][0]), 0)[:2]
         self._step = self._log.column_of(self._log.places[second], first)
-        self._is_right, self._judged = cache(self._judge), cache(self._judge_column)
+        self._right: dict[Cell, bool | None] = {}
+        self._signs: dict[tuple[int, Column], Ints] = {}
 
     def _turn_before(self, row: int, time: int) -> int:
         """A slip may show only in the turn after the mistake."""
@@ -115,10 +115,17 @@ class CellTracer:
         ahead = column.down / step.down if step.down else column.across / (step.across or 1)
         return abs(ahead) < 1 or (ahead == 1 and not is_lined)
 
-    def _judge(self, cell: Cell) -> bool | None:
-        found = [self._judged(view, column)[:, at] for view, column, at in self._columns(cell)]
-        signs = np.concatenate(found)
-        return False if signs.min() < 0 else True if signs.max() > 0 else None
+    def _is_right(self, cell: Cell) -> bool | None:
+        if cell not in self._right:
+            found = [self._judged(view, column)[:, at] for view, column, at in self._columns(cell)]
+            signs = np.concatenate(found)
+            self._right[cell] = False if signs.min() < 0 else True if signs.max() > 0 else None
+        return self._right[cell]
+
+    def _judged(self, view: int, column: Column) -> Ints:
+        if (view, column) not in self._signs:
+            self._signs[view, column] = self._judge_column(view, column)
+        return self._signs[view, column]
 
     def _judge_column(self, view: int, column: Column) -> Ints:
         """For each habit and nearby row: 1 if it is kept, -1 if it is broken, else 0."""

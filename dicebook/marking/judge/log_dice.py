@@ -49,7 +49,7 @@ class LogDice:
     def are_hidden(self, row: int, time: int) -> bool:
         """Whether a die that no column shows is made from its draw in some unknown way."""
         return any(
-            self._logs.draws.bounds[number] != (1, sides)
+            self._logs.draws.bounds(number) != (1, sides)
             for slot, sides in enumerate(self._way.sides)
             for number in self.draws(slot, row, time)
             if self._columns[slot] is None
@@ -60,7 +60,7 @@ class LogDice:
         for slot, sides in enumerate(self._way.sides):
             for number in (n for n in self.draws(slot, row, time) if not draws.suits(n, sides)):
                 cell = draws.each[number].cell
-                if found := wrong_range(f"Row {cell.row}", cell, cell, draws.bounds[number], sides):
+                if found := wrong_range(f"Row {cell.row}", cell, cell, draws.bounds(number), sides):
                     return found
         return None
 

@@ -12,7 +12,6 @@ from dicebook.game import Figure
 from dicebook.marking.draw_codes import Floats
 from dicebook.marking.infer.dice_matching import misscored
 from dicebook.marking.infer.log_replay import LoggedTurn, LogReplay
-from dicebook.marking.locate.live_cells import points
 
 _LISTS_ROUNDS = 0.6  # a line that has one of the first two scores so often is meant to list them
 _LISTS_GAMES = 0.5  # and so is one whose first cell has this correlation with the first game
@@ -47,7 +46,7 @@ class TableFinder:
         expected = self._expected({at: turn.score for at, turn in turns.items()})
         found = []
         for line in self._lines:
-            shown = points(self._run, line)
+            shown = self._run.points(line)
             is_listed = self._is_whole | ~np.isnan(self._run.numbers(line))
             wrong = is_listed & misscored(expected, shown)
             if (~wrong[:2]).mean(axis=1).max() >= _LISTS_ROUNDS:
@@ -79,7 +78,7 @@ class TableFinder:
     def _as_terms(self, line: list[Cell], figure: Figure) -> Iterator[Floats]:
         """A winner may be shown by any number or word."""
         if figure.gather in ("total", "average"):
-            yield points(self._run, line)
+            yield self._run.points(line)
         elif len(marks := dict.fromkeys((shown := self._run.values(line)).flat)) <= _MOST_WINNERS:
             yield from ((shown == mark).astype(float) for mark in marks)
 

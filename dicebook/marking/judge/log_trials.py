@@ -173,10 +173,11 @@ class LogTrial:
 
     def _source_of(self, figure: Figure) -> FigureSource:
         table = self.table_of(figure)
-        listed = table.places if table else []
+        # Through `self`, `left_out_by` would make a cycle that keeps the workbook in memory.
+        listed, calculator = table.places if table else [], self.log.calculator
 
         def left_out_by(summary: Cell) -> list[Cell]:
-            read = set(self.log.calculator.precedents(summary))
+            read = set(calculator.precedents(summary))
             return [place for place in listed if place not in read]
 
         places = listed or self.match.score_cells(figure.player)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from dicebook.marking.draw_codes import Codes, Floats, random_codes
 from dicebook.marking.infer.dice_inference import InferredRoll, InferredTurn, land
 from dicebook.marking.infer.dice_matching import RollTrials, misscored
-from dicebook.marking.locate.live_cells import points
 from dicebook.rules.turn import Decision, Roll
 
 MOSTLY = 0.5  # dice that agree this well are the sheet's dice, and the rest is its mistake
@@ -97,7 +96,7 @@ class RollScenes:
         """Each text has a number of its own here."""
         cells = [self.excerpt.live.cells[cell] for cell in self.excerpt.cells]
         run = self.excerpt.run(self.trials.codes, self.trials.games, cells)
-        words, numbers = run.words(cells)[0], np.nan_to_num(points(run, cells), nan=_ERROR)
+        words, numbers = run.words(cells)[0], np.nan_to_num(run.points(cells), nan=_ERROR)
         return np.where(words >= 0, _TEXT + words, numbers)
 
     @cached_property

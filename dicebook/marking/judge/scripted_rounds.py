@@ -12,7 +12,6 @@ from dicebook.marking.draw_codes import Codes, Floats, Ints
 from dicebook.marking.infer.sheet_turns import SampleGames, SheetPart, SheetTurn, best_other
 from dicebook.marking.infer.turn_excerpt import require_calculated
 from dicebook.marking.judge.scripted_turns import ScriptedTurns
-from dicebook.marking.locate.live_cells import points
 from dicebook.marking.readings import PartReading
 from dicebook.marking.score_shares import SAME_NUMBER
 
@@ -81,7 +80,7 @@ class ScriptedRounds:
         )
         require_calculated(run, cells)
         sample = SampleGames(
-            games, codes, expected | dict(zip(numbers, points(run, cells), strict=True))
+            games, codes, expected | dict(zip(numbers, run.points(cells), strict=True))
         )
         wrong, went_wrong = {}, np.zeros(games, bool)
         for turn in turns:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 
 from dicebook.cells import Cell
 from dicebook.marking.locate.live_cells import LiveCells
@@ -28,11 +28,10 @@ def filled_formulas(live: LiveCells) -> list[FilledFormula]:
     shapes: dict[Cell, str] = {}
     for cells in (copies.place.cells() for copies in live.calculator.copies):
         shapes |= dict.fromkeys(cells, _REFERENCE_OR_NUMBER.sub("", live.book.formulas[cells[0]]))
-    places = [(shapes.get(cell, ""), cell) for cell in live.cells]
-    down = Counter((shape, cell.sheet, cell.column) for shape, cell in places)
-    along = Counter((shape, cell.sheet, cell.row) for shape, cell in places)
+    places = [(shapes.get(cell, ""), *cell) for cell in live.cells]
+    along, down = (Counter(map(itemgetter(0, 1, axis), places)) for axis in (2, 3))
     runs: dict[tuple[bool, str, str, int], list[int]] = {}
-    for number, (shape, (sheet, row, column)) in enumerate(places):
+    for number, (shape, sheet, row, column) in enumerate(places):
         across = along[shape, sheet, row] > down[shape, sheet, column]
         runs.setdefault((across, shape, sheet, row if across else column), []).append(number)
     return [FilledFormula(tuple(cells), key[0]) for key, cells in runs.items()]
@@ -64,7 +63,7 @@ def split_at_headings(live: LiveCells, run: FilledFormula) -> list[FilledFormula
     pieces = [[run.cells[0]]]
     for before, after in pairwise(run.cells):
         between = _between(live.cells[before], live.cells[after], 1)
-        if any(isinstance(live.book.constants.get(cell), str) for cell in between):
+        if between and any(isinstance(live.book.constants.get(cell), str) for cell in between):
             pieces.append([])
         pieces[-1].append(after)
     return [FilledFormula(tuple(piece), run.across) for piece in pieces]
@@ -82,9 +81,9 @@ def gaps_in(cells: list[Cell]) -> list[Cell]:
     return [*inside, before, Cell(last.sheet, last.row + rows, last.column + columns)]
 
 
-def _between(first: Cell, last: Cell, step: int) -> Iterator[Cell]:
-    if first.column == last.column:
-        yield from (first._replace(row=row) for row in range(first.row + step, last.row, step))
-    elif first.row == last.row:
-        columns = range(first.column + step, last.column, step)
-        yield from (first._replace(column=column) for column in columns)
+def _between(first: Cell, last: Cell, step: int) -> list[Cell]:
+    sheet, row, column = first
+    if column == last.column:
+        return [Cell(sheet, each, column) for each in range(row + step, last.row, step)]
+    columns = range(column + step, last.column, step) if row == last.row else ()
+    return [Cell(sheet, row, each) for each in columns]

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
 
 import numpy as np
 
 from dicebook.cells import Cell
 from dicebook.evaluator import Calculator, Run, excerpt, with_fixed_cells
-from dicebook.marking.draw_codes import Draws, Floats, random_codes
+from dicebook.marking.draw_codes import Draws, random_codes
 
 FEWEST_TIMES, MOST_TIMES = 64, 256  # recalculations; a large workbook gets fewer, to save memory
 _VALUES_AT_ONCE = 10_000_000
@@ -25,14 +26,14 @@ class LiveCells:
     def __init__(self, calculator: Calculator, rng: np.random.Generator) -> None:
         self.book, self.calculator = calculator.book, calculator
         self.draws = Draws(self.calculator)
-        self.cells = sorted(self.calculator.random_cells, key=lambda c: (c.sheet, c.column, c.row))
+        self.cells = sorted(self.calculator.random_cells, key=itemgetter(0, 2, 1))  # down columns
         self.numbers = {cell: number for number, cell in enumerate(self.cells)}
         self.times = min(max(_VALUES_AT_ONCE // (len(self.cells) + 1), FEWEST_TIMES), MOST_TIMES)
         self.codes = dict(enumerate(random_codes(rng, len(self.draws), self.times)))
         self.run = self.calculator.recalculate(self.times, rng, draws=self.draws.chosen(self.codes))
         self.filled = ~np.isnan(self.run.numbers(self.cells))
         """Where a cell shows a number."""
-        self.points = points(self.run, self.cells)
+        self.points = self.run.points(self.cells)
         self.draws_in: dict[int, list[int]] = {}
         for number, draw in enumerate(self.draws.each):
             self.draws_in.setdefault(self.numbers[draw.cell], []).append(number)
@@ -46,11 +47,12 @@ class LiveCells:
 
     def _precedents(self) -> list[list[int]]:
         """A formula that reads only single cells is traced once for all its copies."""
-        known: dict[Cell, list[Cell]] = {}
+        known: dict[Cell, Sequence[Cell]] = {}
         for copies in self.calculator.copies:
             known |= copies.single_precedents()
         each = (known[c] if c in known else self.calculator.precedents(c) for c in self.cells)
-        return [[self.numbers[c] for c in sources if c in self.numbers] for sources in each]
+        numbered = (dict.fromkeys(map(self.numbers.get, sources)) for sources in each)
+        return [[number for number in numbers if number is not None] for numbers in numbered]
 
     def _narrow_lookups(self, rng: np.random.Generator) -> Iterator[tuple[int, list[int]]]:
         """Each cell that looks its own round up in a table of rounds, and what it really reads."""
@@ -90,28 +92,14 @@ class LiveCells:
         return self.book.sheets.index(sheet), row, column
 
 
-def points(run: Run, cells: Sequence[Cell]) -> Floats:
-    """What cells are worth as scores: text is 0, as in a SUM, and an error is NaN."""
-    values = run.numbers(cells)
-    if np.isnan(values).any():
-        values[run.words(cells)[0] >= 0] = 0
-    if (odd := np.flatnonzero(np.isnan(values).any(axis=1))).size:
-        for truth in (False, True):
-            shown = run.equals([cells[at] for at in odd.tolist()], truth)
-            values[odd] = np.where(shown, float(truth), values[odd])
-    return values
-
-
 def _spread(
     start: Iterable[int], links: Sequence[list[int]], enter: Callable[[int], bool]
 ) -> set[int]:
     found = set(start)
-    waiting = list(found)
-    while waiting:
-        for cell in links[waiting.pop()]:
-            if cell not in found and enter(cell):
-                found.add(cell)
-                waiting.append(cell)
+    latest = list(found)
+    while latest:
+        latest = list(filter(enter, set().union(*map(links.__getitem__, latest)) - found))
+        found.update(latest)
     return found
 
 

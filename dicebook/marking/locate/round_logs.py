@@ -99,7 +99,10 @@ class _Columns:
             ]
             for each in filled
         }
-        own = {e: sum(e.place.overlaps(die) << at for at, die in enumerate(dice)) for e in filled}
+        own = dict.fromkeys(filled, 0)
+        for at, die in enumerate(dice):
+            for each in by_column.get((die.sheet, die.left), ()):
+                own[each] |= each.place.overlaps(die) << at
         read = {each: [source for source, _ in found] for each, found in self._sources.items()}
         self._dice = {
             each: frozenset(die for at, die in enumerate(dice) if bits >> at & 1)
