@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from dicebook.cells import Cell, CellRange
+from dicebook.cells import CellRange
 from dicebook.evaluator.arrays.strips import Strip
 from dicebook.evaluator.engine.compiler import CompiledFormula
 
@@ -17,6 +17,11 @@ class Read(NamedTuple):
     """Whether its top and its bottom both move down with the formula."""
     stays: bool
     """Whether every copy reads the same cells."""
+
+    @property
+    def is_single(self) -> bool:
+        """Whether each copy reads one cell."""
+        return self.by_first.height == self.by_first.width == 1 and (self.slides or self.stays)
 
 
 class Copies:
@@ -32,16 +37,6 @@ class Copies:
         top, bottom = max(self.place.top, rows[0]), min(self.place.bottom, rows[-1])
         strip = self._strip._replace(top=top, bottom=bottom)
         return Copies(strip, self._formula) if top <= bottom else None
-
-    def single_precedents(self) -> dict[Cell, tuple[Cell, ...]]:
-        """The cells that each copy reads, perhaps twice. Empty if the formula reads a range."""
-        cells, columns = self.place.cells(), []
-        for read in dict.fromkeys(self.reads()):
-            if read.by_first.height * read.by_first.width > 1 or not (read.slides or read.stays):
-                return {}
-            columns.append(read.by_all.cells() * (len(cells) // read.by_all.height))
-        each = zip(*columns, strict=True) if columns else [()] * len(cells)
-        return dict(zip(cells, each, strict=True))
 
     def reads(self) -> list[Read]:
         sheet, column, top, bottom = self._strip

@@ -1,5 +1,6 @@
 """Choose what RAND and RANDBETWEEN give. A code says how far through its range a draw falls."""
 
+import math
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -18,7 +19,9 @@ Ints = NDArray[np.integer[Any]]
 
 
 def random_codes(rng: np.random.Generator, *shape: int) -> Codes:
-    return rng.integers(CODES, size=shape, dtype=np.uint16)
+    """Four from each of the generator's numbers. `integers` takes several times as long."""
+    count = math.prod(shape)
+    return rng.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count].reshape(shape)
 
 
 def codes_for(faces: Ints, sides: int, rng: np.random.Generator) -> Codes:

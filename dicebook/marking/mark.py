@@ -12,6 +12,7 @@ from dicebook.marking.infer.assign_logs import LogsOfHandIn
 from dicebook.marking.judge.logs import check_log
 from dicebook.marking.judge.part_findings import PartFindings
 from dicebook.marking.judge.rounds import check_rounds
+from dicebook.marking.locate.hand_in import HandIn
 from dicebook.marking.locate.labels import Labels
 from dicebook.marking.readings import PartToMark, parts_to_mark, unassigned_reading
 from dicebook.marking.repair import cells, dice
@@ -45,14 +46,15 @@ def mark_book(
 def _work_through_repairs(book: Book, tasks: list[PartToMark], words: Words) -> list[PartFindings]:
     """A part whose play goes wrong is marked again after each kind of repair that it may need."""
     calculator = Calculator(replace(book, draws_are_chosen=True))
-    works = _work_through(calculator, tasks, words)
+    works = list(_work_through(calculator, tasks, tasks, words).values())
     faults: list[list[Finding]] = [[] for _ in tasks]
     for find in _REPAIRS:
         astray = [place for place, work in enumerate(works) if work.play_met < len(PLAY)]
         astray = [place for place in astray if tasks[place].can_be_followed]
         if astray and (repairs := list(find(calculator, [task.part for task in tasks]))):
             trial = Calculator(repaired(calculator.book, repairs))
-            again = _work_through(trial, tasks, words)
+            marked = _work_through(trial, tasks, [tasks[place] for place in astray], words)
+            again = dict(zip(astray, marked.values(), strict=True))
             for place in astray:
                 if found := _repaired_faults(works[place], again[place], repairs, trial):
                     works[place], calculator = again[place], trial
@@ -94,20 +96,22 @@ def _beyond_marking(task: PartToMark, *, is_absent: bool) -> PartFindings:
 
 
 def _work_through(
-    calculator: Calculator, tasks: list[PartToMark], words: Words
-) -> list[PartFindings]:
-    """Logs come first. The other parts are looked for in what is left of the workbook."""
+    calculator: Calculator, tasks: list[PartToMark], wanted: list[PartToMark], words: Words
+) -> dict[PartToMark, PartFindings]:
+    """Logs are looked for first, and the other parts in what is left. The wanted are judged."""
     labels = Labels(calculator.book, [task.part for task in tasks])
     followed = [task for task in tasks if task.can_be_followed]
     logs = LogsOfHandIn(calculator, labels, followed, np.random.default_rng(_SEED))
-    works = {task: check_log(logs, task, words) for task in logs.assigned}
-    if rest := [task for task in tasks if task not in works and not task.obstacle]:
-        works |= check_rounds(logs.remainder, labels, rest, words, np.random.default_rng(_SEED))
-    for task in tasks:
+    works = {task: check_log(logs, task, words) for task in logs.assigned if task in wanted}
+    rest = [task for task in tasks if task not in logs.assigned and not task.obstacle]
+    if to_judge := [task for task in rest if task in wanted]:
+        rng = np.random.default_rng(_SEED)
+        works |= check_rounds(HandIn(logs.remainder, labels, rest, rng), to_judge, words, rng)
+    for task in wanted:
         has_scores = task in logs.assigned or (task in works and works[task].checked)
         if task in followed and not has_scores and (finding := logs.unfollowed(task)):
             works[task] = PartFindings(task, [finding])
         elif task not in works:
             is_absent = logs.holds_every_draw and (task in followed or not logs.draws.by_cell)
             works[task] = _beyond_marking(task, is_absent=is_absent)
-    return [works[task] for task in tasks]
+    return {task: works[task] for task in wanted}

@@ -174,11 +174,13 @@ class Frame:
         chosen = [self.dice.fed.get(Draw(cell, nth, function)) for cell in cells]
         if all(results is None for results in chosen):
             return roll()
-        table = np.full((self.rows, self.width), np.nan)
+        are_bytes = all(getattr(results, "dtype", None) == np.int8 for results in chosen)
+        table = np.empty((self.rows, self.width), np.int8 if are_bytes else np.float64)
         for row, results in enumerate(chosen):
-            if results is not None:
-                table[row] = results
+            table[row] = np.nan if results is None else results
         values = self.spread(Block(self.rows, self.width, table.ravel()))
+        if are_bytes:
+            return values.astype(np.float64)
         missing = np.isnan(values)
         return np.where(missing, roll(), values) if missing.any() else values
 

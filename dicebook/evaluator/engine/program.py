@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import repeat
+from string import ascii_uppercase
 
 from dicebook.cells import Cell, CellRange
 from dicebook.evaluator.arrays.strips import Strip
@@ -23,6 +24,7 @@ from dicebook.evaluator.syntax.tree import FunctionCall
 
 Outcome = CompiledFormula | FormulaError
 _OF_ITS_OWN_CELL = re.compile(r"(ANCHORARRAY|FORMULATEXT|SUBTOTAL)\(", re.IGNORECASE)
+_WITHOUT_LETTERS = str.maketrans("", "", ascii_uppercase)
 
 
 class Program:
@@ -104,11 +106,14 @@ class Program:
 
     def _compile(self, cell: Cell, text: str, setting: Hashable) -> tuple[Pattern | None, Outcome]:
         sheet, row, column = cell
-        # Where a few formulas take turns down a column, this finds the earlier copy cheaply.
-        hint = sheet, column, setting, text.replace(str(row), "")
-        known = self._lookalikes.get(hint)
-        if known and known[0].at(row, column) == text:
-            return known
+        # These find an earlier copy cheaply, higher up the column or further left in the row.
+        hints = (
+            (sheet, column, setting, text.replace(str(row), "")),
+            (sheet, row, setting, text.translate(_WITHOUT_LETTERS)),
+        )
+        for known in filter(None, map(self._lookalikes.get, hints)):
+            if known[0].at(row, column) == text:
+                return known
         try:
             pattern = Pattern(text, row, column)
         except FormulaError as error:
@@ -116,8 +121,8 @@ class Program:
         key = sheet, setting, pattern.key
         if key not in self._compiled:
             self._compiled[key] = self._outcome(cell, text)
-        known = self._lookalikes[hint] = pattern, self._compiled[key]
-        return known
+        self._lookalikes.update(dict.fromkeys(hints, (pattern, self._compiled[key])))
+        return pattern, self._compiled[key]
 
     def _outcome(self, cell: Cell, text: str, circle: Circle | None = None) -> Outcome:
         try:

@@ -37,6 +37,13 @@ _STRICT_NAMES = {
 }
 
 
+class _LittleByLittle(io.BytesIO):
+    """So that a parser which is asked for the first tag does not go far beyond it."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        return super().read(1_000)
+
+
 class Archive:
     """The parts of an .xlsx file. openpyxl is given only what has passed these checks."""
 
@@ -138,7 +145,7 @@ class Archive:
                 xml = xml.replace(strict, usual)
         # Entities, which can expand without end or read other files, are declared before the root.
         # So defusedxml reads that far, and a parser that is twice as fast may do the rest.
-        next(iterparse_safely(io.BytesIO(xml), ["start"], forbid_dtd=True))
+        next(iterparse_safely(_LittleByLittle(xml), ["start"], forbid_dtd=True))
         return xml
 
     def _entry(self, part: str) -> zipfile.ZipInfo:

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from dicebook.marking.draw_codes import Codes, codes_for, random_codes
+from dicebook.marking.draw_codes import Codes, Floats, codes_for, random_codes
 from dicebook.marking.findings import Unclear
 from dicebook.marking.infer.dice_matching import RollTrials, Slots, best_match, fits, outcomes_of
 from dicebook.marking.infer.sheet_turns import SheetTurn
@@ -49,7 +49,8 @@ class InferredRoll:
 
     @property
     def free(self) -> list[int]:
-        return [int(slot) for slot in np.flatnonzero(~self.used)]
+        free: list[int] = (~self.used).nonzero()[0].tolist()
+        return free
 
     @property
     def fits(self) -> bool:
@@ -62,7 +63,7 @@ class InferredRoll:
     def arrivals(self, count: int, rng: np.random.Generator) -> Codes:
         """Codes that lead here, with the rest left to chance."""
         codes = random_codes(rng, len(self.used), count)
-        codes[self.used] = self.paths[self.used].take(rng.integers(_PATHS, size=count), axis=1)
+        codes[self.used] = self.paths[self.used].take(random_codes(rng, count) % _PATHS, axis=1)
         return codes
 
 
@@ -112,15 +113,18 @@ class InferredTurn:
             step = step.following.get(outcome)
 
 
-def infer_dice(excerpt: TurnExcerpt) -> InferredTurn:
-    """Follow the turn to its end, or to where the sheet leaves the rules."""
+def infer_dice(excerpt: TurnExcerpt, least_rolls: int = 2) -> InferredTurn:
+    """Follow the turn to its end, or to where the sheet leaves the rules.
+
+    By default a wrong first roll is followed one further, to see how much else is right.
+    """
     inferred = InferredTurn(excerpt, [])
     level = [_first_step(excerpt, standing_class) for standing_class in excerpt.games]
     while level:
         _match_level(excerpt, level)
         inferred.levels.append(level)
-        # A wrong first roll is followed one further, to see how much else is right.
-        if len(inferred.levels) > 1 and not all(s.fits for each in inferred.levels for s in each):
+        is_wrong = not all(step.fits for each in inferred.levels for step in each)
+        if is_wrong and len(inferred.levels) >= least_rolls:
             break
         level = _next_level(excerpt, level)
     return inferred
@@ -166,7 +170,7 @@ def _match_level(excerpt: TurnExcerpt, level: list[InferredRoll]) -> None:
     known: dict[tuple[int, ...], list[Slots]] = {}  # most steps share their dice with another
     each = try_steps(excerpt, level, [_trials_needed(step) for step in level])
     for step, trials, shown in zip(level, each, _dice_on_show(excerpt, level, each), strict=True):
-        if len(np.unique(trials.scores)) == 1:
+        if _all_same(trials.scores):
             step.stuck_on = float(trials.scores[0])
         guesses, free = known.setdefault(step.table.sides, []), step.free
         likely = filter(set(shown or free).issuperset, guesses)
@@ -175,6 +179,11 @@ def _match_level(excerpt: TurnExcerpt, level: list[InferredRoll]) -> None:
         elif match := best_match(excerpt, step.table, list(dict.fromkeys(shown + free)), trials):
             step.slots, step.agreement = match
             guesses += [match.slots] if step.fits else []
+
+
+def _all_same(scores: Floats) -> bool:
+    """An error is NaN, which equals nothing."""
+    return bool((np.isnan(scores) if math.isnan(scores[0]) else scores == scores[0]).all())
 
 
 def _dice_on_show(
@@ -214,11 +223,14 @@ def _next_level(excerpt: TurnExcerpt, level: list[InferredRoll]) -> list[Inferre
 
 def _pooled(steps: list[InferredRoll], rng: np.random.Generator) -> InferredRoll:
     """One step that stands for several, with paths through any of them."""
+    first, *others = steps
+    if not others:
+        return replace(first, paths=first.paths.copy(), used=first.used.copy(), following={})
     picks = rng.integers(len(steps), size=_PATHS).tolist()
     paths = np.array([steps[pick].paths[:, path] for path, pick in enumerate(picks)]).T
     used = np.logical_or.reduce([step.used for step in steps])
     chance = sum(step.chance for step in steps)
-    return replace(steps[0], chance=chance, paths=paths, used=used, following={})
+    return replace(first, chance=chance, paths=paths, used=used, following={})
 
 
 def _step_after(excerpt: TurnExcerpt, ways: list[tuple[InferredRoll, int]]) -> InferredRoll:

@@ -79,7 +79,8 @@ class TurnExcerpt:
         return self.live.draws.suits(self.turn.draws[slot], sides)
 
     def some_games(self, standing_class: int, count: int) -> Ints:
-        return self.rng.choice(self.games[standing_class], count)
+        games = self.games[standing_class]
+        return games.take((self.rng.random(count) * len(games)).astype(np.intp))
 
     def scores(self, codes: Codes, games: Ints) -> Floats:
         """The turn's score for each column of codes, which has a row for each slot."""

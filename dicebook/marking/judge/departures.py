@@ -83,7 +83,7 @@ def _played_in(wrong: InferredTurn, variant: Variant) -> Sequence[Cell] | None:
         (trials,) = try_steps(wrong.excerpt, [step], [TRIALS])
         distance = ScoreShares(trials.scores).distance(variant.tables.chances(first))
         return () if step.agreement < MOSTLY and distance < BEYOND_CHANCE else None
-    inferred = infer_dice(excerpt)
+    inferred = infer_dice(excerpt, least_rolls=1)
     if inferred.wrong_rolls or not all(step.stops for step in inferred.cut_off):
         return None
     right = {each.name: each.expression for each in wrong.excerpt.tables.turn.quantities}

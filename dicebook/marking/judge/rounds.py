@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from dicebook.evaluator import Calculator
 from dicebook.game.model import Words
 from dicebook.marking import quoting
 from dicebook.marking.findings import PLAY, Finding, Unclear, doubt, fault
@@ -24,21 +23,16 @@ from dicebook.marking.judge.shared_dice import shared_dice
 from dicebook.marking.judge.turns import TurnCheck
 from dicebook.marking.judge.wanted_figures import WantedFigure
 from dicebook.marking.locate.hand_in import HandIn
-from dicebook.marking.locate.labels import Labels
 from dicebook.marking.locate.score_cells import ScoreCells
 from dicebook.marking.readings import PartToMark
 from dicebook.marking.score_shares import BEYOND_CHANCE, ScoreShares
 
 
 def check_rounds(
-    calculator: Calculator,
-    labels: Labels,
-    tasks: list[PartToMark],
-    words: Words,
-    rng: np.random.Generator,
+    hand_in: HandIn, tasks: list[PartToMark], words: Words, rng: np.random.Generator
 ) -> dict[PartToMark, PartFindings]:
-    hand_in = HandIn(calculator, labels, tasks, rng)
-    works = {task: _check_part(hand_in, task, words, rng) for task in tasks}
+    """Any other part that these may have borrowed dice from is judged with them."""
+    works = {task: _check_part(hand_in, task, words, rng) for task in hand_in.with_lenders(tasks)}
     played = {work.play: work for work in works.values() if work.play}
     for play, player, finding in shared_dice(list(played)):
         played[play].findings.insert(0, finding)

@@ -68,10 +68,10 @@ class ScriptedTurns:
         """The next scripts for some games. `dealt` keeps the place reached in each class."""
         chosen = np.full(len(classes), len(self.scores) - 1)
         for standing_class, scripts in self._of_class.items():
-            games = np.flatnonzero(classes == standing_class)
-            first = dealt.setdefault(standing_class, int(self._rng.integers(len(scripts))))
-            chosen[games] = scripts[(first + np.arange(len(games))) % len(scripts)]
-            dealt[standing_class] += len(games)
+            (games,) = (classes == standing_class).nonzero()
+            first = dealt.setdefault(standing_class, int(self._rng.random() * len(scripts)))
+            chosen[games] = scripts.take(np.arange(first, first + len(games)), mode="wrap")
+            dealt[standing_class] = (first + len(games)) % len(scripts)
         return chosen
 
     def scoring(self, classes: Ints, wanted: Floats) -> Ints:
@@ -79,9 +79,9 @@ class ScriptedTurns:
         chosen = np.full(len(classes), len(self.scores) - 1)
         wanted = wanted + self._rng.uniform(-0.45, 0.45, len(wanted))
         for standing_class, scripts in self._by_score.items():
-            games = np.flatnonzero(classes == standing_class)
-            places = np.searchsorted(self._keys[scripts], wanted[games])
-            chosen[games] = scripts[np.minimum(places, len(scripts) - 1)]
+            (games,) = (classes == standing_class).nonzero()
+            places = self._keys[scripts].searchsorted(wanted[games])
+            chosen[games] = scripts.take(places, mode="clip")
         return chosen
 
     def _starts(self, opening: ThrowTable) -> list[tuple[InferredRoll, int]]:

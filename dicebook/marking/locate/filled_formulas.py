@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import itemgetter
@@ -25,10 +26,14 @@ class FilledFormula:
 
 def filled_formulas(live: LiveCells) -> list[FilledFormula]:
     """Every live cell is in one run, which goes whichever way is longer."""
-    shapes: dict[Cell, str] = {}
-    for cells in (copies.place.cells() for copies in live.calculator.copies):
-        shapes |= dict.fromkeys(cells, _REFERENCE_OR_NUMBER.sub("", live.book.formulas[cells[0]]))
-    places = [(shapes.get(cell, ""), *cell) for cell in live.cells]
+    shape_of: dict[Hashable, str] = {}
+    shapes: dict[int | None, str] = {}
+    for copies in live.calculator.copies:
+        if copies.formula not in shape_of:
+            text = live.book.formulas[Cell(*copies.place[:3])]
+            shape_of[copies.formula] = _REFERENCE_OR_NUMBER.sub("", text)
+        shapes |= dict.fromkeys(live.numbers_down(copies.place), shape_of[copies.formula])
+    places = [(shapes.get(number, ""), *cell) for number, cell in enumerate(live.cells)]
     along, down = (Counter(map(itemgetter(0, 1, axis), places)) for axis in (2, 3))
     runs: dict[tuple[bool, str, str, int], list[int]] = {}
     for number, (shape, sheet, row, column) in enumerate(places):

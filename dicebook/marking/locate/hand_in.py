@@ -79,14 +79,19 @@ class HandIn(Contents):
             return task in self._homes[cell.sheet]
         return self.labels.may_belong(cell, task.part)
 
+    def with_lenders(self, tasks: Sequence[PartToMark]) -> list[PartToMark]:
+        """Some parts, and any other whose scores rest on one of their dice."""
+        used = self._behind(tasks) & self.live.draws_in.keys() if tasks != self._tasks else set()
+        return [t for t in self._tasks if t in tasks or not used.isdisjoint(self._behind([t]))]
+
+    def _behind(self, tasks: Sequence[PartToMark]) -> set[int]:
+        lines = (line for task in tasks for line in self.assigned[task] if line)
+        return self.live.upstream(cell for line in lines for cell in line.cells)
+
     @cached_property
     def idle_draws(self) -> list[Cell]:
         """The cell of each draw that could be part of a game which has not been found."""
-        live, lines = (
-            self.live,
-            [line for lines in self.assigned.values() for line in lines if line],
-        )
-        used = live.upstream(cell for line in lines for cell in line.cells)
+        live, used = self.live, self._behind(self._tasks)
         # A die that nothing reads plays no game, and a re-roll belongs with the roll before it.
         return [
             live.cells[cell]

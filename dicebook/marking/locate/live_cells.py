@@ -7,8 +7,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from dicebook.cells import Cell
-from dicebook.evaluator import Calculator, Run, excerpt, with_fixed_cells
+from dicebook.cells import Cell, CellRange
+from dicebook.evaluator import Calculator, Copies, Run, excerpt, with_fixed_cells
 from dicebook.marking.draw_codes import Draws, random_codes
 
 FEWEST_TIMES, MOST_TIMES = 64, 256  # recalculations; a large workbook gets fewer, to save memory
@@ -28,6 +28,9 @@ class LiveCells:
         self.draws = Draws(self.calculator)
         self.cells = sorted(self.calculator.random_cells, key=itemgetter(0, 2, 1))  # down columns
         self.numbers = {cell: number for number, cell in enumerate(self.cells)}
+        self._by_column: dict[tuple[str, int], dict[int, int]] = {}
+        for number, (sheet, row, column) in enumerate(self.cells):
+            self._by_column.setdefault((sheet, column), {})[row] = number
         self.times = min(max(_VALUES_AT_ONCE // (len(self.cells) + 1), FEWEST_TIMES), MOST_TIMES)
         self.codes = dict(enumerate(random_codes(rng, len(self.draws), self.times)))
         self.run = self.calculator.recalculate(self.times, rng, draws=self.draws.chosen(self.codes))
@@ -45,14 +48,30 @@ class LiveCells:
             for source in read:
                 self.readers[source].append(number)
 
+    def numbers_down(self, column: CellRange) -> list[int | None]:
+        """For each cell of a range in one column, its number if it is live."""
+        by_row = self._by_column.get((column.sheet, column.left), {})
+        return list(map(by_row.get, range(column.top, column.bottom + 1)))
+
     def _precedents(self) -> list[list[int]]:
-        """A formula that reads only single cells is traced once for all its copies."""
-        known: dict[Cell, Sequence[Cell]] = {}
+        found: list[list[int]] = [[] for _ in self.cells]
         for copies in self.calculator.copies:
-            known |= copies.single_precedents()
-        each = (known[c] if c in known else self.calculator.precedents(c) for c in self.cells)
-        numbered = (dict.fromkeys(map(self.numbers.get, sources)) for sources in each)
-        return [[number for number in numbers if number is not None] for numbers in numbered]
+            own = self.numbers_down(copies.place)
+            for number, sources in zip(own, self._sources(copies, own), strict=True):
+                if number is not None:
+                    found[number] = [each for each in dict.fromkeys(sources) if each is not None]
+        return found
+
+    def _sources(self, copies: Copies, own: list[int | None]) -> Iterable[Iterable[int | None]]:
+        """A formula that reads only single cells is traced once for all its copies."""
+        reads = copies.reads()
+        if not reads or own.count(None) == len(own):
+            return [()] * len(own)
+        if all(read.is_single for read in reads):
+            columns = (self.numbers_down(read.by_all) for read in reads)
+            return zip(*(each * (len(own) // len(each)) for each in columns), strict=True)
+        precedents = map(self.calculator.precedents, copies.place.cells())
+        return (map(self.numbers.get, each) for each in precedents)
 
     def _narrow_lookups(self, rng: np.random.Generator) -> Iterator[tuple[int, list[int]]]:
         """Each cell that looks its own round up in a table of rounds, and what it really reads."""

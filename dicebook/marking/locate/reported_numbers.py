@@ -9,6 +9,7 @@ import numpy as np
 from dicebook.cells import Cell
 from dicebook.evaluator import Run
 from dicebook.game import Figure, Part
+from dicebook.game.expression import Kind, Name
 from dicebook.marking.draw_codes import Floats, Ints
 from dicebook.marking.score_shares import SAME_NUMBER
 from dicebook.marking.throw_tables import as_fraction
@@ -16,6 +17,7 @@ from dicebook.marking.throw_tables import as_fraction
 _NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 _DECIMALS = range(1, 7)  # a mean may be rounded to so many places, but not to a whole number
 _MOST_ROUNDING = 0.051  # just over what rounding to one place can do
+_SCORE = Name("score", Kind.NUMBER)
 _SAME_FIGURE = 1e-8  # binary rounding, over a whole column
 
 
@@ -68,7 +70,7 @@ def reports(summary: ReportedNumber, figure: Figure, expected: Floats) -> bool:
     """Whether a number is the figure. A mean may be rounded, and a share may be a percentage."""
     values = summary.values
     for wanted in [expected, 100 * expected] if figure.gather == "share" else [expected]:
-        if not abs(values[0] - wanted[0]) < _MOST_ROUNDING:
+        if not abs(values.item(0) - wanted.item(0)) < _MOST_ROUNDING:
             continue
         error = float(np.max(np.abs(values - wanted)))
         if error < _SAME_FIGURE or (figure.is_mean and error <= _rounding(values) + _SAME_FIGURE):
@@ -106,7 +108,18 @@ def gathered(
     endings: Floats | Ints | float = 0,
 ) -> Floats:
     """A figure in each game, from arrays by round and game. `names_of` looks an ending up."""
-    given = (np.nan_to_num(scores), np.nan_to_num(others), np.asarray(endings))
+    terms = np.nan_to_num(scores)
+    if figure.expression.tree != _SCORE:
+        terms = _terms(figure, part, names_of, terms, np.nan_to_num(others), np.asarray(endings))
+    total = terms.sum(axis=0)
+    return np.asarray(total / len(scores) if figure.is_mean else total)
+
+
+def _terms(
+    figure: Figure, part: Part, names_of: Callable[[int], dict[str, Any]], *given: Floats
+) -> Floats:
+    """From scores, others and endings. The figure is worked out once for each kind of turn."""
+    scores = given[0]
     columns = np.broadcast_arrays(*given)
     kinds: Ints = np.zeros(scores.size, np.intp)
     for column in (column for column, each in zip(columns, given, strict=True) if each.ndim):
@@ -119,15 +132,9 @@ def gathered(
         *(each.flat[examples].tolist() for each in columns), strict=True
     ):
         names = {**part.rules.inputs, **names_of(int(ending))}
-        terms.append(
-            float(
-                figure.expression(
-                    names | {"score": as_fraction(score), "other": as_fraction(other)}
-                )
-            )
-        )
-    total = np.array(terms)[kinds].reshape(scores.shape).sum(axis=0)
-    return np.asarray(total / len(scores) if figure.is_mean else total)
+        names |= {"score": as_fraction(score), "other": as_fraction(other)}
+        terms.append(float(figure.expression(names)))
+    return np.array(terms)[kinds].reshape(scores.shape)
 
 
 def _numbered(values: Floats | Ints) -> Ints:
