@@ -36,9 +36,10 @@ class Calculator:
     """A compiled book. It never looks at the results stored there."""
 
     @without_collection()
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, like: "Calculator | None" = None) -> None:
+        """`like` has the same book with other cells. What it compiled is not compiled again."""
         self.book = book
-        self._program = Program(book)
+        self._program: Program = Program(book, like._program if like else None)
         self._plans = lru_cache(maxsize=8)(partial(make_plans, self._program))
         self._whole, self._sound = self._plans(Overrides())
         if self._program.open_circles(self._whole.schedule.circles):

@@ -19,7 +19,7 @@ def excerpt(whole: Calculator, cells: Collection[Cell]) -> Calculator:
     book = whole.book
     formulas = {cell: book.formulas[cell] for cell in cells if cell in book.formulas}
     constants = {cell: book.constants[cell] for cell in cells if cell in book.constants}
-    return Calculator(replace(book, formulas=formulas, constants=constants, stored={}))
+    return Calculator(replace(book, formulas=formulas, constants=constants, stored={}), whole)
 
 
 def with_fixed_cells(whole: Calculator, cells: Iterable[Cell]) -> set[Cell]:

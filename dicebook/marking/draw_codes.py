@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dicebook.cells import Cell
-from dicebook.evaluator import Calculator, ChosenDraws
+from dicebook.evaluator import Calculator, ChosenDraws, Draw
 
 CODES = 2**16
 
@@ -43,12 +43,20 @@ class Draws:
     """A workbook's draws, numbered in reading order."""
 
     def __init__(self, calculator: Calculator) -> None:
-        sheets = {sheet: place for place, sheet in enumerate(calculator.book.sheets)}
-        self.each = sorted(calculator.draws, key=lambda draw: (sheets[draw.cell.sheet], draw))
         self._calculator = calculator
-        self.by_cell: dict[Cell, list[int]] = {}
+
+    @cached_property
+    def each(self) -> list[Draw]:
+        sheets = {sheet: place for place, sheet in enumerate(self._calculator.book.sheets)}
+        draws = self._calculator.draws
+        return sorted(draws, key=lambda d: (sheets[d.cell.sheet], d.cell.row, d.cell.column, d.nth))
+
+    @cached_property
+    def by_cell(self) -> dict[Cell, list[int]]:
+        found: dict[Cell, list[int]] = {}
         for number, draw in enumerate(self.each):
-            self.by_cell.setdefault(draw.cell, []).append(number)
+            found.setdefault(draw.cell, []).append(number)
+        return found
 
     def __len__(self) -> int:
         return len(self.each)

@@ -52,7 +52,7 @@ def _work_through_repairs(book: Book, tasks: list[PartToMark], words: Words) -> 
         astray = [place for place, work in enumerate(works) if work.play_met < len(PLAY)]
         astray = [place for place in astray if tasks[place].can_be_followed]
         if astray and (repairs := list(find(calculator, [task.part for task in tasks]))):
-            trial = Calculator(repaired(calculator.book, repairs))
+            trial = Calculator(repaired(calculator.book, repairs), calculator)
             marked = _work_through(trial, tasks, [tasks[place] for place in astray], words)
             again = dict(zip(astray, marked.values(), strict=True))
             for place in astray:

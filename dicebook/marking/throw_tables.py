@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from dicebook.marking.draw_codes import Floats, Ints
 from dicebook.marking.findings import Unclear
 from dicebook.results.answers import Chances
 from dicebook.rules.explorer import TurnExplorer, TurnState
-from dicebook.rules.standing_classes import standing_class, standing_pieces
+from dicebook.rules.standing_classes import needs_only_lead, standing_class, standing_pieces
 from dicebook.rules.turn import Decision, Fate, Roll, Standing, Throw, Turn
 
 # Past any of these three, the tables would take minutes, and the part is left to a person.
@@ -74,6 +73,9 @@ class ThrowTables:
         figures = [figure.expression for figure in part.figures if figure.player == player]
         # Each class costs a set of tables, so `round % 2` must make two and not a hundred.
         self._pieces = standing_pieces(part.rules, self.turn.expressions + figures, divisions=True)
+        self._needs_only_lead = "opponent" in self.turn.names and needs_only_lead(
+            self.turn.expressions + figures, part.rules.quantities
+        )
         self._explorers: list[TurnExplorer] = []
         self._class_of: dict[Hashable, int] = {}
         self._known: dict[int, dict[complex, int]] = {}
@@ -95,16 +97,16 @@ class ThrowTables:
         if not self.watches_totals:
             return np.full(len(banked), self._only_class)
         round_ = round_ if "round" in self.turn.names else 1
-        pairs = (banked + 1j * opponent).tolist()
+        keys = banked - opponent if self._needs_only_lead else banked + 1j * opponent
+        distinct, places = np.unique(keys, return_inverse=True)
         known = self._known.setdefault(round_, {})
-        with suppress(KeyError):  # after the first few workbooks, nearly all are known
-            return np.fromiter(map(known.__getitem__, pairs), np.intp, len(pairs))
-        for pair in sorted(set(pairs).difference(known), key=lambda pair: (pair.real, pair.imag)):
-            standing = Standing(round_, as_fraction(pair.real), as_fraction(pair.imag))
+        for key in filterfalse(known.__contains__, distinct.tolist()):
+            game = (keys == key).argmax()
+            standing = Standing(round_, *(as_fraction(e.item(game)) for e in (banked, opponent)))
             if (standing_class := self.class_of(standing)) >= MOST_STANDING_CLASSES:
                 raise Unclear(TOO_MANY_PATHS)
-            known[pair] = standing_class
-        return np.fromiter(map(known.__getitem__, pairs), np.intp, len(pairs))
+            known[key] = standing_class
+        return np.fromiter(map(known.__getitem__, distinct.tolist()), np.intp)[places]
 
     @cached_property
     def _only_class(self) -> int:

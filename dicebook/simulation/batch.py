@@ -14,7 +14,7 @@ import numpy as np
 from dicebook.game.expression import Face, in_play, previous, set_aside
 from dicebook.game.functions import Expression
 from dicebook.game.turn_model import STANDING_NAMES, Dice, Move, Quantity, Rules
-from dicebook.rules.standing_classes import standing_pieces
+from dicebook.rules.standing_classes import needs_only_lead, standing_pieces
 from dicebook.simulation import decks
 from dicebook.simulation.alike_dice import alike_dice
 from dicebook.simulation.dice_outcomes import Landing, sides_of
@@ -24,12 +24,7 @@ from dicebook.simulation.limits import TURN, check_steps
 from dicebook.simulation.matrices import distinct, pick, stack
 from dicebook.simulation.pool_functions import ABSENT, pool_with
 from dicebook.simulation.pool_statistics import statistics_read
-from dicebook.simulation.state_merging import (
-    EVERY_ROLL,
-    needs_only_lead,
-    rolls_told_apart,
-    tally_detail,
-)
+from dicebook.simulation.state_merging import EVERY_ROLL, rolls_told_apart, tally_detail
 
 CONTEXT, ROLLS, CELLS = 0, 1, 2
 # A kept die's cell is twice its side, and one more if it is set aside. A pool's cells are sorted.

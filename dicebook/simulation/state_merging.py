@@ -104,38 +104,3 @@ def _compared_with(call: Call, known: Mapping[str, Number]) -> int:
         if isinstance(argument, Name) and argument.name in known:
             return floor(known[argument.name])
     return EVERY_ROLL
-
-
-def needs_only_lead(expressions: Iterable[Expression], quantities: Iterable[Quantity]) -> bool:
-    """Whether nothing changes when the same amount is added to `banked` and to `opponent`."""
-    shifts: dict[str, Number | None] = {"banked": 1, "opponent": 1}
-    unmoved = list(expressions)
-    for quantity in quantities:
-        if quantity.start:
-            unmoved += [quantity.start, quantity.expression]
-        else:
-            shifts[quantity.name] = _shift(quantity.expression.tree, shifts)
-    return all(_shift(expression.tree, shifts) == 0 for expression in unmoved)
-
-
-def _shift(node: Node, shifts: Mapping[str, Number | None]) -> Number | None:
-    """How far a value moves when both totals rise by 1, or None if that varies."""
-    if not isinstance(node, Call):
-        return shifts.get(node.name, 0) if isinstance(node, Name) else 0
-    moves = [move for each in node.arguments if (move := _shift(each, shifts)) is not None]
-    if len(moves) < len(node.arguments):
-        return None
-    if not any(moves):
-        return 0
-    match node.function, moves:
-        case "+" | "sum", _:
-            return sum(moves)
-        case "-", [left, right]:
-            return left - right
-        case "negative", [move]:
-            return -move
-        case "if", [0, then, otherwise] if then == otherwise:
-            return then
-        case "max" | "min", _ if len(set(moves)) == 1:
-            return moves[0]
-    return 0 if node.kind is Kind.TRUTH and len(set(moves)) == 1 else None

@@ -30,10 +30,16 @@ _WITHOUT_LETTERS = str.maketrans("", "", ascii_uppercase)
 class Program:
     """The formulas of a book, in strips."""
 
-    def __init__(self, book: Book) -> None:
-        self.book, self.words = book, TextCodes()
+    def __init__(self, book: Book, earlier: "Program | None" = None) -> None:
+        """`earlier` is of the same book with other cells, and lends what it has compiled."""
+        self.book = book
+        self.words: TextCodes = earlier.words if earlier else TextCodes()
         self._compiled: dict[Hashable, Outcome] = {}
         self._lookalikes: dict[Hashable, tuple[Pattern, Outcome]] = {}
+        self._looks_at_cells: bool = False
+        """Whether a formula was compiled by what other cells hold, and so may not be lent."""
+        if earlier and not earlier._looks_at_cells:
+            self._compiled, self._lookalikes = dict(earlier._compiled), dict(earlier._lookalikes)
         columns: defaultdict[tuple[str, int], list[tuple[int, str]]] = defaultdict(list)
         for (sheet, row, column), text in book.formulas.items():
             columns[sheet, column].append((row, text))
@@ -91,10 +97,9 @@ class Program:
     def _setting(self, cell: Cell, text: str) -> Hashable:
         """All that decides what a formula means, beyond its text and its sheet."""
         book = self.book
-        if area := book.spills.get(cell):
-            return area
-        if _OF_ITS_OWN_CELL.search(text):
-            return cell
+        if (area := book.spills.get(cell)) or _OF_ITS_OWN_CELL.search(text):
+            self._looks_at_cells = True
+            return area or cell
         tables = book.tables if "[" in text else ()
         kind = cell in book.arrays, cell in book.dynamic
         return *kind, *((cell.row in t.data, t.area.holds(cell)) for t in tables)

@@ -205,7 +205,7 @@ class LogsOfHandIn:
             return self.calculator
         book, gone = self.calculator.book, self._set_aside
         formulas = {cell: text for cell, text in book.formulas.items() if cell not in gone}
-        return Calculator(replace(book, formulas=formulas))
+        return Calculator(replace(book, formulas=formulas), self.calculator)
 
     @property
     def holds_every_draw(self) -> bool:
