@@ -49,6 +49,9 @@ class Run:
         """NaN stands for whatever is not a number."""
         return self._table(cells)
 
+    def shows_number(self, cells: Iterable[Cell]) -> NDArray[np.bool_]:
+        return self._table(cells, is_number)
+
     def points(self, cells: Iterable[Cell]) -> NDArray[np.float64]:
         """What cells are worth as scores: text is 0, TRUE is 1, and an error is NaN."""
         return self._table(cells, plain_numbers)

@@ -116,12 +116,27 @@ class Tracer:
         for stage in self._schedule.stages:
             if all(rows.keys().isdisjoint(self._schedule.sources[i]) for i in stage.strips):
                 continue
+            if not stage.steps and (whole := self._marks_beside(stage.strips[0], marked)):
+                marked |= whole
+                rows[stage.strips[0]] = list(self._layout.strips[stage.strips[0]].rows)
+                continue
             for step in self._schedule.steps(stage):
                 cell = self._schedule.cell(step)
                 if cell not in marked and (source := self._find(step[0], cell, rows)):
                     marked[cell] = marked[source]
                     insort(rows.setdefault(step[0], []), cell.row)
         return marked
+
+    def _marks_beside(self, index: int, marked: Mapping[Cell, Mark]) -> dict[Cell, Mark]:
+        """The marks of a whole strip at once, if it reads a column that is marked all along."""
+        strip = self._layout.strips[index]
+        for reference in self._schedule.formulas[index].references if strip.rows[1:] else ():
+            if reference.is_cell and reference.is_sliding_row:
+                sources = strip.sweep(reference).cells()
+                if all(map(marked.__contains__, sources)):
+                    pairs = zip(strip.cells(), sources, strict=True)
+                    return {cell: marked[cell if cell in marked else at] for cell, at in pairs}
+        return {}
 
     def _find(self, reader: int, cell: Cell, rows: dict[int, list[int]]) -> Cell | None:
         """One of the given rows of the given strips that a cell of a strip reads."""

@@ -47,8 +47,8 @@ class HandIn(Contents):
         self._glances = [each._replace(values=each.values[:_GLANCE]) for each in self.summaries]
         finder = ScoreFinder(self.live, runs, {score for task in tasks for score in task.scores})
         lines = finder.lines(alone + running, lengths)
-        for line in lines:
-            line.figures = self._figures_of(line)
+        for turns in {len(line) for line in lines}:
+            self._count_figures([line for line in lines if len(line) == turns])
         self.assigned = assign_players(lines, tasks, self.labels)
         self._homes: dict[str, set[PartToMark]] = {}
         for task, assigned in self.assigned.items():
@@ -58,20 +58,20 @@ class HandIn(Contents):
     def reported_in(self, run: Run) -> list[ReportedNumber]:
         return reported_in(run, self._alone, self._running)
 
-    def _figures_of(self, line: ScoreCells) -> int:
-        """How many kinds of figure the workbook works out from a line's scores alone."""
+    def _count_figures(self, lines: Sequence[ScoreCells]) -> None:
+        """Tell each of some equally long lines how many kinds of figure rest on it alone."""
         kinds = {
             (figure.gather, figure.expression): (figure, task.part)
             for task in self._tasks
             for figure in task.part.figures
             if not needs_dice(figure, task.part) and "other" not in figure.expression.names
         }
-        count = 0
+        scores = np.hstack([line.scores[:, :_GLANCE] for line in lines])
         for figure, part in kinds.values():
-            expected = gathered(figure, part, line.scores[:, :_GLANCE], 0)
-            is_telling = line.summed or bool(np.ptp(expected) > 0)
-            count += is_telling and any(reports(each, figure, expected) for each in self._glances)
-        return count
+            by_line = gathered(figure, part, scores, 0).reshape(len(lines), _GLANCE)
+            for line, expected, spread in zip(lines, by_line, np.ptp(by_line, axis=1), strict=True):
+                if line.summed or spread > 0:
+                    line.figures += any(reports(each, figure, expected) for each in self._glances)
 
     def may_belong(self, cell: Cell, task: PartToMark) -> bool:
         """False under another part's title, or on another part's own sheet."""

@@ -34,7 +34,7 @@ class LiveCells:
         self.times = min(max(_VALUES_AT_ONCE // (len(self.cells) + 1), FEWEST_TIMES), MOST_TIMES)
         self.codes = dict(enumerate(random_codes(rng, len(self.draws), self.times)))
         self.run = self.calculator.recalculate(self.times, rng, draws=self.draws.chosen(self.codes))
-        self.filled = ~np.isnan(self.run.numbers(self.cells))
+        self.filled = self.run.shows_number(self.cells)
         """Where a cell shows a number."""
         self.points = self.run.points(self.cells)
         self.draws_in: dict[int, list[int]] = {}

@@ -152,7 +152,7 @@ class ScoreFinder:
                 if len(run.cells) >= FEWEST_TURNS and run.cells[0] in self._scorelike:
                     found += [tuple((c,) for c in cells) for cells in self._cuts(run, rounds)]
         lines = [
-            ScoreCells(self._live, turns, any(_nearly(turns, cells) for cells in sums))
+            ScoreCells(self._live, turns, _is_among(turns, sums))
             for turns in dict.fromkeys(found)
             if len(turns) >= FEWEST_TURNS
         ]
@@ -240,7 +240,8 @@ class ScoreFinder:
         return tuple(map(tuple, turns))
 
 
-def _nearly(turns: Turns, cells: set[int]) -> bool:
-    """Whether some turns are these cells, give or take a few."""
-    own = [cell for turn in turns for cell in turn]
-    return len(cells.symmetric_difference(own)) <= len(own) // _ODD_CELL_IN + 1
+def _is_among(turns: Turns, sums: Sequence[set[int]]) -> bool:
+    """Whether some turns are the cells of any of these sums, give or take a few."""
+    own = set().union(*turns)
+    most = len(own) // _ODD_CELL_IN + 1
+    return any(len(own) + len(cells) - 2 * len(own & cells) <= most for cells in sums)
