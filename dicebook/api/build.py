@@ -9,9 +9,8 @@ from dicebook.api.results import RECORDED, Written
 from dicebook.api.room import Sizing
 from dicebook.api.run_files import RunFiles, WhichRun
 from dicebook.api.second_core import start
-from dicebook.crosscheck import ChosenDice, cross_check, open_book
-from dicebook.errors import CheckError
-from dicebook.evaluator import read_book, without_collection
+from dicebook.api.second_jobs import check_saved
+from dicebook.evaluator import without_collection
 from dicebook.game import Game
 from dicebook.progress import Progress
 from dicebook.report.pages import PageStyle
@@ -36,22 +35,12 @@ def build_files(
     live, recorded, report = build_names(game)
     run = RunFiles(game, sizing, WhichRun.seeded(seed), games, style, progress)
     files = {live: run.workbook(recorded=False)}
-    checking = start(partial(_check, files[live], live, seed), progress)
+    checking = start(partial(check_saved, files[live], live, seed), progress)
     files[recorded] = run.workbook(recorded=True)
     contents = run.report_contents(_origin(game, layout, seed, games))
     progress("Checking the workbook", 0)
     files[report] = run.report(replace(contents, checked=checking()))
     return run.written(contents), files
-
-
-def _check(data: bytes, file: str, seed: int, progress: Progress) -> list[str]:
-    """Say what was checked in the saved workbook, or raise CheckError."""
-    progress("Reading the saved workbook", 0)
-    saved = open_book(read_book(data, file), file)
-    check = cross_check(saved, ChosenDice(saved, seed, quick=True), progress=progress)
-    if not check.passed:
-        raise CheckError(f"The cross-check failed, so nothing was written. {check.faults[0]}")
-    return check.covered
 
 
 def _origin(game: Game, layout: Layout, seed: int, games: int) -> str:

@@ -18,16 +18,15 @@ from dicebook.api.own_files import sealed
 from dicebook.api.results import Written
 from dicebook.api.room import Sizing
 from dicebook.api.second_core import start
+from dicebook.api.second_jobs import solve_best_play
 from dicebook.api.stored_values import KnownDraws, recalculate_once
 from dicebook.cells import CellRange
 from dicebook.game import Game
-from dicebook.optimal import best_play
 from dicebook.progress import Progress
 from dicebook.report.contents import PartRun, ReportContents
 from dicebook.report.pages import PageStyle
 from dicebook.report.run_report import write_report
 from dicebook.report.sentences import verdict
-from dicebook.results.best_play import BestPlay
 from dicebook.results.wording import sweep_finding
 from dicebook.workbook.assemble import build_parts, plan_workbook
 from dicebook.workbook.formulas.figures import verdict_words
@@ -82,7 +81,7 @@ class RunFiles:
         self.game, self.style, self.progress = game, style, progress
         self.details = FileDetails(run.seed, style.author, style.paper)
         self._seed, self._games = run.seed, games
-        self._best_play = start(partial(_best_play, game), progress)
+        self._best_play = start(partial(solve_best_play, game), progress)
         solved = SolvedWorkbook(game, sizing, progress)
         self.answers, self._sweeps = solved.answers, solved.sweeps
         self.sizes, self.parts = solved.room.sizes, solved.parts
@@ -162,7 +161,3 @@ class RunFiles:
             notes=[*notes_on(self.game, self.answers), *verdicts, *swept, *left_out],
             warnings=self.style.fonts.warnings,
         )
-
-
-def _best_play(game: Game, progress: Progress) -> list[BestPlay]:
-    return list(best_play(game, progress))

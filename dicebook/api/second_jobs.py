@@ -1,0 +1,23 @@
+"""What `build` gives to a second process. They are here so that it need not load ReportLab."""
+
+from dicebook.crosscheck import ChosenDice, cross_check, open_book
+from dicebook.errors import CheckError
+from dicebook.evaluator import read_book
+from dicebook.game import Game
+from dicebook.optimal import best_play
+from dicebook.progress import Progress
+from dicebook.results.best_play import BestPlay
+
+
+def solve_best_play(game: Game, progress: Progress) -> list[BestPlay]:
+    return list(best_play(game, progress))
+
+
+def check_saved(data: bytes, file: str, seed: int, progress: Progress) -> list[str]:
+    """Say what was checked in the saved workbook, or raise CheckError."""
+    progress("Reading the saved workbook", 0)
+    saved = open_book(read_book(data, file), file)
+    check = cross_check(saved, ChosenDice(saved, seed, quick=True), progress=progress)
+    if not check.passed:
+        raise CheckError(f"The cross-check failed, so nothing was written. {check.faults[0]}")
+    return check.covered
