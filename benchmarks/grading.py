@@ -4,6 +4,7 @@
     python -m benchmarks.grading speed
 
 The workbooks are generated examples, saved by LibreOffice. Memory is read from Linux's /proc.
+The release and this checkout take turns, and the median of each counts.
 """
 
 import argparse
@@ -17,6 +18,8 @@ from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.beside_release import ROOT, install, release
 from benchmarks.example_class import saved_workbooks
 from benchmarks.fresh_hand_ins import EXAMPLES
@@ -24,7 +27,7 @@ from benchmarks.marking import print_verdicts
 from tests.gradebook.classes import as_csv
 from tests.marking import catalogue
 
-CLASS_SIZE = 60
+CLASS_SIZE, TURNS = 60, 5
 
 
 def write_folder(folder, examples):
@@ -68,7 +71,8 @@ def measured(*command):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, megabytes(process.pid))
-            time.sleep(0.05)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.25)
     if process.returncode > 1:
         raise SystemExit(f"{command} failed")
     return time.perf_counter() - began, peak
@@ -86,15 +90,21 @@ def speed(folder):
     def run(home, *words):
         return measured(home / "bin" / "dicebook", *words, f"--out={home / 'out'}")
 
-    rows = {f"{CLASS_SIZE} hand-ins": (run(old, "check", books), run(new, "check", books))}
-    graded = run(new, "grade", books, f"--roster={roster}")
-    rows["The same, by `grade`"] = next(iter(rows.values()))[0], graded
+    def turn():
+        before = run(old, "check", books)
+        models = [run(home, "check", home / "out" / "difference.xlsx") for home in (old, new)]
+        return {
+            f"{CLASS_SIZE} hand-ins": (before, run(new, "check", books)),
+            "The same, by `grade`": (before, run(new, "grade", books, f"--roster={roster}")),
+            "Each one's own model answer": models,
+        }
+
     for home in (old, new):
         run(home, "build", "--seed=1")
-    models = [run(home, "check", home / "out" / "difference.xlsx") for home in (old, new)]
-    rows["Each one's own model answer"] = models
+    turns = [turn() for _ in range(TURNS)]
     print("| `check` | Release 805a050 | Now | Ratio |\n|---|--:|--:|--:|")
-    for what, (before, now) in rows.items():
+    for what in turns[0]:
+        before, now = np.median([each[what] for each in turns], axis=0)
         cells = (f"{seconds:.1f} s, {memory:,.0f} MB" for seconds, memory in (before, now))
         print(f"| {what} | {' | '.join(cells)} | {now[0] / before[0]:.2f}× |")
 
