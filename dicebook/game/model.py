@@ -93,6 +93,10 @@ class Part:
         strategy = self.players[player].expressions
         return self.rules.names_behind([*self.rules.expressions, *strategy, *figures])
 
+    def is_shared(self, name: str) -> bool:
+        """Whether several players use an input. Then what suits one seat is not how to play."""
+        return sum(name in self.names_used(player) for player in range(len(self.players))) > 1
+
     @property
     def inputs_used(self) -> frozenset[str]:
         behind = [self.names_used(player) for player in range(len(self.players))]

@@ -170,7 +170,7 @@ def _item(finding: Finding, evidence: Evidence, around: CellsAround | None) -> s
 
 def _sheet(around: CellsAround, named: Sequence[Cell]) -> Iterator[str]:
     letters = "".join(f"<th>{column_letters(column)}</th>" for column in around.columns)
-    caption = f"<caption>{_html(around.sheet)}, with the dice that you saved</caption>"
+    caption = f"<caption>{_html(around.sheet)}, as you saved it</caption>"
     yield f'<div class="sheet"><table>{caption}<tr><th>Row</th>{letters}</tr>'
     for row, texts in around.rows.items():
         yield f"<tr><th>{row}</th>"

@@ -21,6 +21,7 @@ from dicebook.results.wording import (
     percent,
     sweep_heading,
     told_apart,
+    top_of,
 )
 
 _LEADERS = 5
@@ -87,15 +88,10 @@ def _add_leaders(pages: Pages, sweep: Sweep, answer: SweepAnswer) -> None:
         each = answer.simulated[at]
         numbers = answer.exact[at].value, each.value, each.low, each.high
         exact, seen, low, high = (figure_value(sweep.figure, n, precise=True) for n in numbers)
-        rows.append(
-            [f"{sweep.values[at]}{' (best)' * (at in best)}", exact, seen, f"{low} to {high}"]
-        )
-    long_run = sweep_heading(answer)
-    pages.table(
-        [f"Best values of {sweep.input}", long_run, "Simulated", "95% interval"],
-        rows,
-        [1, 1, 1, 1.5],
-    )
+        value = str(sweep.values[at]) + f" ({top_of(sweep)})" * (at in best)
+        rows.append([value, exact, seen, f"{low} to {high}"])
+    first = f"Best values of {sweep.input}" if top_of(sweep) == "best" else sweep.input
+    pages.table([first, sweep_heading(answer), "Simulated", "95% interval"], rows, [1, 1, 1, 1.5])
 
 
 def _dips(curve: dict[int, float]) -> dict[int, float | None]:

@@ -276,6 +276,13 @@ def some_of(values: Sequence[object]) -> str:
     return listed(values, "or")
 
 
+def top_of(sweep: Sweep) -> str:
+    """The word for a sweep's leading value."""
+    if sweep.part.is_shared(sweep.input):
+        return "lowest" if sweep.lowest_is_best else "highest"
+    return "best"
+
+
 def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
     """The best value, and whether the simulation alone could have found it."""
     best = leaders(sweep, answer)
@@ -288,7 +295,11 @@ def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
         return f"Every value of {sweep.input} that was tried gives the same result {result}."
     skips = sweep.values[-1] - sweep.values[0] >= len(sweep.values)
     values = some_of([sweep.values[at] for at in best])
-    sentence = f"The best{' of those tried' * skips} is {sweep.input} = {values} {result}."
+    tried, place = " of those tried" * skips, f"{sweep.input} = {values} {result}."
+    sentence = f"The best{tried} is {place}"
+    if sweep.part.is_shared(sweep.input):
+        sentence = f"Several players use {sweep.input}, so no value is best for all. "
+        sentence += f"The {top_of(sweep)} result{tried} is at {place}"
     if not answer.simulated or math.isinf(exact.value):
         return sentence
     top = answer.simulated[best[0]]

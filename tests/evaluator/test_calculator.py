@@ -207,3 +207,18 @@ def test_batches_keep_to_their_memory_even_after_a_misleading_start(monkeypatch)
     assert runs[0].value(at("Y1")) == ""
     assert sum(run.times for run in runs) == 5000
     assert max(run.peak_bytes for run in runs) <= 1_500_000
+
+
+@pytest.mark.parametrize(
+    ("reader", "shown"), [("=A1+1", 8), ("=FORMULATEXT(A1)", "=7"), ("=SUBTOTAL(9,A1:A2)", 7)]
+)
+def test_a_calculator_like_another_follows_its_own_cells(reader, shown):
+    earlier = Calculator(make_book({"A1": "=SUBTOTAL(9,C1)" if shown == 7 else "=1", "B1": reader}))
+    later = Calculator(make_book({"A1": "=7", "B1": reader}), earlier)
+    assert later.recalculate(1, rng()).value(at("B1")) == shown
+
+
+def test_a_column_depends_on_a_draw_only_in_the_rows_that_read_one():
+    cells = {**column("A", "=RAND()", 2, 4), **column("B", "=A{r}", 2, 4), "A5": 1}
+    random = Calculator(make_book(cells | column("C", "=B{r}+A{r}", 2, 5))).random_cells
+    assert random == {at(f"{letter}{row}") for letter in "ABC" for row in (2, 3, 4)}

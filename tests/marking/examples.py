@@ -64,6 +64,10 @@ class Example:
         """The name of each cell of a turn, such as "go1", by its place in `cells`."""
         return {place: name for (_, name, _), place in _Writer(self).places.items()}
 
+    def seats(self):
+        """Whose turn each of those cells is in, such as "3a"."""
+        return {place: seat for (seat, _, _), place in _Writer(self).places.items()}
+
 
 def write_cells(path, cells, chart=False):
     """`cells` is {(sheet, row, column): content}, counted from 0."""

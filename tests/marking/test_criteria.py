@@ -245,3 +245,16 @@ def test_strict_marking_holds_only_a_match_to_the_assigned_standings(mark):
     parts, evidence = mark(example.cells(), strict=True, rerolls="1", standings="round-start")
     assert [lost(each) for each in evidence] == [{}, {}, {"rules": False}]
     assert "has current, but the assignment has round-start" in parts[2].findings[0]
+
+
+def test_a_repaired_part_is_still_seen_to_borrow_another_parts_dice(tmp_path):
+    example = replace(FAULTY["part 2 on the first dice of part 1"][0], rounds=ROUNDS)
+    cells = example.cells()
+    for place, name in example.seats().items():
+        if name == "2" and isinstance(cells[place], str):
+            cells[place] = cells[place].replace("RANDBETWEEN(1,", "RANDBETWEEN(0,")
+    path = write_cells(tmp_path / "both.xlsx", cells)
+    game = load_game("difference", rounds=ROUNDS)
+    parts, evidence = mark_book(read_book(path.read_bytes(), path.name), game)
+    assert [part.verdict for part in parts] == ["right", "wrong", "right"]
+    assert {WRONG_FACES, "Parts share a die"} == {each.mistake for each in evidence[1].findings}

@@ -90,6 +90,14 @@ def test_ties_in_a_sweep(means, said):
     assert best_of_sweep(sweep, answer).startswith(said)
 
 
+def test_no_value_is_called_best_for_an_input_that_players_share():
+    (part,) = load_game("family-pig").parts
+    (name,) = part.inputs_used - part.goal.names
+    sweep = replace(load_game("hog").sweeps[0], part=part, input=name, values=(1, 2))
+    said = best_of_sweep(sweep, SweepAnswer([Expectation(1), Expectation(3)], []))
+    assert said.startswith(f"Several players use {name}, so no value is best for all. The highest")
+
+
 @pytest.mark.parametrize(
     ("players", "length", "run", "said"),
     [

@@ -63,9 +63,9 @@ class SummarySheet:
         self._last = 8 if self.game.inputs else 6
         self._side = self._last + 2
         widths = {1: 32, **dict.fromkeys(range(2, self._last + 1), 10)}
-        sheet = self.sheet = Sheet(
-            NAME, widths=widths | {self._side - 1: GAP, self._side: 62}, pages=1
-        )
+        # The notes end within a laptop's screen. The charts below them need one more column.
+        widths |= {self._side - 1: GAP, self._side: 50, self._side + 1: 12}
+        sheet = self.sheet = Sheet(NAME, widths=widths, pages=1)
         sheet.title(self.game.title)
         sheet.put(2, 1, byline, "remark")
         sheet.put(3, 1, _CUE, "cue")
@@ -225,7 +225,7 @@ class SummarySheet:
             column = min(free, key=lambda each: sheet.depth(free[each]))
             sheet.charts[free[column], column] = chart
             free[column] = sheet.row_below(free[column], CHART_ROWS * LINE_HEIGHT)
-        sheet.print_area = CellRange(NAME, 1, 1, max(free.values()) - 1, self._side)
+        sheet.print_area = CellRange(NAME, 1, 1, max(free.values()) - 1, self._side + 1)
         return sheet
 
     def _explain(self) -> int:

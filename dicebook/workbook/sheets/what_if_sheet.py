@@ -97,7 +97,7 @@ class WhatIfSheet:
         held = [f"{each.name} = {show(each.value)}" for each in others]
         about = f"{table.input} is the input '{label}'."
         about += f" Here {listed(held)}." if held else ""
-        about += " Several players use it, so no value is best." * _is_shared(part, table.input)
+        about += " Several players use it, so no value is best." * part.is_shared(table.input)
         return about + " Simulated, as the game is too large to solve." * table.is_simulated
 
     def _put_now(
@@ -148,7 +148,7 @@ class WhatIfSheet:
         values, plotted = (CellRange(NAME, rows[0], c, rows[-1], c) for c in (1, now.column))
         series = [ChartSeries("Simulated" if table.is_simulated else "Exact", plotted, "curve")]
         is_goal = part.goal and name in part.goal.names
-        if _varies(answers) and not (is_goal or _is_shared(part, name)):
+        if _varies(answers) and not (is_goal or part.is_shared(name)):
             is_lowest = answers.figure is not None and part.lowest_is_best(answers.figure)
             best = (min if is_lowest else max)(answers.values)
             word = "best" if _is_result(answers) else "lowest" if is_lowest else "highest"
@@ -181,11 +181,6 @@ def _columns(part: Part, table: WhatIf) -> list[_Answers]:
 def needs_win_chances(part: Part) -> bool:
     """Whether the part is a match whose figures do not already say how often each player wins."""
     return part.is_match and not any("won" in f.expression.names for f in part.figures)
-
-
-def _is_shared(part: Part, name: str) -> bool:
-    """Then the top of one player's column shows what suits that seat, and not how to play."""
-    return sum(name in part.names_used(player) for player in range(len(part.players))) > 1
 
 
 def _scale(table: WhatIf) -> tuple[float, float, float]:
