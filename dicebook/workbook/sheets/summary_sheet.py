@@ -62,7 +62,7 @@ class SummarySheet:
         # With no inputs nothing can change, so one exact mean is enough.
         self._last = 8 if self.game.inputs else 6
         self._side = self._last + 2
-        widths = {1: 32, **dict.fromkeys(range(2, self._last + 1), 10)}
+        widths: dict[int, float] = {1: 32, **dict.fromkeys(range(2, self._last + 1), 10)}
         # The notes end within a laptop's screen. The charts below them need one more column.
         widths |= {self._side - 1: GAP, self._side: 50, self._side + 1: 12}
         sheet = self.sheet = Sheet(NAME, widths=widths, pages=1)
