@@ -9,7 +9,7 @@ from dicebook.api.results import RECORDED, Written
 from dicebook.api.room import Sizing
 from dicebook.api.run_files import RunFiles, WhichRun
 from dicebook.api.second_core import start
-from dicebook.api.second_jobs import check_saved
+from dicebook.api.second_jobs import check_saved, prepare_check
 from dicebook.evaluator import without_collection
 from dicebook.game import Game
 from dicebook.progress import Progress
@@ -34,6 +34,7 @@ def build_files(
 ) -> tuple[Written, Files]:
     live, recorded, report = build_names(game)
     run = RunFiles(game, sizing, WhichRun.seeded(seed), games, style, progress)
+    start(partial(prepare_check, game, run.plan.parts, seed), progress)  # if a core is idle
     files = {live: run.workbook(recorded=False)}
     checking = start(partial(check_saved, files[live], live, seed), progress)
     files[recorded] = run.workbook(recorded=True)

@@ -25,19 +25,21 @@ _executor: ContextVar[Executor | None] = ContextVar("executor", default=None)
 
 @contextmanager
 def second_core(module: str) -> Iterator[None]:
-    """The process starts before any thread does, and with a module that both will need."""
-    import_module(module)
+    """The process starts before any thread does, and first loads a module that it will need."""
     with ProcessPoolExecutor(1, initializer=end_with_parent) as executor:
-        executor.submit(gc.disable)
+        executor.submit(_prepare, module)
         token = _executor.set(executor)
         try:
             yield
-        except BaseException:
-            for child in multiprocessing.active_children():
-                child.kill()  # nobody wants its result any more
-            raise
         finally:
             _executor.reset(token)
+            for child in multiprocessing.active_children():
+                child.kill()  # nobody wants a result from it any more
+
+
+def _prepare(module: str) -> None:
+    gc.disable()
+    import_module(module)
 
 
 def start(work: Callable[[Progress], Result], progress: Progress) -> Callable[[], Result]:

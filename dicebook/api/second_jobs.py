@@ -1,16 +1,23 @@
 """What `build` gives to a second process. They are here so that it need not load ReportLab."""
 
-from dicebook.crosscheck import ChosenDice, cross_check, open_book
+from collections.abc import Sequence
+
+from dicebook.crosscheck import ChosenDice, choose_dice_ahead, cross_check, open_book
 from dicebook.errors import CheckError
 from dicebook.evaluator import read_book
 from dicebook.game import Game
 from dicebook.optimal import best_play
 from dicebook.progress import Progress
 from dicebook.results.best_play import BestPlay
+from dicebook.workbook.map import PartMap
 
 
 def solve_best_play(game: Game, progress: Progress) -> list[BestPlay]:
     return list(best_play(game, progress))
+
+
+def prepare_check(game: Game, maps: Sequence[PartMap], seed: int, progress: Progress) -> None:
+    choose_dice_ahead(game.parts, maps, seed)
 
 
 def check_saved(data: bytes, file: str, seed: int, progress: Progress) -> list[str]:

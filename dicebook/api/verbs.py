@@ -47,13 +47,15 @@ def build(
 ) -> Written:
     """Write a game's live workbook, its recorded twin and the report, or raise CheckError."""
     from dicebook.api import delivery, options
-    from dicebook.api.room import Sizing
     from dicebook.api.second_core import start
+    from dicebook.game import load_game
 
-    loaded, layout = options.game(game, settings, rounds), options.layout(layout)
-    sizing = start(partial(Sizing, loaded, layout), progress)
+    loaded, layout = load_game(game, settings, rounds), options.layout(layout)
+    sizing = start(partial(options.sizing, loaded, layout), progress)
     from dicebook.api.build import build_files, build_names  # slow to import, so after that
+    from dicebook.exact import audit
 
+    audit(loaded)
     style, seed, games = (
         options.page_style(author, paper, font),
         options.seed(seed),

@@ -85,11 +85,8 @@ def build(
     json: o.Json = False,
 ) -> None:
     """Write a live workbook, its recorded twin and the report."""
-    from dicebook.api.second_core import second_core
-
     given = o.of_game(rounds, set_) | o.of_files(out, author or "", paper, font, force)
-    with second_core("dicebook.api.room"):
-        written = _run(verbs.build, json, game, seed=seed, games=games, layout=layout, **given)
+    written = _run(verbs.build, json, game, seed=seed, games=games, layout=layout, **given)
     _open(written, open_files)
 
 

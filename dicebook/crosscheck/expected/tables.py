@@ -102,7 +102,7 @@ class ExpectedSheet:
     """How many were begun."""
 
     def rows_in(self, table: TableMap) -> list[ExpectedRow]:
-        if table is not self.map.results:
+        if table != self.map.results:
             return self.rows + [BLANK_ROW] * (table.rows - len(self.rows))
         seats, unfinished = len(self.part.players), range(len(self.scored), table.rows)
         return self.scored + [ExpectedRow([[{roles.GAME: g + 1}]] * seats) for g in unfinished]
