@@ -5,6 +5,7 @@
 Each is installed in an environment of its own. They take turns, and the median of each counts.
 """
 
+import operator
 import statistics
 import subprocess
 import sys
@@ -14,7 +15,8 @@ from pathlib import Path
 
 from benchmarks.recalculation import in_own_process, time_ironcalc, time_libreoffice, timed
 
-BUILDS, TIMINGS, RECALCULATIONS = 11, 5, 20_000
+TURNS, RECALCULATIONS = 11, 20_000
+BOOK = Path("out", "difference.xlsx")
 ROOT = Path(__file__).parent.parent
 
 
@@ -34,34 +36,37 @@ def release(commit, folder):
 
 def build(folder):
     command = [folder / "bin" / "dicebook", "build", "--seed=1", f"--out={folder / 'out'}"]
-    return timed(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))[1]
+    _, seconds = timed(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))
+    return {"`build`, in seconds": seconds}
 
 
-def rates(folder):
+def in_ironcalc(folder):
+    return {"F9 a second, in IronCalc": time_ironcalc(folder / BOOK)[1]}
+
+
+def in_libreoffice(folder):
+    _, plain, hard = time_libreoffice(folder / BOOK, folder)
+    return {"F9 a second, in LibreOffice": plain, "Hard recalculations a second, there": hard}
+
+
+def by_recalc(folder):
     """This checkout's evaluator does the `recalc` of both workbooks."""
-    book = folder / "out" / "difference.xlsx"
-    ours = RECALCULATIONS / in_own_process(book, RECALCULATIONS)["seconds"]
-    peers = time_ironcalc(book)[1], *time_libreoffice(book, folder)[1:]
-    return {
-        "F9 a second, in IronCalc": peers[0],
-        "F9 a second, in LibreOffice": peers[1],
-        "Hard recalculations a second, in LibreOffice": peers[2],
-        "F9 a second, by `recalc`": ours,
-        "`recalc` over the fastest of those": ours / max(peers),
-    }
+    seconds = in_own_process(folder / BOOK, RECALCULATIONS)["seconds"]
+    return {"F9 a second, by `recalc`": RECALCULATIONS / seconds}
 
 
 def main():
+    rows = {}
     with tempfile.TemporaryDirectory() as name:
         commit = sys.argv[1] if sys.argv[1:] else "805a050"
         both = release(commit, Path(name)), install(ROOT, Path(name, "checkout"))
-        builds = [[{"`build`, in seconds": build(each)} for each in both] for _ in range(BUILDS)]
-        timings = [list(map(rates, both)) for _ in range(TIMINGS)]
-    rows = {
-        what: [statistics.median(each[what] for each in own) for own in zip(*turns, strict=True)]
-        for turns in (builds, timings)
-        for what in turns[0][0]
-    }
+        for measure in (build, in_ironcalc, in_libreoffice, by_recalc):
+            old, new = zip(*(list(map(measure, both)) for _ in range(TURNS)), strict=True)
+            for what in old[0]:
+                rows[what] = [statistics.median(each[what] for each in own) for own in (old, new)]
+    _, *peers, ours = rows.values()
+    fastest = map(max, *peers)
+    rows["`recalc` over the fastest of those"] = list(map(operator.truediv, ours, fastest))
     print(f"| | Release {commit} | Now | Ratio |\n|---|--:|--:|--:|")
     for what, (old, new) in rows.items():
         print(f"| {what} | {old:,.2f} | {new:,.2f} | {new / old:.2f}× |")

@@ -16,6 +16,7 @@ _DOUBLINGS = 4
 _FEW_TO_TRY = 3  # values, on each side of the one at which the answers are seen to level off
 _FEW = 60  # whole values, which the Odds sheet then covers one by one
 _SAME = 1e-12
+_LONG = 1_000  # rows, from which more of them slow F9 noticeably
 _BETWEEN = 1.05  # more room, for the values that lie between those tried
 
 
@@ -100,13 +101,24 @@ class InputRanges:
                 break
             is_level = _FEW_TO_TRY <= done < len(values) - _FEW_TO_TRY and _same(found, before)
             if is_level and _same(found, self._fitting(each, values[-1])):
-                side.far.append(values[-1])  # a threshold that no dice can pass any more
+                self._level_off(side, found, values[-1])
                 break
             (side.near if value in near else side.far).append(value)
             before, spent = found, spent + sum(trial.effort for trial in found)
             if spent > _OVERRUN * ALLOWANCE:
                 break
         return side
+
+    def _level_off(self, side: _Side, level: list[Trial], furthest: Number) -> None:
+        """From some value on, no dice can pass the threshold. That is not worth a longer log."""
+        each = side.input
+        tried = [(value, self._fitting(each, value) or []) for value in [each.value, *side.values]]
+        first = next(at for at, (_, found) in enumerate(tried) if _same(level, found))
+        pairs = zip(level, tried[first - 1][1], strict=True) if first else ()
+        if any(there.room.rolls[0] > max(before.room.rolls[0], _LONG) for there, before in pairs):
+            side.drop_from(tried[first][0])
+        else:
+            side.far.append(furthest)
 
     def _close_in(self, side: _Side, unfit: Number, fitting: list[Number]) -> None:
         """Try halfway to a value that does not fit. A goal needs no more: it gives way first."""

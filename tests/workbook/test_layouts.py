@@ -90,3 +90,10 @@ def test_beetle_gets_a_row_for_each_roll_and_its_exact_mean(tmp_path):
     built = dicebook.build(game_file(tmp_path, text), out=tmp_path, seed=1)
     assert built.expected["Part1_Average"].value == pytest.approx(44.252838, abs=5e-7)
     assert openpyxl.load_workbook(built.files[0])["Part 1"].max_column < 26
+
+
+def test_a_long_log_has_no_room_for_a_player_who_re_rolls_everything():
+    room = Sizing(load_game("difference"), "auto", silent).room
+    assert room.ranges == {"low": (0, 4), "ahead": (0, 4), "behind": (0, 5)}
+    shorter = Sizing(load_game("difference", rounds=12), "auto", silent).room
+    assert shorter.ranges["ahead"] == (0, 100)
