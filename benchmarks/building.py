@@ -2,7 +2,8 @@
 
     python -m benchmarks.building [assignment] [pig] [gallery] [scale] [growth] [help]
 
-Times are wall-clock seconds, the least of a few runs. Memory is the process's peak. Needs POSIX.
+Times are wall-clock seconds, the least of a few runs or, for Pig, their median.
+Memory is the process's peak. Needs POSIX.
 """
 
 import os
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 REPEATS = 3
@@ -85,9 +87,14 @@ def assignment(out):
 def pig(out):
     from benchmarks.simulation import plain_study
 
-    peer = call(lambda: plain_study(10_000), repeats=2)
+    # They take turns, because a machine's speed drifts by more than the gap between them.
+    turns = [
+        (call(lambda: plain_study(10_000), repeats=1), build(out, "pig", repeats=1))
+        for _ in range(7)
+    ]
+    peer, ours = map(median_low, zip(*turns, strict=True))
     show("plain loop, 350,000 games", peer, peer)
-    show("build pig", build(out, "pig", repeats=2), peer)
+    show("build pig", ours, peer)
 
 
 def gallery(out):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product, starmap
+from itertools import filterfalse, product, starmap
 
 from dicebook.cells import LAST_COLUMN, LAST_ROW, Cell
 from dicebook.errors import InputError
@@ -162,11 +162,11 @@ def _moved_sheets(book_map: WorkbookMap, book: Book) -> Iterator[str]:
         for table in part.tables:
             if _has_gap(book, part.sheet, table) or _has_draws_moved(book, part.sheet, table):
                 yield part.sheet
-    mapped = {*book_map.table_cells, *book_map.summary_places, *book_map.working_cells}
+    mapped = [*book_map.table_cells, *book_map.summary_places, *book_map.working_cells]
     # A number where a formula belongs was typed over it. Anything else may have been pushed there.
-    lost = mapped.difference(book.formulas)
+    lost = set(filterfalse(book.formulas.__contains__, mapped))
     displaced = Counter(c.sheet for c in lost if not isinstance(book.constants.get(c), int | float))
-    strays = Counter(cell.sheet for cell in book.formulas.keys() - mapped)
+    strays = Counter(cell.sheet for cell in (book.formulas.keys() - mapped if displaced else ()))
     yield from (sheet for sheet in book.sheets if 0 < displaced[sheet] <= strays[sheet])
 
 
