@@ -90,26 +90,46 @@ LOG = {
     **column("E", "=SUMIF($A$2:$A$400,ROW()-1,$C$2:$C$400)", 2, 11),
     **column("F", "=SUM(E$2:E{r})", 2, 11),
 }
+LOGS = {
+    "": LOG,
+    0: LOG
+    | column("A", '=IF(C{p}="",A{p},IF(A{p}<10,A{p}+1,0))', 2, 400)
+    | column("B", '=IF(A{r}=0,"",RANDBETWEEN(1,6))', 2, 400),
+}
 
 
 @pytest.mark.parametrize("times", [1, 50, 2500])
-def test_a_log_of_rolls_gives_each_round_its_score(times, monkeypatch):
+@pytest.mark.parametrize("end", LOGS)
+def test_a_log_of_rolls_gives_each_round_its_score(times, end, monkeypatch):
     monkeypatch.setattr(schedule, "BAND", 16)
-    log, dice = Calculator(make_book(LOG)), rng().integers(1, 7, (399, times))
+    log, dice = Calculator(make_book(LOGS[end])), rng().integers(1, 7, (399, times))
     run = log.recalculate(times, rng(), draws=dict(zip(log.draws, dice, strict=True)))
     scores = np.array([rolls[rolls > 2][:10] for rolls in dice.T]).T
     assert np.array_equal(run.numbers(at(f"E{row}") for row in range(2, 12)), scores)
     assert np.array_equal(run.numbers([at("F11")])[0], scores.sum(axis=0))
-    assert run.equals(map(at, ["A400", "B400", "C400"]), "").all()
+    assert run.equals(map(at, ["B400", "C400"]), "").all()
+    assert run.equals([at("A400")], end).all()
 
 
-def test_a_log_is_read_once_and_its_blank_end_is_not_visited(monkeypatch):
+@pytest.mark.parametrize("times", [1, 50])
+def test_a_counter_that_leaves_0_again_is_followed(times, monkeypatch):
+    monkeypatch.setattr(schedule, "BAND", 16)
+    contents = LOGS[0] | column("A", '=IF(C{p}="",A{p}+(D{r}="again"),0)', 2, 400)
+    book = make_book(contents | {"D300": "again", "G1": '=IF(A1=0,"",1)', "G2": '=G1&"x"'})
+    run = Calculator(book).recalculate(times, rng())
+    assert run.equals([at("B299")], "").all()
+    assert (run.numbers([at("B300")]) >= 1).all()
+    assert run.equals([at("G2")], "x").all()
+
+
+@pytest.mark.parametrize("end", LOGS)
+def test_a_log_is_read_once_and_its_blank_end_is_not_visited(end, monkeypatch):
     passes, rows, group, calculate = [], set(), subtotals._group, worker.Worker._calculate
     monkeypatch.setattr(subtotals, "_group", lambda *given: passes.append(1) or group(*given))
     monkeypatch.setattr(
         worker.Worker, "_calculate", lambda *given: rows.add(given[2]) or calculate(*given)
     )
-    Calculator(make_book(LOG)).recalculate(50, rng())
+    Calculator(make_book(LOGS[end])).recalculate(50, rng())
     assert len(passes) == 1
     assert max(rows) < schedule.BAND
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dicebook.evaluator.arrays.boxing import EMPTY, Array, stretch
+from dicebook.evaluator.arrays.boxing import EMPTY, Array, bits, stretch
 
 NO_LANES = np.empty(0, np.intp)
 _NO_VALUES = np.empty(0)
@@ -18,7 +18,7 @@ class Block:
     not "". Most cells of a dice sheet are "" because their turn is over, and so cost nothing.
     """
 
-    __slots__ = ("lanes", "rows", "values", "width")
+    __slots__ = ("_not_zero", "lanes", "rows", "values", "width")
 
     def __init__(self, rows: int, width: int, values: Array, lanes: Array | None = None) -> None:
         self.rows, self.width, self.values, self.lanes = rows, width, values, lanes
@@ -37,6 +37,13 @@ class Block:
             return Block(rows, self.width, self.values[start:stop])
         low, high = self.lanes.searchsorted((start, stop)).tolist()
         return Block(rows, self.width, self.values[low:high], self.lanes[low:high] - start)
+
+    def lanes_not_zero(self, width: int) -> Array | None:
+        """With `width` lanes to a row, or None for all. Each formula of a row asks for the same."""
+        if not hasattr(self, "_not_zero"):
+            self._not_zero = (bits(self.dense(self.width)) != 0).nonzero()[0]
+        is_all = self._not_zero.size == self.rows * self.width
+        return None if is_all or (self._not_zero.size and self.width < width) else self._not_zero
 
     def dense(self, width: int) -> Array:
         """A value for every lane, with `width` lanes to a row."""

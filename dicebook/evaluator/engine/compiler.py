@@ -44,6 +44,9 @@ from dicebook.evaluator.syntax.tree import (
 _MOST_SINGLE_DRAWS = 64  # of a RANDARRAY in one cell, for each to be a draw that can be chosen
 _MOST_CHOICES = 500  # each choice among ranges repeats the call that it is in
 
+Guards = dict[Reference, bool]
+"""Cells that settle a formula's result where each is 0 (True) or "" (False). There may be none."""
+
 
 @dataclass(eq=False)
 class CompiledFormula:
@@ -62,7 +65,7 @@ class CompiledFormula:
     """Whether its cells are the parts of one result. See `filled`."""
     has_unchosen_draws: bool = False
     """Whether it makes draws that no caller can choose."""
-    guards: list[Reference] | None = None
+    guards: Guards | None = None
     """See `idle.guards`. It is found when first needed."""
 
 

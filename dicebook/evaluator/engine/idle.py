@@ -1,13 +1,16 @@
-"""Find out when a formula is sure to give "", so that those lanes need no work."""
+"""Find out when a formula is sure to give "" or 0, so that those lanes need no work."""
 
+from collections.abc import Callable
 from typing import cast
 
-from dicebook.evaluator.arrays.boxing import EMPTY, EMPTY_BITS, Array, bits
+from dicebook.evaluator.arrays.boxing import EMPTY, ZERO, Array, bits
 from dicebook.evaluator.arrays.frame import Frame
 from dicebook.evaluator.arrays.text_codes import TextCodes
-from dicebook.evaluator.engine.compiler import CompiledFormula
+from dicebook.evaluator.engine.compiler import CompiledFormula, Guards
 from dicebook.evaluator.problems import FormulaError
-from dicebook.evaluator.syntax.tree import Reference
+from dicebook.evaluator.syntax.tree import Edge, Reference
+
+_OWN_COLUMN = Edge(0, fixed=False)
 
 
 class _NeedsMore(Exception):
@@ -15,30 +18,37 @@ class _NeedsMore(Exception):
 
 
 class _Probe:
-    """Stands in for a Frame in which every neighbouring cell is "" and nothing else is known."""
+    """Stands in for a Frame in which neighbouring cells are "" or 0, and nothing else is known."""
 
-    def __init__(self, words: TextCodes) -> None:
-        self.words = words
-        self.asked: dict[Reference, None] = {}
+    def __init__(self, words: TextCodes, is_zero: Callable[[Reference], bool]) -> None:
+        self.words, self._is_zero = words, is_zero
+        self._asked: Guards = {}
 
     def cell(self, reference: Reference) -> Array:
         if reference.top.fixed:
             raise _NeedsMore
-        self.asked[reference] = None
-        return EMPTY
+        self._asked[reference] = self._is_zero(reference)
+        return ZERO if self._asked[reference] else EMPTY
 
     def __getattr__(self, name: str) -> None:
         raise _NeedsMore
 
+    def cells_that_give(self, formula: CompiledFormula, wanted: Array) -> Guards:
+        """The way to know is to try it."""
+        try:
+            result = formula.code(cast(Frame, self))
+        except (_NeedsMore, FormulaError):
+            return {}
+        return self._asked if bits(result).item() == bits(wanted).item() else {}
 
-def guards(formula: CompiledFormula, words: TextCodes) -> list[Reference]:
-    """Cells such that, where all are "", so is the formula. Empty if there are none.
 
-    For =IF(A1="","",A1+B1) that is A1. The way to know is to try it.
-    """
-    probe = _Probe(words)
-    try:
-        result = formula.code(cast(Frame, probe))
-    except (_NeedsMore, FormulaError):
-        return []
-    return list(probe.asked) if bits(result).item() == EMPTY_BITS else []
+def guards(formula: CompiledFormula, words: TextCodes) -> Guards:
+    """The cells that make a formula give "": A1 for =IF(A1="","",B1) or =IF(A1=0,"",B1)."""
+    blank = _Probe(words, lambda cell: False).cells_that_give(formula, EMPTY)
+    zero = _Probe(words, lambda cell: True).cells_that_give(formula, EMPTY)
+    return min(filter(None, [blank, zero]), key=len, default={})
+
+
+def counter_guards(formula: CompiledFormula, words: TextCodes) -> Guards:
+    """The cells that keep a counter at 0: B1 and A1 for =IF(B1="",A1,A1+1) in A2."""
+    return _Probe(words, lambda cell: cell.left == _OWN_COLUMN).cells_that_give(formula, ZERO)

@@ -18,11 +18,11 @@ from dicebook.evaluator.arrays.boxing import (
 )
 from dicebook.evaluator.arrays.frame import DrawSource, Frame
 from dicebook.evaluator.arrays.store import Store
-from dicebook.evaluator.engine.idle import guards
+from dicebook.evaluator.engine.compiler import Guards
+from dicebook.evaluator.engine.idle import counter_guards, guards
 from dicebook.evaluator.engine.schedule import Schedule, Stage
 from dicebook.evaluator.engine.single import SinglePass
 from dicebook.evaluator.problems import FormulaError, Problem
-from dicebook.evaluator.syntax.tree import Reference
 
 _TEMPORARIES = 8  # arrays that a formula may have in hand
 _FEW, _MOST = 1 / 8, 3 / 4  # shares of a block that are ""
@@ -73,12 +73,30 @@ class Worker:
         return reversed(agenda)
 
     def _is_idle(self, stage: Stage) -> bool:
-        """Fill a stage with "". That is right if it leaves no cell's guards busy."""
-        strips = {index: self._schedule.layout.strips[index] for index in stage.strips}
+        """Fill a stage with "" and its counters with 0. That is right if no guard is left busy."""
+        store, strips = self._store, {i: self._schedule.layout.strips[i] for i in stage.strips}
+        counters, settling = self._sole_guards(stage, are_zero=True), {}
         for index, strip in strips.items():
-            self._store.blocks[index] = Block.idle(len(strip.rows), self._store.times)
-        busy = (self._busy_lanes(i, strip.top, len(strip.rows)) for i, strip in strips.items())
-        return all(lanes is not None and not lanes.size for lanes in busy)
+            if strip.column in counters:
+                settling[index] = counter_guards(self._schedule.formulas[index], store.words)
+                store.put(index, Block(len(strip.rows), 1, np.zeros(len(strip.rows))))
+            else:
+                settling[index] = self._guards(index)
+                store.put(index, Block.idle(len(strip.rows), store.times))
+        busy = (self._busy_lanes(i, settling[i], s.top, len(s.rows)) for i, s in strips.items())
+        is_idle = all(lanes is not None and not lanes.size for lanes in busy)
+        for index in () if is_idle else strips:
+            store.drop(index)
+        return is_idle
+
+    def _sole_guards(self, stage: Stage, *, are_zero: bool) -> set[int]:
+        """The columns that alone can make another formula of the stage give ""."""
+        return {
+            cell.left.at(self._schedule.layout.strips[index].column)
+            for index in stage.strips
+            for cell, is_zero in self._guards(index).items()
+            if is_zero == are_zero and len(self._guards(index)) == 1
+        }
 
     def _pass_once(self, stage: Stage) -> None:
         for index, values in self._single.run(stage, self._calculate_cell).items():
@@ -89,11 +107,7 @@ class Worker:
         rows = {index: [self._idle] * len(strips[index].rows) for index in stage.strips}
         store.blocks.update(rows)
         # Making a row sparse pays where it spares another formula its lanes, and seldom elsewhere.
-        sole_guards = {
-            found[0].left.at(strips[index].column)
-            for index in stage.strips
-            if len(found := self._guards(index)) == 1
-        }
+        sole_guards = self._sole_guards(stage, are_zero=False)
         for index, row in self._schedule.steps(stage):
             blocks, place = rows[index], row - strips[index].top
             dense_up_to = 0 if strips[index].column in sole_guards else _MOST
@@ -122,7 +136,7 @@ class Worker:
     ) -> Block:
         sheet, column, _, _ = self._schedule.layout.strips[index]
         formula = self._schedule.formulas[index]
-        lanes = self._busy_lanes(index, top, rows)
+        lanes = self._busy_lanes(index, self._guards(index), top, rows)
         if lanes is not None and not lanes.size:
             return self._idle if rows == 1 else Block.idle(rows, self._store.times)
         first = Cell(sheet, top, column)
@@ -140,19 +154,22 @@ class Worker:
         block = Block(rows, frame.width, stretch(values, frame.size), frame.lanes)
         return self._pack(block, dense_up_to)
 
-    def _guards(self, index: int) -> list[Reference]:
+    def _guards(self, index: int) -> Guards:
         formula = self._schedule.formulas[index]
         if formula.guards is None:
             formula.guards = guards(formula, self._store.words)
         return formula.guards
 
-    def _busy_lanes(self, index: int, top: int, rows: int) -> Array | None:
-        """The lanes where a strip's formula might not give "", or None for all of them."""
+    def _busy_lanes(self, index: int, settling: Guards, top: int, rows: int) -> Array | None:
+        """The lanes where the guards do not settle a strip's formula, or None for all of them."""
+        if self._width(index) < self._store.times:
+            return None
         sheet, column, _, _ = self._schedule.layout.strips[index]
         busy = None
-        for guard in self._guards(index):
+        for guard, is_zero in settling.items():
             place = guard.sheet or sheet, guard.left.at(column), top + guard.top.number
-            lanes = self._store.read(*place, rows).lanes
+            block = self._store.read(*place, rows)
+            lanes = block.lanes_not_zero(self._store.times) if is_zero else block.lanes
             if lanes is None:
                 return None
             busy = lanes if busy is None else union(busy, lanes, rows * self._store.times)
