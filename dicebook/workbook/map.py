@@ -6,7 +6,7 @@ This is a stored format: add to it only with defaults, or raise FORMAT and keep 
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -16,7 +16,7 @@ from dicebook.errors import InputError
 from dicebook.game.model import Source
 from dicebook.workbook.roles import Role
 
-FORMAT = 3
+FORMAT = 4
 MAP_SHEET = "dicebook"
 MAP_FIRST_ROW = 2
 """The map's text runs down column A of its sheet from this row."""
@@ -80,6 +80,8 @@ class PartMap(Struct, frozen=True, dict=True, rename={"results": "games"}):
 
     A turn that the log has no room for scores 0. Such a game is blank but for its number.
     """
+    spare: Literal["", 0] = ""
+    """What a log's first column shows in the rows after play has ended. The rest show ""."""
 
     @property
     def is_by_roll(self) -> bool:

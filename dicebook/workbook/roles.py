@@ -25,6 +25,7 @@ PlainKind = Literal[
     "decision",  # an ending's, a move's or the stop's label; "cut off" for a move with no room
     "choice",  # the decision, but a move even if it rolls no die
     "game",
+    "turn",  # its number among the turns of all players
     "round",
     "player",  # from 1
     "roll",  # its number in the turn
@@ -89,6 +90,7 @@ DECISION, CHOICE, GAME, ROUND = Role("decision"), Role("choice"), Role("game"), 
 PLAYER, ROLL, ROLLS, START = Role("player"), Role("roll"), Role("rolls"), Role("start")
 BANKED, OPPONENT, SCORE, OTHER = Role("banked"), Role("opponent"), Role("score"), Role("other")
 TOTAL, FINISHED, TURNS, WON = Role("total"), Role("finished"), Role("turns"), Role("won")
+TURN_NUMBER = Role("turn")
 
 OF_NAME: dict[str, Role] = {r.kind: r for r in (ROUND, BANKED, OPPONENT, SCORE, OTHER, TURNS, WON)}
 """The columns behind the names that every game file may use."""

@@ -83,7 +83,10 @@ def draw_places(columns: Iterable[ColumnMap]) -> DrawPlaces:
 
 
 _OF_A_GAME = (roles.SCORE, roles.OTHER, roles.TURNS, roles.WON)
-BLANK_ROW = ExpectedRow([[{}]] * limits.PLAYERS)
+
+
+def spare_row(part_map: PartMap) -> ExpectedRow:
+    return ExpectedRow([[{part_map.play.columns[0].role: part_map.spare}]] * limits.PLAYERS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +106,7 @@ class ExpectedSheet:
 
     def rows_in(self, table: TableMap) -> list[ExpectedRow]:
         if table != self.map.results:
-            return self.rows + [BLANK_ROW] * (table.rows - len(self.rows))
+            return self.rows + [spare_row(self.map)] * (table.rows - len(self.rows))
         seats, unfinished = len(self.part.players), range(len(self.scored), table.rows)
         return self.scored + [ExpectedRow([[{roles.GAME: g + 1}]] * seats) for g in unfinished]
 
@@ -296,9 +299,10 @@ def _log(
 ) -> list[ExpectedRow]:
     totals: list[Number] = [0] * len(part.players)
     starts, rows = totals, []
-    for turn in game:
+    for turns, turn in enumerate(game, start=1):
         starts = list(totals) if turn.player == 0 else starts
-        steady = _steady(part, turn) | {roles.GAME: number, roles.PLAYER: turn.player + 1}
+        counts = {roles.GAME: number, roles.TURN_NUMBER: turns, roles.PLAYER: turn.player + 1}
+        steady = _steady(part, turn) | counts
         seats: list[Shown] = [
             {roles.START: s, roles.TOTAL: t} for s, t in zip(starts, totals, strict=True)
         ]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from dicebook.crosscheck.expected.rolls import TakenTurn
 from dicebook.crosscheck.expected.summary_cells import ExpectedWorkbook
 from dicebook.crosscheck.expected.tables import (
-    BLANK_ROW,
     ExpectedRow,
     ExpectedSheet,
     game_row,
     log_of,
+    spare_row,
 )
 from dicebook.crosscheck.saved import Inputs, SavedWorkbook
 from dicebook.crosscheck.scenarios.chosen_dice import ChosenDice
@@ -139,7 +139,7 @@ def _ending_on_the_last_row(
 
 def _pushed_down(played: ExpectedSheet) -> ExpectedSheet:
     """No dice leave rows blank with play still to come, but a sum should not mind."""
-    padding = [BLANK_ROW] * (played.map.play.rows - len(played.rows))
+    padding = [spare_row(played.map)] * (played.map.play.rows - len(played.rows))
     return replace(played, rows=padding + played.rows)
 
 

@@ -24,6 +24,7 @@ from dicebook.workbook.roles import (
     ROUND,
     SCORE,
     TOTAL,
+    TURN_NUMBER,
     Role,
 )
 from dicebook.workbook.sheets.part_sheet import TABLE_TOP, PartSheet
@@ -40,6 +41,8 @@ class RollLog:
         )
         self.table = SheetTable(owner.sheet, TABLE_TOP, 1, rows)
         self._watchers = [s for s in self.seats if self._names[s] & {"banked", "opponent"}]
+        self.counter = GAME if self.part.is_series else TURN_NUMBER if self.part.is_match else ROUND
+        """The first column. It is 0 in the spare rows, which SUMIF passes far sooner than text."""
         self._place()
         roll = self.here(roles.ROLL) if Key(roles.ROLL) in self.table.columns else LATER_ROLL
         seat = self.here(PLAYER) if self.part.is_match else None
@@ -59,8 +62,10 @@ class RollLog:
 
     def _place(self) -> None:
         add, part, columns = self.table.add, self.part, self._columns
+        turn = "Overall turn" if self._words.round.lower() == "turn" else "Turn"
         counters = [
             (GAME, "Game", part.is_series),
+            (TURN_NUMBER, turn, self.counter == TURN_NUMBER),
             (ROUND, capital(self._words.round), True),
             (PLAYER, "Player", part.is_match),
             (roles.ROLL, "Roll", part.is_series or columns.counts_rolls),
@@ -100,26 +105,30 @@ class RollLog:
     def write(self, other: Callable[[int], str] | None = None) -> None:
         """`other` gives a player's rivals' best score in this row's round."""
         table = self.table
-        first = GAME if self.part.is_series else ROUND
         for key in table.columns:
             if key.role.kind == "figure":
                 table.set(key, self._figure(key.role.name, other))
                 continue
-            formula = self._formula(key)
-            # A row with no decision has no score, so that formula needs no test of its own.
-            is_safe = key.role in (first, SCORE)
-            formula = formula if is_safe else unless_blank(self.here(first), formula)
+            formula = self._unless_spare(key.role, self._formula(key))
             table.set(key, formula, self.roll.draw_range(key.role, formula), 1)
         for key, start in self._starts().items():
             if key in table.columns:
                 table.start(key, start)
 
+    def _unless_spare(self, role: Role, formula: str) -> str:
+        # A row with no decision has no score, so that formula needs no test of its own.
+        if role in (self.counter, SCORE):
+            return formula
+        if ROUND in (self.counter, role):
+            return f"IF({self.here(self.counter)}=0,{BLANK},{formula})"
+        return unless_blank(self.here(ROUND), formula)
+
     def _starts(self) -> dict[Key, int]:
         """As if a game 0 or a round 0 had just finished."""
         if self.part.is_series:
             return {Key(role): 0 for role in (GAME, SCORE, FINISHED)}
-        totals = {Key(TOTAL, seat): 0 for seat in self.seats}
-        return {Key(ROUND): 0, Key(PLAYER): len(self.seats), Key(SCORE): 0} | totals
+        zeros = [*map(Key, (TURN_NUMBER, ROUND, SCORE)), *(Key(TOTAL, seat) for seat in self.seats)]
+        return dict.fromkeys(zeros, 0) | {Key(PLAYER): len(self.seats)}
 
     def _figure(self, name: str, other: Callable[[int], str] | None) -> str:
         figure = next(each for each in self.part.figures if each.name == name)
@@ -139,13 +148,14 @@ class RollLog:
         same_turn = f"{above(SCORE)}={BLANK}"
         match key.role.kind:
             case "game":
-                game = above(GAME)
-                return unless_blank(game, self._afresh(_next_of(game, self.part.games), game))
+                return self._afresh(_next_of(above(GAME), self.part.games), above(GAME))
+            case "turn" | "round" if key.role == self.counter:
+                turn, last = above(key.role), (self.part.rounds or 1) * players
+                return f"IF({same_turn},{turn},{_next_of(turn, last)})"
             case "round":
                 waiting = [f"{above(PLAYER)}<{players}"] if self.part.is_match else []
-                last = None if self.part.is_series else self.part.rounds
                 cases = [(any_of([same_turn, *waiting]), above(ROUND))]
-                return self._afresh("1", first_that_holds(cases, _next_of(above(ROUND), last)))
+                return self._afresh("1", first_that_holds(cases, f"{above(ROUND)}+1"))
             case "player":
                 player = above(PLAYER)
                 cases = [(same_turn, player), (f"{player}={players}", "1")]
@@ -199,5 +209,5 @@ class RollLog:
         return self.roll.translate.with_cells({"score": leader})(reached)
 
 
-def _next_of(counter: str, last: int | None) -> str:
-    return f"{counter}+1" if last is None else f"IF({counter}<{last},{counter}+1,{BLANK})"
+def _next_of(counter: str, last: int) -> str:
+    return f"IF({counter}<{last},{counter}+1,0)"

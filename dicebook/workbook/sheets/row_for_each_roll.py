@@ -10,7 +10,7 @@ from dicebook.workbook.formulas import figures
 from dicebook.workbook.formulas.translator import BLANK, text, unless_blank
 from dicebook.workbook.map import PartMap
 from dicebook.workbook.plan import GAP
-from dicebook.workbook.roles import FINISHED, GAME, PLAYER, ROUND, SCORE, TOTAL, TURNS, Role
+from dicebook.workbook.roles import FINISHED, GAME, ROUND, SCORE, TOTAL, TURNS, Role
 from dicebook.workbook.sheets.part_sheet import TABLE_TOP, BuiltPart, PartSheet
 from dicebook.workbook.sheets.roll_log import RollLog
 from dicebook.workbook.sheets.table import Heading, Key, SheetTable
@@ -30,13 +30,13 @@ class _LogSheet(PartSheet):
     def map_with(self, results: SheetTable) -> PartMap:
         decimals = bool(self.inexact.names)
         play = self.log.table.finish(decimals)
-        return PartMap(self.sheet.name, [], play, results.finish(decimals))
+        return PartMap(self.sheet.name, [], play, results.finish(decimals), spare=0)
 
     def guide(self, results: str) -> str:
         return (
             "Each row on the left is one roll. Read it from left to right. If the decision is to "
             f"roll again, the same turn goes on in the next row. The second table has {results}. "
-            "The grey row holds starting values, and blank rows at the end are spare room."
+            "The grey row holds starting values. Rows that start with 0 at the end are spare room."
         )
 
 
@@ -69,7 +69,11 @@ class GameSheet(_LogSheet):
         log.write(self._other_in_the_log)
         turns = (self.part.rounds or 1) * len(self.seats)
         unfinished = '{0}-COUNTIF({1},">=0")-COUNTIF({1},"<0")'.format(turns, log.column(SCORE))
-        guide = self.guide(f"each {words.round}, added up from its rolls")
+        results = f"each {words.round}, added up from its rolls"
+        if self.part.is_match:
+            firsts = ", ".join(str(1 + len(self.seats) * each) for each in range(3))
+            results += f": player 1 has turns {firsts} and so on"
+        guide = self.guide(results)
         printed = max(rounds.rows[-1], log.table.rows[: self.size.as_built or None][-1])
         return self.finish_game(self.map_with(rounds), rounds, unfinished, guide, printed)
 
@@ -78,16 +82,19 @@ class GameSheet(_LogSheet):
         round_, score = rounds.cell(Key(ROUND)), rounds.cell(Key(SCORE, key.player))
         if key.role == TOTAL:
             return f"{rounds.above(key)}+{score}"
-        if key.role == SCORE and self.part.is_match:
-            tests = f"{log.column(ROUND)},{round_},{log.column(PLAYER)},{key.player + 1}"
-            return f"SUMIFS({log.column(SCORE)},{tests})"
         if Key(key.role) in log.table.columns:
-            return f"SUMIF({log.column(ROUND)},{round_},{log.column(key.role)})"
+            turn = self._turn_of(key.player, round_)
+            return f"SUMIF({log.column(log.counter)},{turn},{log.column(key.role)})"
         others = figures.rivals(lambda seat: rounds.cell(Key(SCORE, seat)), self.part, key.player)
         cells = {"score": score, "round": round_}
         cells["other"] = figures.best_of(others or ["0"], self.rules.lowest_wins)
         figure = next(each for each in self.part.figures if each.name == key.role.name)
         return log.roll.translate.with_cells(cells)(figures.helper_tree(figure))
+
+    def _turn_of(self, player: int, round_: str) -> str:
+        """With two players, round 5 has turns 2*5-1 and 2*5."""
+        players, still_to_play = len(self.seats), len(self.seats) - 1 - player
+        return f"{players}*" * (players > 1) + round_ + f"-{still_to_play}" * (still_to_play > 0)
 
     def _other_in_the_log(self, player: int) -> str:
         def score(seat: int) -> str:
