@@ -29,7 +29,7 @@ from dicebook.simulation.limits import GAME, TooLarge, check_steps
 from dicebook.simulation.seat import needs_other
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)  # enough to keep each player's solutions while all inputs are tried
 def solve(part: Part) -> PartSolution | TooLarge:
     """A part's solution, or why it has none. The audit, the room and the answers all ask."""
     try:

@@ -36,6 +36,9 @@ class FormulaSheet(Worksheet):  # type: ignore[misc]
             xml = f'<c r="{letters}{row + 1}{look}{kind}><f>{formula[1:]}{ending}'
             table[row][column] = CellFormulaTuple(xml, style, plotted)
 
+    def _calculate_spans(self) -> None:
+        """A row's `spans` is only a hint, which the format lets a file leave out."""
+
     def _write_cell(self, row: int, column: int, cell: Any) -> None:
         if type(cell) is CellFormulaTuple:
             self.fh.write(cell.formula)
