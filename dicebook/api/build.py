@@ -9,7 +9,7 @@ from dicebook.api.results import RECORDED, Written
 from dicebook.api.room import Sizing
 from dicebook.api.run_files import RunFiles, WhichRun
 from dicebook.api.second_core import start
-from dicebook.api.second_jobs import check_saved, prepare_check
+from dicebook.api.second_jobs import check_saved, load_reader, prepare_check
 from dicebook.evaluator import without_collection
 from dicebook.game import Game
 from dicebook.progress import Progress
@@ -33,8 +33,9 @@ def build_files(
     progress: Progress,
 ) -> tuple[Written, Files]:
     live, recorded, report = build_names(game)
+    start(load_reader, progress)  # like `prepare_check`, only if a core is idle
     run = RunFiles(game, sizing, WhichRun.seeded(seed), games, style, progress)
-    start(partial(prepare_check, game, run.plan.parts, seed), progress)  # if a core is idle
+    start(partial(prepare_check, game, run.plan.parts, seed), progress)
     files = {live: run.workbook(recorded=False)}
     checking = start(partial(check_saved, files[live], live, seed), progress)
     files[recorded] = run.workbook(recorded=True)

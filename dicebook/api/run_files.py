@@ -81,7 +81,9 @@ class RunFiles:
         self.game, self.style, self.progress = game, style, progress
         self.details = FileDetails(run.seed, style.author, style.paper)
         self._seed, self._games = run.seed, games
-        self._best_play = start(partial(solve_best_play, game), progress)
+        # Without sweeps to play, this process would stand idle while the second one checks.
+        solving = partial(solve_best_play, game)
+        self._best_play = start(solving, progress) if game.sweeps else partial(solving, progress)
         solved = SolvedWorkbook(game, sizing, progress)
         self.answers, self._sweeps = solved.answers, solved.sweeps
         self.sizes, self.parts = solved.room.sizes, solved.parts

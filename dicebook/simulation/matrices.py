@@ -22,7 +22,9 @@ def pick(column: Column, rows: Column) -> Column:
 def runs(starts: Column, sizes: Column) -> Column:
     """The ranges that begin at `starts` and have these sizes, one after another."""
     ends = sizes.cumsum()
-    return np.asarray((starts - ends + sizes).repeat(sizes) + np.arange(ends[-1:].sum()))
+    return np.asarray(
+        (starts - ends + sizes).repeat(sizes) + np.arange(ends[-1] if len(ends) else 0)
+    )
 
 
 def distinct(matrix: Matrix) -> tuple[Column, Column]:
@@ -121,6 +123,7 @@ class Links:
     def __init__(self) -> None:
         self.first, self.size = GrowingArray(np.intp), GrowingArray(np.intp)
         self.target, self.chance = GrowingArray(np.intp), GrowingArray(float)
+        self._last_key: tuple[int, bytes] | None = None
 
     def __len__(self) -> int:
         return len(self.target)
@@ -150,10 +153,14 @@ class Links:
 
     def carry(self, sources: Column, chances: Column) -> tuple[Column, Column]:
         """The targets reached from these sources, and the chance of each."""
-        sizes = self.size.all[sources]
-        links = runs(self.first.all[sources], sizes)
-        targets = self.target.all[links]
-        low = targets.min() if len(targets) else 0
-        carried = np.bincount(targets - low, chances.repeat(sizes) * self.chance.all[links])
+        # A turn that can go round for ever is soon in the same states at every roll.
+        if (key := (len(self), sources.tobytes())) != self._last_key:
+            sizes = self.size.all[sources]
+            links = runs(self.first.all[sources], sizes)
+            targets = self.target.all[links]
+            low = targets.min() if len(targets) else 0
+            self._last_key, self._last = key, (sizes, targets - low, low, self.chance.all[links])
+        sizes, offsets, low, link_chances = self._last
+        carried = np.bincount(offsets, chances.repeat(sizes) * link_chances)
         reached = carried.nonzero()[0]
         return reached + low, carried[reached].astype(float, copy=False)
