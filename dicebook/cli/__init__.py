@@ -28,6 +28,7 @@ def main() -> NoReturn:
     gc.set_threshold(100_000)  # a workbook is many small objects that all stay alive
     if sys.argv[1:2] == ["build"]:
         gc.disable()
+        bytes(30_000_000)  # once glibc has freed so much at once, it keeps freed memory for reuse
     status = run(sys.argv[1:])
     gc.freeze()  # or Python would search them all for garbage on its way out
     sys.exit(status)

@@ -146,8 +146,10 @@ class InputRanges:
 
     def _mixes(self, number: int) -> list[Changes]:
         """Every mix of a part's inputs if that is cheap, or else of their worst values."""
-        inputs = self._inputs_of(number)
-        choices = list(map(self._values, inputs))
+        part, inputs = self._game.parts[number], self._inputs_of(number)
+        read = frozenset().union(*map(part.names_used, range(len(part.players))))
+        # A goal that no player looks at only ends the same play sooner or later.
+        choices = [self._values(e) if e.name in read else self._worst(number, e) for e in inputs]
         if math.prod(map(len, choices)) * self._trials.as_built[number].effort > ALLOWANCE:
             choices = [self._worst(number, each) for each in inputs]
         if math.prod(map(len, choices)) * self._trials.as_built[number].effort > ALLOWANCE:
