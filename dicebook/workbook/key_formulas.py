@@ -12,6 +12,7 @@ from dicebook.workbook.sheets.part_sheet import BuiltPart
 
 _LONGEST = 330
 _CELL_OR_NUMBER = re.compile(r"\$?[A-Z]{0,3}\$?\d+")
+_SPARE_ROW = re.compile(r'^=IF\(\w+=(0|""),"",')
 
 
 def key_formulas(parts: list[BuiltPart], most: int = 14) -> list[KeyFormula]:
@@ -22,7 +23,8 @@ def key_formulas(parts: list[BuiltPart], most: int = 14) -> list[KeyFormula]:
             if len(formula) <= _LONGEST:
                 where = f"{at.sheet}, " * (len(parts) > 1) + at.address
                 found = KeyFormula(what, where, formula)
-                shapes.setdefault(_CELL_OR_NUMBER.sub("", formula), (rank, found))
+                shape = _CELL_OR_NUMBER.sub("", _SPARE_ROW.sub("", formula))
+                shapes.setdefault(shape, (rank, found))
     kept = sorted(shapes.values(), key=lambda pair: pair[0])[:most]
     return [found for rank, found in shapes.values() if (rank, found) in kept]
 

@@ -71,6 +71,13 @@ def test_a_part_fits_26_columns_hides_nothing_and_shows_dice_at_once(built, sett
         assert any("RANDBETWEEN" in str(cell.value) for cell in sheet[frozen.row + 1][:8])
 
 
+def test_the_odds_start_a_new_page_only_at_a_title(live):
+    sheet = live["Odds"]
+    tops = [sheet.cell(each.id + 1, 1) for each in sheet.row_breaks.brk]
+    assert tops
+    assert all("turn" in cell.value and cell.font.bold for cell in tops)
+
+
 def headings(sheet):
     return [cell.value for cell in sheet[4] if cell.value]
 

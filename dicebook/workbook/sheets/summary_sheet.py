@@ -63,6 +63,7 @@ class SummarySheet:
         self._last = 8 if self.game.inputs else 6
         self._side = self._last + 2
         widths: dict[int, float] = {1: 32, **dict.fromkeys(range(2, self._last + 1), 10)}
+        widths |= dict.fromkeys((3, 4) if self.game.inputs else (3,), 12)  # the means' headings
         # The notes end within a laptop's screen. The charts below them need one more column.
         widths |= {self._side - 1: GAP, self._side: 50, self._side + 1: 12}
         sheet = self.sheet = Sheet(NAME, widths=widths, pages=1)

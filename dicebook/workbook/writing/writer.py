@@ -22,10 +22,10 @@ from dicebook.workbook.plan import (
 )
 from dicebook.workbook.writing.charts import make_chart
 from dicebook.workbook.writing.map_sheet import map_sheet
+from dicebook.workbook.writing.printing import set_up_printing
 from dicebook.workbook.writing.styles import properties
 from dicebook.workbook.writing.worksheet import FormulaSheet
 
-_PAPER = {"letter": 1, "a4": 9}
 _SHADES = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#6C97CC"}
 _CREATED = datetime(2026, 1, 1)  # a fixed date, so that the same seed gives the same bytes
 
@@ -96,7 +96,7 @@ class _Writer:
             ends = {"min_type": "num", "min_value": low, "max_type": "num", "max_value": high}
             page.conditional_format(*_corners(area), _SHADES | ends)
         self._arrange(page, sheet)
-        self._set_up_printing(page, sheet)
+        set_up_printing(page, sheet, self.details.paper)
 
     def _cell(self, page: Any, at: Cell, content: Content, style: Any) -> None:
         row, column = at.row - 1, at.column - 1
@@ -141,18 +141,6 @@ class _Writer:
         page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         if sheet.hidden:
             page.hide()
-
-    def _set_up_printing(self, page: Any, sheet: Sheet) -> None:
-        page.set_paper(_PAPER[self.details.paper])
-        page.set_margins(0.5, 0.5, 0.6, 0.7)
-        page.set_footer("&L&A&RPage &P of &N")
-        page.fit_to_pages(1, sheet.pages)
-        if area := sheet.print_area:
-            page.print_area(*_corners(area))
-            if sheet.width(area.left, area.right) > 125:
-                page.set_landscape()
-        if sheet.header_rows:
-            page.repeat_rows(sheet.header_rows[0] - 1, sheet.header_rows[-1] - 1)
 
 
 def _corners(area: CellRange) -> tuple[int, int, int, int]:
