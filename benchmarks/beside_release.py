@@ -44,9 +44,12 @@ def in_ironcalc(folder):
     return {"F9 a second, in IronCalc": time_ironcalc(folder / BOOK)[1]}
 
 
-def in_libreoffice(folder):
-    _, plain, hard = time_libreoffice(folder / BOOK, folder)
-    return {"F9 a second, in LibreOffice": plain, "Hard recalculations a second, there": hard}
+def in_libreoffice(both):
+    """In one process, F9 by F9, because a machine's speed can drift from second to second."""
+    with tempfile.TemporaryDirectory() as name:
+        timings = time_libreoffice([folder / BOOK for folder in both], Path(name))
+    titles = "F9 a second, in LibreOffice", "Hard recalculations a second, there"
+    return [dict(zip(titles, rates, strict=True)) for _, *rates in timings]
 
 
 def by_recalc(folder):
@@ -55,13 +58,17 @@ def by_recalc(folder):
     return {"F9 a second, by `recalc`": RECALCULATIONS / seconds}
 
 
+def each_of(measure):
+    return lambda both: list(map(measure, both))
+
+
 def main():
     rows = {}
     with tempfile.TemporaryDirectory() as name:
         commit = sys.argv[1] if sys.argv[1:] else "805a050"
         both = release(commit, Path(name)), install(ROOT, Path(name, "checkout"))
-        for measure in (build, in_ironcalc, in_libreoffice, by_recalc):
-            old, new = zip(*(list(map(measure, both)) for _ in range(TURNS)), strict=True)
+        for measure in (each_of(build), each_of(in_ironcalc), in_libreoffice, each_of(by_recalc)):
+            old, new = zip(*(measure(both) for _ in range(TURNS)), strict=True)
             for what in old[0]:
                 rows[what] = [statistics.median(each[what] for each in own) for own in (old, new)]
     _, *peers, ours = rows.values()

@@ -34,21 +34,33 @@ Sub Measure
   Dim options(0) As New com.sun.star.beans.PropertyValue
   options(0).Name = "Hidden"
   options(0).Value = True
-  began = GetSystemTicks()
-  book = StarDesktop.loadComponentFromURL(Environ("BOOK"), "_blank", 0, options())
-  loaded = GetSystemTicks()
-  For i = 1 To CInt(Environ("TIMES"))
-    book.calculateAll()
+  files = Split(Environ("BOOKS"), " ")
+  Dim books(UBound(files)), loading(UBound(files)), plain(UBound(files)), hard(UBound(files))
+  For b = 0 To UBound(files)
+    began = GetSystemTicks()
+    books(b) = StarDesktop.loadComponentFromURL(files(b), "_blank", 0, options())
+    loading(b) = GetSystemTicks() - began
   Next
-  halfway = GetSystemTicks()
   For i = 1 To CInt(Environ("TIMES"))
-    book.calculate()
+    For b = 0 To UBound(files)
+      began = GetSystemTicks()
+      books(b).calculate()
+      plain(b) = plain(b) + GetSystemTicks() - began
+    Next
   Next
-  ended = GetSystemTicks()
+  For i = 1 To CInt(Environ("TIMES"))
+    For b = 0 To UBound(files)
+      began = GetSystemTicks()
+      books(b).calculateAll()
+      hard(b) = hard(b) + GetSystemTicks() - began
+    Next
+  Next
   Open Environ("RESULT") For Output As #1
-  Print #1, loaded - began, ended - halfway, halfway - loaded
+  For b = 0 To UBound(files)
+    Print #1, loading(b), plain(b), hard(b)
+    books(b).close(True)
+  Next
   Close #1
-  book.close(True)
 End Sub
 </script:module>"""
 
@@ -89,8 +101,8 @@ def time_ironcalc(path):
     return loading, PEER_TIMES / seconds
 
 
-def time_libreoffice(path, folder):
-    """The same for F9, and then the rate of a hard recalculation. A macro times them."""
+def time_libreoffice(paths, folder):
+    """For each book the same for F9, and the rate of a hard recalculation. They take turns."""
     command = libreoffice_command(folder / "profile")
     subprocess.run([*command, "--terminate_after_init"], capture_output=True, check=True)
     basic = folder / "profile" / "user" / "basic"
@@ -99,11 +111,12 @@ def time_libreoffice(path, folder):
     (basic / "Standard" / "script.xlb").write_text(LIBRARY)
     (basic / "Standard" / "Timing.xba").write_text(MACRO)
     result = folder / "milliseconds.txt"
-    settings = {"BOOK": path.resolve().as_uri(), "TIMES": str(PEER_TIMES), "RESULT": str(result)}
+    books = " ".join(path.resolve().as_uri() for path in paths)
+    settings = {"BOOKS": books, "TIMES": str(PEER_TIMES), "RESULT": str(result)}
     command.append("macro:///Standard.Timing.Measure")
     subprocess.run(command, env=os.environ | settings, capture_output=True, check=True, timeout=600)
-    loading, *seconds = (int(ticks) / 1000 for ticks in result.read_text().split())
-    return loading, *(PEER_TIMES / each for each in seconds)
+    rows = (map(int, line.split()) for line in result.read_text().splitlines())
+    return [(load / 1000, *(1000 * PEER_TIMES / ms for ms in rest)) for load, *rest in rows]
 
 
 def read_with_openpyxl(path):
@@ -124,7 +137,7 @@ def build(folder, rounds):
 
 def report(path, larger, times, folder):
     ours = in_own_process(path, times)
-    loading, plain, hard = time_libreoffice(path, folder)
+    ((loading, plain, hard),) = time_libreoffice([path], folder)
     peers = {
         "IronCalc": time_ironcalc(path),
         "LibreOffice, F9": (loading, plain),

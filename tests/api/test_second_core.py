@@ -35,3 +35,8 @@ def test_a_refusal_in_the_second_process_is_one_message(tmp_path):
     assert done.returncode == 2
     assert done.stderr.count(b"\n") == 1
     assert b"play fewer rounds" in done.stderr
+
+
+def test_the_first_process_has_no_need_of_the_reader():
+    program = "import sys, dicebook.api.build; sys.exit('openpyxl' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
