@@ -36,6 +36,7 @@ PlainKind = Literal[
     "score",  # of a turn (in a log, on its last roll only), or of a game
     "other",
     "total",  # the player's, with this row's score
+    "lead",  # in a log, that total less the other player's
     "finished",  # the game's number, on its last roll only
     "turns",
     "won",
@@ -90,7 +91,7 @@ DECISION, CHOICE, GAME, ROUND = Role("decision"), Role("choice"), Role("game"), 
 PLAYER, ROLL, ROLLS, START = Role("player"), Role("roll"), Role("rolls"), Role("start")
 BANKED, OPPONENT, SCORE, OTHER = Role("banked"), Role("opponent"), Role("score"), Role("other")
 TOTAL, FINISHED, TURNS, WON = Role("total"), Role("finished"), Role("turns"), Role("won")
-TURN_NUMBER = Role("turn")
+TURN_NUMBER, LEAD = Role("turn"), Role("lead")
 
 OF_NAME: dict[str, Role] = {r.kind: r for r in (ROUND, BANKED, OPPONENT, SCORE, OTHER, TURNS, WON)}
 """The columns behind the names that every game file may use."""

@@ -93,8 +93,8 @@ def test_each_roll_has_a_row_that_reads_in_the_order_of_play(live):
 def test_a_match_numbers_its_turns_so_that_one_sumif_gives_a_score(live):
     sheet = live["Part 3"]
     assert headings(sheet)[:3] == ["Turn", "Round", "Player"]
-    criteria = [sheet[cell].value.split(",")[1] for cell in ("O6", "P6")]
-    assert criteria == ["2*N6-1", "2*N6"]
+    criteria = [sheet[cell].value.split(",")[1] for cell in ("N6", "O6")]
+    assert criteria == ["2*M6-1", "2*M6"]
 
 
 def test_with_one_reroll_a_round_is_one_row_with_its_rolls_before_its_score(small):

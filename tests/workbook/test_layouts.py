@@ -97,3 +97,26 @@ def test_a_long_log_has_no_room_for_a_player_who_re_rolls_everything():
     assert room.ranges == {"low": (0, 4), "ahead": (0, 4), "behind": (0, 5)}
     shorter = Sizing(load_game("difference", rounds=12), "auto", silent).room
     assert shorter.ranges["ahead"] == (0, 100)
+
+
+@pytest.mark.parametrize(
+    ("behind", "last"),
+    [
+        ("banked < opponent", "Player 2 lead"),
+        ("opponent - banked > 3", "Player 2 lead"),
+        ("banked < opponent and banked < 20", "Player 2 total"),
+        ("2 * banked < opponent", "Player 2 total"),
+    ],
+)
+def test_a_log_keeps_the_lead_alone_where_that_is_all_that_a_player_reads(tmp_path, behind, last):
+    text = f"""
+        dice.die = 6
+        turn.score = "die / 3"
+        strategies.steady = []
+        strategies.chase = [{{ when = "die < 4 and {behind}", roll = true }}]
+        parts = [{{ rounds = 15, players = ["steady", "chase"] }}]
+    """
+    book = dicebook.build(game_file(tmp_path, text), out=tmp_path, seed=1, layout="rolls").files[0]
+    headings = [cell.value for cell in openpyxl.load_workbook(book)["Part 1"][4]]
+    assert headings[headings.index(None) - 1] == last
+    assert dicebook.verify(book, seed=1).passed

@@ -303,19 +303,25 @@ def _log(
         starts = list(totals) if turn.player == 0 else starts
         counts = {roles.GAME: number, roles.TURN_NUMBER: turns, roles.PLAYER: turn.player + 1}
         steady = _steady(part, turn) | counts
-        seats: list[Shown] = [
-            {roles.START: s, roles.TOTAL: t} for s, t in zip(starts, totals, strict=True)
-        ]
+        seats = _standings(starts, totals)
         for roll, step, of_roll in zip(count(1), turn.steps, turn.shown):
             shown = {**steady, **of_roll, roles.ROLL: roll}
             if step.decision.score is not None:
                 totals[turn.player] += step.decision.score
-                seats[turn.player] = {**seats[turn.player], roles.TOTAL: totals[turn.player]}
+                seats = _standings(starts, totals)
                 shown[roles.SCORE] = step.decision.score
                 shown[roles.FINISHED] = number if is_finished and turn is game[-1] else ""
             shown.update(seats[0])
             rows.append(ExpectedRow([[shown], *[[seat] for seat in seats[1:]]], [[step]], [turn]))
     return rows
+
+
+def _standings(starts: Sequence[Number], totals: Sequence[Number]) -> list[Shown]:
+    """A lead is shown only where there are two players."""
+    return [
+        {roles.START: start, roles.TOTAL: total, roles.LEAD: total - totals[seat - 1]}
+        for seat, (start, total) in enumerate(zip(starts, totals, strict=True))
+    ]
 
 
 def tell_dice(played: ExpectedSheet, row: ExpectedRow, player: int) -> str:

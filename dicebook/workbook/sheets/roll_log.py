@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from dicebook.game.expression import Call, Kind, Name
-from dicebook.game.model import Figure
+from dicebook.game.expression import Call, Kind, Name, walk
+from dicebook.game.model import Figure, Part
 from dicebook.results.wording import capital
 from dicebook.workbook import roles
 from dicebook.workbook.formulas import figures
@@ -11,6 +11,7 @@ from dicebook.workbook.formulas.roll import LATER_ROLL, RollFormulas
 from dicebook.workbook.formulas.roll_columns import RollColumns
 from dicebook.workbook.formulas.translator import (
     BLANK,
+    COMPARISONS,
     any_of,
     first_that_holds,
     unless_blank,
@@ -19,6 +20,7 @@ from dicebook.workbook.roles import (
     BANKED,
     FINISHED,
     GAME,
+    LEAD,
     OPPONENT,
     PLAYER,
     ROUND,
@@ -29,6 +31,8 @@ from dicebook.workbook.roles import (
 )
 from dicebook.workbook.sheets.part_sheet import TABLE_TOP, PartSheet
 from dicebook.workbook.sheets.table import Heading, Key, SheetTable
+
+_OF_A_LEAD = ("-", *COMPARISONS)
 
 
 class RollLog:
@@ -87,8 +91,11 @@ class RollLog:
             add(heading, "The roll")
         score = self._words.score
         add(Heading(SCORE, "Points" if score == "score" else capital(score)), "Result")
-        for player in self.seats if part.is_series or self._watchers else ():
-            add(self.heading(TOTAL, player, "total"), "Result", player)
+        if is_plain and _only_compares_totals(part):
+            add(self.heading(LEAD, self._watchers[0], "lead"), "Result", self._watchers[0])
+        else:
+            for player in self.seats if part.is_series or self._watchers else ():
+                add(self.heading(TOTAL, player, "total"), "Result", player)
         if part.is_series:
             add(Heading(FINISHED, "Game over"), "Result")
 
@@ -96,6 +103,8 @@ class RollLog:
         if Key(role) in self.table.columns:
             return self.here(role)
         (seat,) = self._watchers
+        if Key(LEAD, seat) in self.table.columns:
+            return self.above(LEAD, seat) if role == BANKED else "0"
         return self.above(TOTAL, seat) if role == BANKED else self._opponent(seat)
 
     def add_figure(self, figure: Figure) -> None:
@@ -127,7 +136,8 @@ class RollLog:
         """As if a game 0 or a round 0 had just finished."""
         if self.part.is_series:
             return {Key(role): 0 for role in (GAME, SCORE, FINISHED)}
-        zeros = [*map(Key, (TURN_NUMBER, ROUND, SCORE)), *(Key(TOTAL, seat) for seat in self.seats)]
+        roles_at_zero = (TURN_NUMBER, ROUND, SCORE, TOTAL, LEAD)
+        zeros = [key for key in self.table.columns if key.role in roles_at_zero]
         return dict.fromkeys(zeros, 0) | {Key(PLAYER): len(self.seats)}
 
     def _figure(self, name: str, other: Callable[[int], str] | None) -> str:
@@ -175,6 +185,9 @@ class RollLog:
                 waiting = [f"{here(PLAYER)}<>{key.player + 1}"] if self.part.is_match else []
                 scored = f"IF({any_of([*waiting, f'{here(SCORE)}={BLANK}'])},0,{here(SCORE)})"
                 return f"{self._afresh('0', above(TOTAL, key.player))}+{scored}"
+            case "lead":
+                gain = f"IF({here(PLAYER)}={key.player + 1},{here(SCORE)},-{here(SCORE)})"
+                return f"{above(LEAD, key.player)}+IF({here(SCORE)}={BLANK},0,{gain})"
             case "finished":
                 return unless_blank(here(SCORE), f"IF({self._game_over()},{here(GAME)},{BLANK})")
         return self._of_roll(key.role)
@@ -207,6 +220,20 @@ class RollLog:
         leader = figures.best_of([self.here(TOTAL, seat) for seat in self.seats], lowest=False)
         reached = Call(">=", (Name("score", Kind.NUMBER), self.part.goal.tree), Kind.TRUTH)
         return self.roll.translate.with_cells({"score": leader})(reached)
+
+
+def _only_compares_totals(part: Part) -> bool:
+    """Whether two players' totals are only ever read together, as in `banked < opponent`."""
+    rules, totals = part.rules, {Name("banked", Kind.NUMBER), Name("opponent", Kind.NUMBER)}
+    if len(part.players) != 2 or rules.round_start or rules.lowest_wins:
+        return False
+    expressions = [*rules.expressions, *(figure.expression for figure in part.figures)]
+    expressions += [e for strategy in part.players for e in strategy.expressions]
+    expressions += [e for each in rules.quantities for e in (each.expression, each.start) if e]
+    nodes = [node for expression in expressions for node in walk(expression.tree)]
+    signs = (node for node in nodes if isinstance(node, Call) and node.function in _OF_A_LEAD)
+    pairs = sum(set(node.arguments) == totals for node in signs)
+    return 2 * pairs == sum(node in totals for node in nodes)
 
 
 def _next_of(counter: str, last: int) -> str:

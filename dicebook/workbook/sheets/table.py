@@ -12,6 +12,7 @@ from dicebook.workbook.plan import LINE_HEIGHT, DrawRange, FilledColumn, Sheet
 from dicebook.workbook.roles import Role
 
 _NARROWEST = 6
+_RESULTS = (roles.SCORE, roles.TOTAL, roles.LEAD)
 
 
 class Key(NamedTuple):
@@ -100,7 +101,7 @@ class SheetTable:
             edge, group = " edge" * (column.group != group), column.group
             self._head(column, edge)
             if column.formula:
-                style = "result" if key.role in (roles.SCORE, roles.TOTAL) else "cell"
+                style = "result" if key.role in _RESULTS else "cell"
                 is_plain = column.heading.words or key.role.kind not in _CAN_BE_FRACTIONS
                 style += edge + ("" if is_plain or not decimals else " decimal")
                 filled = FilledColumn(column.index, self.rows, column.formula, style, column.draw)
@@ -132,6 +133,7 @@ class SheetTable:
 _CAN_BE_FRACTIONS = (
     "score",
     "total",
+    "lead",
     "value",
     "after",
     "banked",
