@@ -68,3 +68,10 @@ def test_the_foot_of_a_long_running_total_does_not_excuse_a_typed_figure(tmp_pat
         write_cells(tmp_path / "log.xlsx", cells), load_game("difference", None, rounds)
     )
     assert "Z1 is a typed number" in said(marked)
+
+
+def test_a_threshold_one_too_low_is_traced_to_the_decision_and_not_the_difference(tmp_path):
+    cells = solo(E='=IF(D{r}=1,"both","end")')
+    marked = mark_file(write_cells(tmp_path / "log.xlsx", cells), difference())
+    finding = marked.evidence[0].findings[0]
+    assert [cell.address[0] for cell in finding.cells] == ["E"]

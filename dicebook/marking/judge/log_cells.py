@@ -119,7 +119,9 @@ class CellTracer:
         if cell not in self._right:
             found = [self._judged(view, column)[:, at] for view, column, at in self._columns(cell)]
             signs = np.concatenate(found)
-            self._right[cell] = False if signs.min() < 0 else True if signs.max() > 0 else None
+            # Before a slip on a difference of 2, every re-roll had a 1: a habit, but a weak one.
+            strongest = signs[np.abs(signs) == np.abs(signs).max()]
+            self._right[cell] = bool(strongest.min() > 0) if strongest.any() else None
         return self._right[cell]
 
     def _judged(self, view: int, column: Column) -> Ints:
@@ -128,7 +130,7 @@ class CellTracer:
         return self._signs[view, column]
 
     def _judge_column(self, view: int, column: Column) -> Ints:
-        """For each habit and nearby row: 1 if it is kept, -1 if it is broken, else 0."""
+        """For each habit and nearby row: above 0 if it is kept, and below 0 if it is broken."""
         places, applies = (each[self._at] for each in self._views[view])
         numbers, back = np.unique(self._log.numbers_of([column], places), return_inverse=True)
         values = self._match.values.run.values([self._log.cells[each] for each in numbers])
@@ -149,7 +151,10 @@ def _coded(values: Sequence[Hashable]) -> Ints:
 
 
 def _habit(shown: Ints, state: Ints, learnt: NDArray[np.bool_]) -> Ints:
-    """Whether each row shows what is usual in its state, if there is such a thing."""
+    """Whether each row shows what is usual in its state, if there is such a thing.
+
+    It counts twice where the column shows the very number that the state is.
+    """
     unknown = np.zeros(len(shown), int)
     if not learnt.any():
         return unknown
@@ -163,5 +168,5 @@ def _habit(shown: Ints, state: Ints, learnt: NDArray[np.bool_]) -> Ints:
     if not changes:
         return np.asarray(is_usual, int)
     if (shown == state)[learnt].all() and not (state % 2).any():
-        return np.where(shown == state, 1, -1)
+        return np.where(shown == state, 2, -2)
     return np.where(counts.max(axis=1)[states] < _FEWEST_CASES, 0, 2 * is_usual - 1)
