@@ -6,6 +6,7 @@ from typing import Any
 
 from dicebook.cells import CellRange
 from dicebook.workbook.plan import Sheet
+from dicebook.workbook.writing.worksheet import corners
 
 _PAPER = {"letter": 1, "a4": 9}
 _WIDEST_UPRIGHT = 125  # characters
@@ -22,7 +23,7 @@ def set_up_printing(page: Any, sheet: Sheet, paper: str) -> None:
     if sheet.header_rows:
         page.repeat_rows(sheet.header_rows[0] - 1, sheet.header_rows[-1] - 1)
     if area := sheet.print_area:
-        page.print_area(area.top - 1, area.left - 1, area.bottom - 1, area.right - 1)
+        page.print_area(*corners(area))
         width = sheet.width(area.left, area.right)
         if is_sideways := width > _WIDEST_UPRIGHT:
             page.set_landscape()

@@ -11,7 +11,13 @@ from typing import Any
 from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import CellFormulaTuple, Worksheet
 
+from dicebook.cells import CellRange
 from dicebook.workbook.plan import CellValue
+
+
+def corners(area: CellRange) -> tuple[int, int, int, int]:
+    """As XlsxWriter counts them, from 0."""
+    return area.top - 1, area.left - 1, area.bottom - 1, area.right - 1
 
 
 def _escape(text: str) -> str:

@@ -24,7 +24,7 @@ from dicebook.workbook.writing.charts import make_chart
 from dicebook.workbook.writing.map_sheet import map_sheet
 from dicebook.workbook.writing.printing import set_up_printing
 from dicebook.workbook.writing.styles import properties
-from dicebook.workbook.writing.worksheet import FormulaSheet
+from dicebook.workbook.writing.worksheet import FormulaSheet, corners
 
 _SHADES = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#6C97CC"}
 _CREATED = datetime(2026, 1, 1)  # a fixed date, so that the same seed gives the same bytes
@@ -78,7 +78,7 @@ class _Writer:
     def write(self, sheet: Sheet) -> None:
         page = self.workbook.add_worksheet(sheet.name, FormulaSheet)
         for area in sheet.merges:
-            page.merge_range(*_corners(area), "", self.format(sheet.cells[area.top, area.left][1]))
+            page.merge_range(*corners(area), "", self.format(sheet.cells[area.top, area.left][1]))
         for (row, column), (content, style) in sheet.cells.items():
             self._cell(page, Cell(sheet.name, row, column), content, self.format(style))
         self._columns(page, sheet)
@@ -90,11 +90,11 @@ class _Writer:
         alarm = {"type": "cell", "criteria": "!=", "value": 0}
         for at in sheet.alarms:
             page.conditional_format(
-                *_corners(CellRange.of(at)), alarm | {"format": self.format("alarm")}
+                *corners(CellRange.of(at)), alarm | {"format": self.format("alarm")}
             )
         for area, (low, high) in sheet.shaded.items():
             ends = {"min_type": "num", "min_value": low, "max_type": "num", "max_value": high}
-            page.conditional_format(*_corners(area), _SHADES | ends)
+            page.conditional_format(*corners(area), _SHADES | ends)
         self._arrange(page, sheet)
         set_up_printing(page, sheet, self.details.paper)
 
@@ -141,7 +141,3 @@ class _Writer:
         page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         if sheet.hidden:
             page.hide()
-
-
-def _corners(area: CellRange) -> tuple[int, int, int, int]:
-    return area.top - 1, area.left - 1, area.bottom - 1, area.right - 1
