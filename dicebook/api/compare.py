@@ -10,7 +10,6 @@ from dicebook import exact
 from dicebook.api import varying
 from dicebook.api.answers import distributions, expectations, odds_of, settings_of
 from dicebook.api.delivery import Files
-from dicebook.api.own_files import sealed
 from dicebook.errors import InputError
 from dicebook.game import Game
 from dicebook.progress import Progress
@@ -83,7 +82,7 @@ def compare_files(comparison: Comparison, game: Game, style: PageStyle) -> Files
     plan = plan_comparison(replace(game, title=title), views, comparison.notes)
     book = write_workbook(plan, StoredValues({}, {}), FileDetails(None, style.author, style.paper))
     page = print_to_fit(partial(comparison_page, title, views, comparison.notes), style)
-    return dict(zip(COMPARE_NAMES, (page, sealed(book)), strict=True))
+    return dict(zip(COMPARE_NAMES, (page, book), strict=True))
 
 
 def as_table(comparison: Comparison) -> list[list[object]]:

@@ -2,6 +2,7 @@
 
 import csv
 import errno
+import os
 import re
 import secrets
 import shutil
@@ -11,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from dicebook.api.own_files import RECORD, is_untouched, record_with
+from dicebook.api.own_files import RECORD, OwnFiles
 from dicebook.api.results import RECORDED, Written
 from dicebook.errors import InputError
 from dicebook.results.comparison import Comparison
@@ -35,24 +36,31 @@ def deliver(
     force: bool,
     read_back: Collection[str] = (),
 ) -> Result:
-    """Make the files and write them. The names come first, so that a refusal wastes no work.
-
-    A file that holds somebody's work is not replaced, unless that work has been `read_back`.
-    """
-
-    def check() -> None:
-        for name in () if force else names:
-            _check_unused(folder / name, may_be_edited=name in read_back)
-
-    record: list[str] = [RECORD] if any(name.endswith(".csv") for name in names) else []
-    with drafts_for(folder, [*names, *record]) as drafts:
-        check()
+    """Make the files and write them. The names come first, so that a refusal wastes no work."""
+    with _replacing(folder, names, force, read_back) as drafts:
         result, files = make()
-        files |= {name: record_with(folder, files) for name in record}
-        for draft, name in zip(drafts, [*names, *record], strict=True):
+        for name, draft in drafts.items():
             draft.write_bytes(files[name])
-        check()
     return replace(result, files=[folder / name for name in names])
+
+
+@contextmanager
+def _replacing(
+    folder: Path, names: Sequence[str], force: bool, read_back: Collection[str] = ()
+) -> Iterator[dict[str, Path]]:
+    """Give a draft for each name, under the one rule for what may be replaced.
+
+    Without `force`, that is only a file that dicebook wrote and nobody has changed, or one whose
+    changes the caller has `read_back` and kept.
+    """
+    with drafts_for(folder, [*names, RECORD]) as (*paths, record):
+        drafts = dict(zip(names, paths, strict=True))
+        if not force:
+            _check_replaceable(folder, names, read_back)
+        yield drafts
+        if not force:  # again, since the work may have taken minutes
+            _check_replaceable(folder, names, read_back)
+        record.write_bytes(OwnFiles(folder).record_with(drafts))
 
 
 def safe_name(text: str) -> str:
@@ -74,22 +82,22 @@ def distinct_names(wishes: Iterable[str]) -> list[str]:
 
 
 @contextmanager
-def open_table(path: Path) -> Iterator[Callable[[Rows], None]]:
-    """Give a function that adds rows to a CSV file, which takes its name once it is complete."""
+def open_table(path: Path | None, force: bool) -> Iterator[Callable[[Rows], None]]:
+    """Give a function that adds rows to the --csv file, which takes its name once it is complete.
+
+    With no path, the rows go nowhere.
+    """
+    if path is None:
+        yield lambda rows: None
+        return
     with (
-        drafts_for(path.parent, [path.name]) as (draft,),
-        draft.open("w", encoding="utf-8-sig", newline="") as file,
+        _replacing(path.parent, [path.name], force) as drafts,
+        drafts[path.name].open("w", encoding="utf-8-sig", newline="") as file,
     ):
         writer = csv.writer(file)
         yield lambda rows: writer.writerows(
             [defused(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
         )
-
-
-def write_table(path: Path | None, rows: Rows) -> None:
-    if path:
-        with open_table(path) as add:
-            add(rows)
 
 
 @contextmanager
@@ -132,16 +140,20 @@ def _check_no_folder(targets: Sequence[Path]) -> None:
         raise InputError(str(target), "a folder has this name", "move it, or use another --out.")
 
 
-def _check_unused(target: Path, *, may_be_edited: bool) -> None:
-    if not target.exists():
-        return
-    locks = [f"~${target.name}", f".~lock.{target.name}#"]
-    if any(target.with_name(lock).exists() for lock in locks):
-        fix = "close it and try again. If it is not open, add --force."
-        raise InputError(str(target), "the file is open in Excel or LibreOffice", fix)
-    if not may_be_edited and not is_untouched(target):
-        cause = "this file has been edited or saved since dicebook wrote it, or is not dicebook's"
-        raise InputError(str(target), cause, "rename it, use another --out, or add --force.")
+def _check_replaceable(folder: Path, names: Sequence[str], read_back: Collection[str]) -> None:
+    own = OwnFiles(folder)
+    for name in names:
+        target = folder / name
+        if not os.path.lexists(target):
+            continue
+        locks = [f"~${target.name}", f".~lock.{target.name}#"]
+        if any(target.with_name(lock).exists() for lock in locks):
+            fix = "close it and try again. If it is not open, add --force."
+            raise InputError(str(target), "the file is open in Excel or LibreOffice", fix)
+        if name not in read_back and not own.is_untouched(name):
+            cause = "this file was edited after dicebook wrote it, or is not known to be dicebook's"
+            fix = "rename it, write somewhere else, or add --force to replace it."
+            raise InputError(str(target), cause, fix)
 
 
 def _swap(drafts: Sequence[Path], targets: Sequence[Path]) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from dicebook.api.delivery import Files, deliver, distinct_names, safe_name
 from dicebook.api.handout import starter_texts
 from dicebook.api.marking_pool import Marks, mark_files
-from dicebook.api.own_files import is_untouched, sealed
+from dicebook.api.own_files import OwnFiles
 from dicebook.errors import InputError
 from dicebook.game import Game
 from dicebook.game.model import Version
@@ -63,7 +63,7 @@ def deliver_grades(folder: Path, make: Callable[[], tuple[Grading, Files]], forc
         return review.read_bytes() if review.is_file() else None
 
     before = saved()
-    kept = {PREVIOUS_REVIEW: before} if before and not is_untouched(review) else {}
+    kept = {PREVIOUS_REVIEW: before} if before and not OwnFiles(folder).is_untouched(REVIEW) else {}
 
     def make_and_keep() -> tuple[Grading, Files]:
         grading, files = make()
@@ -121,8 +121,8 @@ def grade_files(
     plan, details = plan_review(game, students, gone), FileDetails(None, style.author, style.paper)
     contents = (
         given.gradebook.csv(students),
-        sealed(write_workbook(plan, StoredValues({}, {}), details)),
-        sealed(_feedback_zip(works, students, roster)),
+        write_workbook(plan, StoredValues({}, {}), details),
+        _feedback_zip(works, students, roster),
         print_to_fit(partial(class_page, game, students), style),
     )
     skipped = {name: file.problem for name, file in given.files.items() if name not in meant}

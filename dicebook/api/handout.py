@@ -16,7 +16,6 @@ from dicebook.api.answers import (
     solve_readings,
 )
 from dicebook.api.delivery import Files, distinct_names
-from dicebook.api.own_files import sealed
 from dicebook.api.results import Written
 from dicebook.api.room import Sizing
 from dicebook.api.stored_values import recalculate_once
@@ -83,7 +82,7 @@ class _Handout:
         """`readers` has each folder, with the name of the student that it is for, if any."""
         game, details = self.game, FileDetails(seed, style.author, style.paper)
         shared = {
-            kind: sealed(write_workbook(plan, recalculate_once(plan, seed, {}), details))
+            kind: write_workbook(plan, recalculate_once(plan, seed, {}), details)
             for kind, plan in self.starters.items()
         }
         files: Files = {}

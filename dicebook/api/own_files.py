@@ -1,49 +1,52 @@
-"""Tell the files that dicebook wrote, and may replace, from those that hold somebody's work."""
+"""Tell the files that dicebook wrote, and may replace, from those that hold somebody's work.
+
+Each folder that dicebook writes to has a hidden record, with the digest and the name of every
+file as it was written.
+"""
 
 import hashlib
-import struct
 from collections.abc import Mapping
 from pathlib import Path
 
-RECORD = ".dicebook-tables"
-"""Beside CSV files, which have no room for a seal: the digest and the name of each."""
+RECORD = ".dicebook-tables"  # as version 1.0.0 named it, when it listed only CSV files
 _SEAL = b"dicebook "
-_SEAL_SIZE = len(_SEAL) + 64
-_LARGEST_OUTPUT = 2**28
+_DIGEST_SIZE = 64
+_LARGEST_SEALED = 2**28
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+class OwnFiles:
+    """The record of one folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        record = folder / RECORD
+        text = record.read_text("utf-8", "surrogateescape") if record.is_file() else ""
+        lines = (line.partition(" ") for line in text.splitlines())
+        self._digests = {name: digest for digest, _, name in lines}
+
+    def is_untouched(self, name: str) -> bool:
+        """Whether dicebook wrote this file, and nobody has changed it since."""
+        file = self._folder / name
+        if not file.is_file():
+            return False
+        return self._digests.get(name) == _digest(file) or _has_unbroken_seal(file)
+
+    def record_with(self, drafts: Mapping[str, Path]) -> bytes:
+        """The record as it will be once these drafts have taken their names."""
+        digests = self._digests | {name: _digest(draft) for name, draft in drafts.items()}
+        text = "".join(f"{digest} {name}\n" for name, digest in digests.items())
+        return text.encode("utf-8", "surrogateescape")
 
 
-def sealed(archive: bytes) -> bytes:
-    """Put a digest of a workbook in its zip comment. Any app that saves it breaks the seal."""
-    body = archive[:-2] + struct.pack("<H", _SEAL_SIZE)  # a zip ends with its comment's length
-    return body + _SEAL + _digest(body).encode()
+def _digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def is_untouched(file: Path) -> bool:
-    """Whether dicebook wrote a file, and nobody has changed it since."""
-    if file.stat().st_size > _LARGEST_OUTPUT:
+def _has_unbroken_seal(file: Path) -> bool:
+    """Whether a workbook or zip still ends with the digest that version 1.0.0 gave it."""
+    if file.stat().st_size > _LARGEST_SEALED:
         return False
     data = file.read_bytes()
-    if file.suffix == ".pdf":  # an app that adds notes either rewrites a PDF or appends to it
-        is_whole = data.count(b"%%EOF") == 1 and data.endswith(b"%%EOF\n")
-        return is_whole and b"ReportLab Generated" in data[:100] and b"/Creator (dicebook)" in data
-    if file.suffix == ".csv":
-        return _recorded(file.parent).get(file.name) == _digest(data)
-    return file.suffix == ".html" or sealed(data[:-_SEAL_SIZE]) == data
-
-
-def record_with(folder: Path, files: Mapping[str, bytes]) -> bytes:
-    """The folder's record, once these files are in it."""
-    tables = {name: _digest(data) for name, data in files.items() if name.endswith(".csv")}
-    return "".join(
-        f"{each} {name}\n" for name, each in (_recorded(folder) | tables).items()
-    ).encode()
-
-
-def _recorded(folder: Path) -> dict[str, str]:
-    record = folder / RECORD
-    lines = record.read_text("utf-8", "replace").splitlines() if record.is_file() else []
-    return {name: digest for digest, _, name in (line.partition(" ") for line in lines)}
+    body = data[: -len(_SEAL) - _DIGEST_SIZE]
+    return data == body + _SEAL + hashlib.sha256(body).hexdigest().encode()

@@ -14,7 +14,6 @@ from dicebook.api.answers import (
     solve_parts,
     solve_readings,
 )
-from dicebook.api.own_files import sealed
 from dicebook.api.results import Written
 from dicebook.api.room import Sizing
 from dicebook.api.second_core import start
@@ -91,7 +90,7 @@ class RunFiles:
 
     def workbook(self, *, recorded: bool) -> bytes:
         self.progress(f"Writing the {'recorded' if recorded else 'live'} workbook", 0)
-        return sealed(write_workbook(self.plan, self.roll, self.details, recorded=recorded))
+        return write_workbook(self.plan, self.roll, self.details, recorded=recorded)
 
     def report_contents(self, origin: str) -> ReportContents:
         """All but what was checked."""

@@ -72,6 +72,7 @@ def solve(
     settings: Settings | None = None,
     csv: File | None = None,
     best_play: bool = True,
+    force: bool = False,
     progress: Progress = silent,
 ) -> Solution:
     """Find a game's exact answers and its best play, which takes most of the time."""
@@ -79,8 +80,9 @@ def solve(
     from dicebook.api.solve import as_table, solve_game
 
     loaded, table = options.game(game, settings, rounds), options.csv(csv, game)
-    solution = solve_game(loaded, progress, best_play)
-    delivery.write_table(table, as_table(solution))
+    with delivery.open_table(table, force) as add_rows:
+        solution = solve_game(loaded, progress, best_play)
+        add_rows(as_table(solution))
     return solution
 
 
@@ -114,8 +116,12 @@ def compare(
         files = work.compare_files(comparison := solve_all(), loaded[0], style)
         return replace(comparison, warnings=style.fonts.warnings), files
 
-    result = delivery.deliver(Path(out), work.COMPARE_NAMES, make, force) if out else solve_all()
-    delivery.write_table(table, work.as_table(result))
+    with delivery.open_table(table, force) as add_rows:
+        if out:
+            result = delivery.deliver(Path(out), work.COMPARE_NAMES, make, force)
+        else:
+            result = solve_all()
+        add_rows(work.as_table(result))
     return result
 
 
@@ -127,6 +133,7 @@ def simulate(
     rounds: int | None = None,
     settings: Settings | None = None,
     csv: File | None = None,
+    force: bool = False,
     progress: Progress = silent,
 ) -> Simulation:
     """Play many games of each part and of each value in a sweep."""
@@ -134,8 +141,9 @@ def simulate(
     from dicebook.api.solve import as_table, simulate_game
 
     games, seed, table = options.games(games), options.seed(seed), options.csv(csv, game)
-    simulation = simulate_game(options.game(game, settings, rounds), games, seed, progress)
-    delivery.write_table(table, as_table(simulation))
+    with delivery.open_table(table, force) as add_rows:
+        simulation = simulate_game(options.game(game, settings, rounds), games, seed, progress)
+        add_rows(as_table(simulation))
     return simulation
 
 
@@ -155,6 +163,7 @@ def recalc(
     cells: Iterable[str] = (),
     seed: int | None = None,
     csv: File | None = None,
+    force: bool = False,
     progress: Progress = silent,
 ) -> Recalculation:
     """Press F9 on any workbook, many times, and sum up some cells."""
@@ -165,7 +174,7 @@ def recalc(
     references, path = [cells] if isinstance(cells, str) else list(cells), Path(book)
     progress("Reading the workbook", 0)
     contents = read_book(options.file_bytes(path), str(path))
-    with delivery.open_table(table) if table else nullcontext() as record:
+    with delivery.open_table(table, force) if table else nullcontext() as record:
         return summarise(contents, references, times, seed, progress, record)
 
 

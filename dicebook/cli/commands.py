@@ -96,10 +96,11 @@ def solve(
     rounds: o.Rounds = None,
     set_: o.Set = None,
     csv: o.Csv = None,
+    force: o.Force = False,
     json: o.Json = False,
 ) -> None:
     """Give the exact answers, and the best play."""
-    _run(verbs.solve, json, game, csv=csv, **o.of_game(rounds, set_))
+    _run(verbs.solve, json, game, csv=csv, force=force, **o.of_game(rounds, set_))
 
 
 @app.command("compare", epilog="Example: dicebook compare 3d6 4d6kh3 d20 --out charts")
@@ -137,10 +138,12 @@ def simulate(
     rounds: o.Rounds = None,
     set_: o.Set = None,
     csv: o.Csv = None,
+    force: o.Force = False,
     json: o.Json = False,
 ) -> None:
     """Play many games, and give means with 95% intervals."""
-    _run(verbs.simulate, json, game, games=games, seed=seed, csv=csv, **o.of_game(rounds, set_))
+    given = o.of_game(rounds, set_) | {"csv": csv, "force": force}
+    _run(verbs.simulate, json, game, games=games, seed=seed, **given)
 
 
 @app.command("verify", epilog="Example: dicebook verify out/difference.xlsx")
@@ -159,11 +162,12 @@ def recalc(
     ] = None,
     seed: o.Seed = None,
     csv: o.Csv = None,
+    force: o.Force = False,
     json: o.Json = False,
 ) -> int:
     """Press F9 many times on any workbook, and sum up some cells."""
     cells = [*(cell or []), *(more or [])]  # so that --cell A B works as well as --cell A --cell B
-    found = _run(verbs.recalc, json, book, times=times, cells=cells, seed=seed, csv=csv)
+    found = _run(verbs.recalc, json, book, times=times, cells=cells, seed=seed, csv=csv, force=force)
     return int(any(each.problem for each in found.cells.values()))
 
 

@@ -6,9 +6,11 @@ import pytest
 
 import dicebook
 from dicebook import InputError
+from dicebook.cli import run
 from dicebook.workbook.formulas.roll import RollFormulas
 
 SMALL = {"rounds": 3, "settings": {"rerolls": 1}}
+FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 
 def contents(folder):
@@ -106,3 +108,58 @@ def test_somebody_elses_pdf_is_kept_unless_forced(tmp_path, earlier, edit):
     assert contents(tmp_path) == edited
     dicebook.build(out=tmp_path, seed=1, force=True, **SMALL)
     assert contents(tmp_path) == earlier
+
+
+def test_every_kind_of_file_is_replaced_only_while_it_is_untouched(tmp_path):
+    def hand_out(**options):
+        return dicebook.handout(out=tmp_path, seed=1, **SMALL, **options).files
+
+    files = hand_out(due="Monday")
+    assert {file.suffix for file in hand_out(due="Friday")} == {".xlsx", ".pdf", ".html"}
+    for file in files:
+        written = file.read_bytes()
+        file.write_bytes(written.replace(written[200:210], b"my changes", 1))
+        edited = contents(tmp_path)
+        with pytest.raises(InputError, match="--force") as refusal:
+            hand_out()
+        assert (refusal.value.place, contents(tmp_path)) == (str(file), edited)
+        file.write_bytes(written)
+
+
+def test_an_edited_page_of_feedback_is_kept(tmp_path, small):
+    page = dicebook.check(small.files[0], out=tmp_path, rounds=12).files[1]
+    page.write_text("Well done")
+    with pytest.raises(InputError, match=r"difference\.html"):
+        dicebook.check(small.files[0], out=tmp_path, rounds=12)
+    assert page.read_text() == "Well done"
+
+
+@pytest.mark.parametrize("verb", ["solve 2d6", "simulate 2d6", "compare 2d6 d12", "recalc"])
+def test_a_table_replaces_only_dicebooks_own(verb, tmp_path, small):
+    words = ["recalc", str(small.files[0]), "--times=2"] if verb == "recalc" else verb.split()
+    roster = tmp_path / "roster.csv"
+    roster.write_text("ID\n1\n")
+    assert run([*words, f"--csv={roster}"]) == 2
+    assert contents(tmp_path) == {"roster.csv": b"ID\n1\n"}
+    assert run([*words, f"--csv={roster}", "--force"]) == 0
+    assert run([*words, f"--csv={roster}"]) == 0
+    assert roster.read_text("utf-8") != "ID\n1\n"
+
+
+def test_a_table_and_charts_in_one_folder_are_all_recorded(tmp_path):
+    dicebook.compare("2d6", "d12", out=tmp_path, csv=tmp_path / "table.csv")
+    first = contents(tmp_path)
+    dicebook.compare("2d6", "d10", out=tmp_path, csv=tmp_path / "table.csv")
+    assert all(contents(tmp_path)[name] != data for name, data in first.items())
+
+
+@pytest.mark.parametrize("release", ["format-1", "format-4"])
+def test_a_released_workbook_is_known_by_its_seal(release, tmp_path):
+    released = (FIXTURES / release / "difference.xlsx").read_bytes()
+    book = tmp_path / "difference.xlsx"
+    book.write_bytes(released[:100] + b"!" + released[101:])
+    with pytest.raises(InputError, match="--force"):
+        dicebook.build(out=tmp_path, seed=1, **SMALL)
+    book.write_bytes(released)
+    dicebook.build(out=tmp_path, seed=1, **SMALL)
+    assert book.read_bytes() != released

@@ -271,7 +271,7 @@ def test_accents_and_spaces_on_an_ascii_console(tmp_path):
         command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True
     )
     assert (done.returncode, done.stderr) == (0, b"")
-    assert len(list(out.iterdir())) == 3
+    assert len(list(out.glob("de-mere*"))) == 3
 
 
 @pytest.mark.slow
