@@ -1,16 +1,53 @@
 """Text from users' files."""
 
+import re
+from dataclasses import dataclass
 from unicodedata import category
 
 import chardet
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_WESTERN = [*_UNICODE, "cp1252"]
+_ANY_ALPHABET = [*_WESTERN, "cp1251", "cp932"]
+# Offered other alphabets for every file, chardet takes a lone "Zoë" for Russian.
+_WORD_BEYOND_ASCII = re.compile(rb"([\x80-\xff].?){3}")
+_SEPARATOR = r'([,;\t"\r\n])'
 
 
-def decoded(data: bytes) -> str | None:
-    """Without the marks that editors put at either end. None if the file is not text."""
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
-    return data.decode(encoding, "replace").lstrip("\ufeff").rstrip("\x1a") if encoding else None
+@dataclass(frozen=True)
+class TextFile:
+    data: bytes
+    encoding: str
+
+    @property
+    def text(self) -> str:
+        """The text, without the marks that editors put at either end."""
+        return self.data.decode(self.encoding, "replace").lstrip("\ufeff").rstrip("\x1a")
+
+    @property
+    def is_utf_8(self) -> bool:
+        return self.encoding in ("utf-8", "utf-8-sig")
+
+    def encoded_alike(self, table: str) -> bytes:
+        """Encode a table as this file is. A cell that came from the file keeps its very bytes."""
+        if self.encoding.startswith("utf"):
+            return table.encode(self.encoding)
+        # The encoding may be a wrong guess, and Japanese Windows has two codes for some letters.
+        pieces = re.split(_SEPARATOR.encode(), self.data)
+        saved = {piece.decode(self.encoding, "replace"): piece for piece in pieces}
+        return b"".join(
+            saved.get(piece) or piece.encode(self.encoding, "xmlcharrefreplace")
+            for piece in re.split(_SEPARATOR, table)
+        )
+
+
+def text_file(data: bytes) -> TextFile | None:
+    """A file with its likeliest encoding, or None if it is not text."""
+    likely = _ANY_ALPHABET if _WORD_BEYOND_ASCII.search(data) else _WESTERN
+    encoding = chardet.detect(data, include_encodings=likely)["encoding"]
+    if encoding is None:
+        return None
+    return TextFile(data, "utf-8" if encoding == "ascii" else encoding.lower())
 
 
 def printable(text: str) -> str:

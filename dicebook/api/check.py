@@ -15,7 +15,7 @@ from dicebook.progress import Progress
 from dicebook.results.marks import MarkedBook, Marking, weight_of
 
 MARKS = "marks.csv"
-_NOT_MARKED = {"report": "a PDF", "other": "not a spreadsheet"}
+_NOT_MARKED = {"report": "a report", "other": "not a spreadsheet"}
 
 
 def check_names(found: Sequence[HandedFile]) -> list[str]:

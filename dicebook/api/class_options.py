@@ -1,23 +1,22 @@
 """Read the files about a class that the caller names, before any work is done."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from dicebook.api import options, varying
-from dicebook.api.grade import REVIEW
 from dicebook.api.handout import VERSIONS
 from dicebook.errors import InputError
 from dicebook.game import Game
 from dicebook.game.model import Version
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.settings import option
-from dicebook.gradebook.review import Reviews, read_reviews
+from dicebook.gradebook.review import SavedReview, read_review
+from dicebook.gradebook.review_join import GivenEntry
 from dicebook.gradebook.roster import Roster, Student
-from dicebook.gradebook.tables import id_key
-from dicebook.gradebook.versions import deal_versions, read_versions
-from dicebook.results.grades import HIGHEST_MARK, OUT_OF, Review
+from dicebook.gradebook.versions import Deal, deal_versions, read_versions
+from dicebook.results.grades import HIGHEST_MARK, OUT_OF
+from dicebook.results.wording import described
 
 _TABLE = "a .csv or an .xlsx"
 _MOST_VERSIONS = 10_000
@@ -27,28 +26,35 @@ def roster(path: Path) -> Roster:
     return Roster(options.file_bytes(path, kind=_TABLE), str(path))
 
 
-def versions(path: Path, game: Game, students: Roster) -> dict[str, Version]:
-    """Those of the students on the roster."""
-    found = read_versions(options.file_bytes(path, kind=_TABLE), str(path), game)
-    return {key: found[key] for each in students.students if (key := id_key(each.id)) in found}
+def versions(path: Path, game: Game) -> dict[str, Version]:
+    return read_versions(options.file_bytes(path, kind=_TABLE), str(path), game)
 
 
-def reviews(out: Path, game: Game, given: Mapping[str, Mapping[str, Any]]) -> Reviews:
-    """What was typed in the folder's review, and then what the caller gives."""
-    path, found = out / REVIEW, Reviews()
-    if path.is_file():
-        found = read_reviews(options.file_bytes(path), str(path), game)
+def by_student(listed: Mapping[str, Version], students: Roster) -> dict[Student, Version]:
+    """The versions of those who are on the roster."""
+    return {student: each for id_, each in listed.items() if (student := students.with_id(id_))}
+
+
+def review(path: Path) -> tuple[bytes | None, SavedReview]:
+    """The review's bytes, if there is one, and what it holds."""
+    if not path.is_file():
+        return None, SavedReview()
+    data = options.file_bytes(path)
+    return data, read_review(data, str(path))
+
+
+def entries(given: Mapping[str, Mapping[str, Any]]) -> dict[str, GivenEntry]:
+    """Check the overrides, report marks and comments that the caller gives."""
+    checked = {}
     for id_, fields in given.items():
-        key, typed = id_key(id_), dict[str, Any]()
-        for name, value in fields.items():
-            entry = option(f"Student {id_}'s {name}", value)
-            entry.holding(name).one_of(("override", "report", "comment"), "key")
-            typed[name] = str(value or "") if name == "comment" else _mark(entry)
-        found.by_id[key] = replace(found.by_id.get(key, Review()), **typed)
-        found.who.setdefault(key, (id_, ""))
-        if found.by_id[key] == Review():
-            del found.by_id[key]
-    return found
+        typed: dict[str, Any] = {}
+        for key, value in fields.items():
+            entry = option(f"Student {id_}'s {key}", value)
+            entry.holding(key).one_of(("override", "report", "comment", "name", "work"), "key")
+            typed[key] = _mark(entry) if key in ("override", "report") else str(value or "")
+        name, work = typed.pop("name", ""), typed.pop("work", "")
+        checked[id_] = GivenEntry(typed, name, work)
+    return checked
 
 
 def _mark(entry: Entry) -> float | None:
@@ -63,10 +69,11 @@ def dealt(
     vary: Mapping[str, Iterable[float | str]],
     seed: int,
     out: Path,
-) -> dict[Student, Version]:
-    """Those who were given a version in this folder before keep it."""
+    force: bool,
+) -> Deal:
+    """Deal each student a version. Those who were given one in this folder before keep it."""
     if not (roster_file or vary):
-        return {}
+        return Deal({}, {})
     if not (roster_file and vary):
         fix = "give both, as in --roster roster.csv --vary low=1,2,3."
         raise InputError("--roster and --vary", "each needs the other", fix)
@@ -74,6 +81,16 @@ def dealt(
     for name, each in values.items():
         for value in each:
             varying.changed(game, ((name, value),), "--vary")
-    students = roster(roster_file)
-    given = versions(out / VERSIONS, game, students) if (out / VERSIONS).is_file() else {}
-    return deal_versions(students.students, values, given, seed)
+    students, path = roster(roster_file), out / VERSIONS
+    listed = versions(path, game) if path.is_file() else {}
+    now = deal_versions(students.students, values, by_student(listed, students), seed)
+    absent = {}
+    for id_, version in listed.items():
+        student = students.with_id(id_)
+        if student is None and dict(version).keys() == values.keys():
+            absent[id_] = version
+        elif not force and (student is None or now[student] != version):
+            cause = f"{id_} was given {described(version)}, which these --vary do not offer"
+            fix = "give the same values as then, use another --out, or add --force to deal afresh."
+            raise InputError(str(path), cause, fix)
+    return Deal(now, absent)

@@ -1,27 +1,30 @@
 """The files of `grade`."""
 
-import io
-import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import count
 from pathlib import Path
 
-from dicebook.api.delivery import Files, deliver, distinct_names, safe_name
+from dicebook.api.delivery import Files, deliver
+from dicebook.api.feedback_zip import FeedbackZip
 from dicebook.api.handout import starter_texts
 from dicebook.api.marking_pool import Marks, mark_files
-from dicebook.api.own_files import OwnFiles
+from dicebook.api.own_files import RECORD, OwnFiles
 from dicebook.errors import InputError
 from dicebook.game import Game
 from dicebook.game.model import Version
+from dicebook.gradebook.attempts import HandedIn
+from dicebook.gradebook.canvas_gradebook import WHILE_ANONYMOUS, CanvasGradebook
 from dicebook.gradebook.copies import copy_flags
-from dicebook.gradebook.feedback_html import student_page
 from dicebook.gradebook.gradebook_csv import Gradebook
 from dicebook.gradebook.grading import StudentsWork, graded_student, mark_class, version_flags
-from dicebook.gradebook.marked_file import MarkedFile
-from dicebook.gradebook.owners import find_owners
-from dicebook.gradebook.review import Reviews
-from dicebook.gradebook.roster import Roster
+from dicebook.gradebook.moodle_gradebook import MoodleGradebook
+from dicebook.gradebook.owners import Owners
+from dicebook.gradebook.review import SavedReview, outline_of_work
+from dicebook.gradebook.review_join import GivenEntry, JoinedReview, for_work
+from dicebook.gradebook.roster import Roster, Student
+from dicebook.gradebook.stamps import is_anonymous
 from dicebook.gradebook.tables import id_key
 from dicebook.gradebook.traits import label_key
 from dicebook.gradebook.unpacking import HandedFile
@@ -29,13 +32,14 @@ from dicebook.marking.judge.mistakes import WRONG_PLAY
 from dicebook.progress import Progress
 from dicebook.report.class_page import class_page
 from dicebook.report.pages import PageStyle, print_to_fit
-from dicebook.results.grades import GradedStudent, Grading, Review
+from dicebook.results.grades import Flag, GradedStudent, Grading, Review, ReviewRow
 from dicebook.results.wording import counted
 from dicebook.workbook.sheets.review_sheet import plan_review
 from dicebook.workbook.writing.writer import FileDetails, StoredValues, write_workbook
 
-REVIEW, PREVIOUS_REVIEW = "review.xlsx", "review-previous.xlsx"
-GRADE_NAMES = ("gradebook.csv", REVIEW, "feedback.zip", "class.pdf", PREVIOUS_REVIEW)
+REVIEW = "review.xlsx"
+_NAMES = ("gradebook.csv", REVIEW, "feedback.zip", "class.pdf")
+_COPY = "review-previous"
 _EMPTY = "there is no file here; give the zip that you downloaded, or a folder of hand-ins."
 _FAR_TOO_MANY = 0.5  # of the workbooks; if more go wrong alike, the game or its rounds likely are
 _NEXT_TO_NOTHING = 20
@@ -48,31 +52,51 @@ class ClassToGrade:
     gradebook: Gradebook
     files: Mapping[str, HandedFile]
     """By their paths within the download."""
-    versions: Mapping[str, Version] | None
-    """By `id_key`."""
+    versions: Mapping[Student, Version] | None
     games: Mapping[Version, Game]
-    reviews: Reviews
+    review: SavedReview
+    entries: Mapping[str, GivenEntry]
+    """By ID."""
     strict: bool
 
 
-def deliver_grades(folder: Path, make: Callable[[], tuple[Grading, Files]], force: bool) -> Grading:
-    """An edited review is kept as it was, for its colours, notes and other sheets."""
-    review = folder / REVIEW
+def gradebook_for(roster: Roster, column: str | None, game: Game) -> Gradebook:
+    """Settle where the marks will go, or refuse, before any marking is done."""
+    if roster.platform == "Moodle":
+        return MoodleGradebook(roster, column, game)
+    if roster.platform == "Canvas":
+        return CanvasGradebook(roster, column, game)
+    return Gradebook(roster, column, game)
 
-    def saved() -> bytes | None:
-        return review.read_bytes() if review.is_file() else None
 
-    before = saved()
-    kept = {PREVIOUS_REVIEW: before} if before and not OwnFiles(folder).is_untouched(REVIEW) else {}
+def written_before(folder: Path) -> list[Path]:
+    """What `grade` may have put in a folder, which is not to be taken for hand-ins."""
+    return [*(folder / name for name in (*_NAMES, RECORD)), *folder.glob(f"{_COPY}*.xlsx")]
+
+
+def deliver_grades(
+    folder: Path, review: bytes | None, make: Callable[[], tuple[Grading, Files]], force: bool
+) -> Grading:
+    """Write the files. `review` is what was read from the folder's review.xlsx.
+
+    If that was edited, it is kept under a new name, for its colours, notes and other sheets.
+    """
+    path, kept = folder / REVIEW, {}
+    if review is not None and not OwnFiles(folder).is_untouched(REVIEW):
+        kept = {_name_for_copy(folder): review}
 
     def make_and_keep() -> tuple[Grading, Files]:
         grading, files = make()
-        if saved() != before:
-            raise InputError(str(review), "this was saved during the marking", "run grade again.")
+        if review != (path.read_bytes() if path.is_file() else None):
+            raise InputError(str(path), "this was saved during the marking", "run grade again.")
         return grading, files | kept
 
-    names = [name for name in GRADE_NAMES if name != PREVIOUS_REVIEW or kept]
-    return deliver(folder, names, make_and_keep, force, read_back=(REVIEW, PREVIOUS_REVIEW))
+    return deliver(folder, [*_NAMES, *kept], make_and_keep, force, read_back=[REVIEW])
+
+
+def _name_for_copy(folder: Path) -> str:
+    names = (f"{_COPY}.xlsx" if number == 1 else f"{_COPY}-{number}.xlsx" for number in count(1))
+    return next(name for name in names if not (folder / name).exists())
 
 
 def within(download: Path, found: Sequence[HandedFile]) -> dict[str, HandedFile]:
@@ -93,78 +117,101 @@ def within(download: Path, found: Sequence[HandedFile]) -> dict[str, HandedFile]
 def grade_files(
     given: ClassToGrade, style: PageStyle, progress: Progress, known: Marks | None = None
 ) -> tuple[Grading, Files]:
-    game, roster, reviews = given.game, given.roster, given.reviews
+    game, roster, gradebook = given.game, given.roster, given.gradebook
     meant = {name: file for name, file in given.files.items() if file.kind != "skipped"}
-    owned, unmatched = find_owners(meant, roster)
-    works = []
-    for student, handed_in in owned.items():
-        version = () if given.versions is None else given.versions.get(id_key(student.id))
-        works.append(
-            StudentsWork(student, handed_in, given.games.get(version or (), game), version)
-        )
+    owners = Owners(meant, roster)
+    _check_not_anonymous(roster, owners)
+    joined = JoinedReview(given.review, game.name, roster, owners.handed_in)
+    works = _works(given, owners)
     mark = partial(mark_files, progress=progress, known=known)
     mark_class(works, mark, given.strict)
 
     progress("Comparing the workbooks", 0)
-    marked = {work.student: work.marked or MarkedFile() for work in works}
-    flags = copy_flags(marked, game, cache(lambda: set(map(label_key, starter_texts(game)))))
+    flags = _copy_flags(works, game)
     for student, flag in version_flags(works, given.games, mark, given.strict):
         flags[student].append(flag)
-    keys = [id_key(student.id) for student in roster.students]
-    students = [
-        graded_student(work, reviews.by_id.get(key, Review()), flags[work.student])
-        for work, key in zip(works, keys, strict=True)
-    ]
+    entries = {roster.with_id(id_): entry for id_, entry in given.entries.items()}
+    students = []
+    for work in works:
+        review = _review_of(work, joined.rows.get(work.student), entries.get(work.student))
+        students.append(graded_student(work, review, flags[work.student]))
 
     progress("Writing the marks", 0)
-    gone = {reviews.who[key]: each for key, each in reviews.by_id.items() if key not in keys}
-    plan, details = plan_review(game, students, gone), FileDetails(None, style.author, style.paper)
+    plan = plan_review(game, students, _rows_of_those_gone(joined, given))
+    feedback = FeedbackZip(list(zip(works, students, strict=True)), roster, owners)
     contents = (
-        given.gradebook.csv(students),
-        write_workbook(plan, StoredValues({}, {}), details),
-        _feedback_zip(works, students, roster),
+        gradebook.csv(students),
+        write_workbook(plan, StoredValues({}, {}), FileDetails(None, style.author, style.paper)),
+        feedback.data(),
         print_to_fit(partial(class_page, game, students), style),
     )
     skipped = {name: file.problem for name, file in given.files.items() if name not in meant}
-    notes = [*roster.notes, *_notes(given, students)]
-    warnings = [*reviews.warnings, *_warnings(given, students), *style.fonts.warnings]
-    grading = Grading(game.name, students, unmatched, skipped, notes, warnings, [])
-    return grading, dict(zip(GRADE_NAMES, contents, strict=False))
+    notes = [*roster.notes, *joined.notes, *gradebook.notes(students), *_who_waits(students)]
+    warnings = [*gradebook.warnings(students), *feedback.warnings]
+    warnings += [*_doubts_on_the_options(game, students), *style.fonts.warnings]
+    grading = Grading(game.name, students, owners.unmatched, skipped, notes, warnings, [])
+    return grading, dict(zip(_NAMES, contents, strict=True))
 
 
-def _feedback_zip(
-    works: Sequence[StudentsWork], students: Sequence[GradedStudent], roster: Roster
-) -> bytes:
-    plain_names = distinct_names(work.student.with_id for work in works)
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for work, student, plain in zip(works, students, plain_names, strict=True):
-            prefix = work.handed_in.feedback_prefix(work.student, roster)
-            name = f"{plain}.html" if prefix is None else f"{_safe(prefix)}feedback.html"
-            page = student_page(student, work.marked or MarkedFile(), work.game)
-            archive.writestr(zipfile.ZipInfo(name), page, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
+def _check_not_anonymous(roster: Roster, owners: Owners) -> None:
+    anonymous = [path for path in owners.files if is_anonymous(path)]
+    if roster.platform == "Canvas" and 2 * len(anonymous) > len(owners.files):
+        cause = "Canvas named the files anonymously, so their marks cannot go back to it"
+        raise InputError(anonymous[0], cause, WHILE_ANONYMOUS)
 
 
-def _safe(prefix: str) -> str:
-    return safe_name(prefix.removesuffix("/")) + "/" * prefix.endswith("/")
+def _works(given: ClassToGrade, owners: Owners) -> list[StudentsWork]:
+    works = []
+    first_members: dict[HandedIn, StudentsWork] = {}
+    for student, handed_in in owners.handed_in.items():
+        version = () if given.versions is None else given.versions.get(student)
+        work = StudentsWork(student, handed_in, given.games.get(version or (), given.game), version)
+        works.append(work)
+        if (first := first_members.setdefault(handed_in, work)).version != version:
+            cause = f"{first.student.name} and {student.name} have other versions, but one workbook"
+            fix = "give the members of a group the same row of values."
+            raise InputError("--versions", cause, fix)
+    return works
 
 
-def _notes(given: ClassToGrade, students: Sequence[GradedStudent]) -> Iterator[str]:
-    book = given.gradebook
-    yield f"The gradebook has the marks under '{book.heading}', out of {book.out_of:g}."
-    if waiting := sum(each.status == "needs a person" for each in students):
+def _copy_flags(works: Sequence[StudentsWork], game: Game) -> dict[Student, list[Flag]]:
+    """One member stands for each group, whose members rightly have the same file."""
+    members = {work.handed_in: work for work in reversed(works)}
+    marked = {work.student: work.marked for work in works if members[work.handed_in] is work}
+    flags = copy_flags(marked, game, cache(lambda: set(map(label_key, starter_texts(game)))))
+    return {work.student: list(flags[members[work.handed_in].student]) for work in works}
+
+
+def _review_of(work: StudentsWork, row: ReviewRow | None, entry: GivenEntry | None) -> Review:
+    """What was typed in the review for this work, and over that, what the caller gives."""
+    digest = work.handed_in.work
+    outline = outline_of_work(work.workbook_mark, bool(work.handed_in.files))
+    review = for_work(row, (digest, outline)) if row else Review()
+    return entry.applied(review, work.student.name, digest) if entry else review
+
+
+def _rows_of_those_gone(joined: JoinedReview, given: ClassToGrade) -> list[ReviewRow]:
+    rows = {id_key(row.id): row for row in joined.gone}
+    for id_, entry in given.entries.items():
+        if given.roster.with_id(id_) is None:
+            row = rows.get(id_key(id_), ReviewRow(id_, entry.name, Review(), entry.work, ""))
+            rows[id_key(id_)] = replace(row, review=replace(row.review, **entry.typed))
+    return [row for row in rows.values() if row.review != Review()]
+
+
+def _who_waits(students: Sequence[GradedStudent]) -> Iterator[str]:
+    if waiting := sum(student.status == "needs a person" for student in students):
         yield (
             f"{REVIEW} starts with {counted(waiting, 'student')} for you to decide. "
             "Type their marks there, and run this command again."
         )
 
 
-def _warnings(given: ClassToGrade, students: Sequence[GradedStudent]) -> Iterator[str]:
+def _doubts_on_the_options(game: Game, students: Sequence[GradedStudent]) -> Iterator[str]:
     marks = [each.workbook_mark for each in students if each.workbook_mark is not None]
     rounds = WRONG_PLAY["rounds"]
     signs = {
-        f"earn next to nothing as '{given.game.name}'": sum(m < _NEXT_TO_NOTHING for m in marks),
+        f"earn next to nothing as '{game.name}'": sum(m < _NEXT_TO_NOTHING for m in marks),
         "have another number of rounds": sum(
             any(rounds in part.mistakes for part in each.parts) for each in students
         ),

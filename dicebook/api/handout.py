@@ -24,7 +24,7 @@ from dicebook.game import Game
 from dicebook.game.expression import show
 from dicebook.game.model import Version
 from dicebook.gradebook.roster import Student
-from dicebook.gradebook.versions import versions_csv
+from dicebook.gradebook.versions import Deal, versions_csv
 from dicebook.marking import unmarkable
 from dicebook.progress import Progress, silent
 from dicebook.report.contents import VersionAnswers
@@ -102,12 +102,12 @@ def handout_files(
     due: str,
     style: PageStyle,
     progress: Progress,
-    dealt: Mapping[Student, Version],
+    deal: Deal,
     games: Mapping[Version, Game],
 ) -> tuple[Written, Files]:
-    """`dealt` is empty if the whole class has the same numbers."""
+    dealt = deal.students
     usual, folders, versions = _Handout(game, layout, progress), _folders(dealt), []
-    files = {VERSIONS: versions_csv(dealt)} if dealt else usual.files(seed, due, style, {"": ""})
+    files = {VERSIONS: versions_csv(deal)} if dealt else usual.files(seed, due, style, {"": ""})
     for done, (version, own) in enumerate(games.items()):
         progress(f"Writing the version with {described(version)}", done / len(games))
         handout, holders = _Handout(own, layout, silent), [s for s in dealt if dealt[s] == version]

@@ -46,9 +46,9 @@ def mark_files(
         )
         for t in tasks
     ]
-    new = [(key, task) for key, task in zip(keys, tasks, strict=True) if key not in known]
-    with _started([task for _, task in new]) as results:
-        for at, ((key, task), result) in enumerate(zip(new, results, strict=True)):
+    new = {key: task for key, task in zip(keys, tasks, strict=True) if key not in known}
+    with _started(list(new.values())) as results:
+        for at, ((key, task), result) in enumerate(zip(new.items(), results, strict=True)):
             progress(f"Marking {at + 1} of {len(new)}: {task.file.path.name}", at / len(new))
             try:
                 known[key] = result()

@@ -223,11 +223,11 @@ def handout(
     loaded, due = options.game(game, settings, rounds), options.line("--due", due)
     # With no seed, the same roster and values still give the same versions.
     order, names = options.seed(seed or 0), Path(roster) if roster else None
-    dealt = class_options.dealt(loaded, names, vary or {}, order, Path(out))
-    games = varying.games(loaded, dealt.values(), "--vary")
+    deal = class_options.dealt(loaded, names, vary or {}, order, Path(out), force)
+    games = varying.games(loaded, deal.students.values(), "--vary")
     seed = options.seed(seed)
-    make = partial(handout_files, loaded, layout, seed, due, style, progress, dealt, games)
-    return delivery.deliver(Path(out), handout_names(loaded, dealt), make, force)
+    make = partial(handout_files, loaded, layout, seed, due, style, progress, deal, games)
+    return delivery.deliver(Path(out), handout_names(loaded, deal.students), make, force)
 
 
 def check(
@@ -283,25 +283,29 @@ def grade(
     """Mark a class from its download. Write the gradebook, the review, feedback and a summary.
 
     `reviews` gives students, by ID, an "override", a "report" mark or a "comment", as if typed in
-    review.xlsx. Calls that share one `cache`, which starts empty, mark each workbook only once.
+    review.xlsx. With a "name" and "work" from an earlier result, these count only for that student
+    and that work. Calls that share one `cache`, which starts empty, mark each workbook only once.
     """
     from dicebook.api import class_options, options, varying
     from dicebook.api import grade as grading
-    from dicebook.gradebook.gradebook_csv import Gradebook
     from dicebook.gradebook.hand_ins import find_hand_ins
 
     loaded, style = options.game(game, settings, rounds), options.page_style(author, paper, font)
     students, folder = class_options.roster(Path(roster)), Path(out)
-    gradebook = Gradebook(students, column, loaded)
-    typed = class_options.reviews(folder, loaded, reviews or {})
-    given = class_options.versions(Path(versions), loaded, students) if versions else None
+    gradebook = grading.gradebook_for(students, column, loaded)
+    saved, review = class_options.review(folder / grading.REVIEW)
+    entries, given = class_options.entries(reviews or {}), None
+    if versions:
+        given = class_options.by_student(class_options.versions(Path(versions), loaded), students)
     games = varying.games(loaded, (given or {}).values(), f"{versions}, version")
     progress("Reading the hand-ins", 0)
-    ours = [Path(roster), Path(versions or roster), *(folder / n for n in grading.GRADE_NAMES)]
+    ours = [Path(roster), Path(versions or roster), *grading.written_before(folder)]
     files = grading.within(Path(hand_ins), find_hand_ins([hand_ins], but=ours))
-    work = grading.ClassToGrade(loaded, students, gradebook, files, given, games, typed, strict)
+    work = grading.ClassToGrade(
+        loaded, students, gradebook, files, given, games, review, entries, strict
+    )
     make = partial(grading.grade_files, work, style, progress, cache)
-    return grading.deliver_grades(folder, make, force)
+    return grading.deliver_grades(folder, saved, make, force)
 
 
 def describe(

@@ -167,7 +167,9 @@ def recalc(
 ) -> int:
     """Press F9 many times on any workbook, and sum up some cells."""
     cells = [*(cell or []), *(more or [])]  # so that --cell A B works as well as --cell A --cell B
-    found = _run(verbs.recalc, json, book, times=times, cells=cells, seed=seed, csv=csv, force=force)
+    found = _run(
+        verbs.recalc, json, book, times=times, cells=cells, seed=seed, csv=csv, force=force
+    )
     return int(any(each.problem for each in found.cells.values()))
 
 

@@ -33,7 +33,9 @@ Font = Annotated[
     Option("--font", metavar="FILE", help="A .ttf font for scripts beyond Latin, Greek, Cyrillic."),
 ]
 Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Also write a table.")]
-Force = Annotated[bool, Option("--force", help="Replace a file that is edited, or is not dicebook's.")]
+Force = Annotated[
+    bool, Option("--force", help="Replace a file that is edited, or is not dicebook's.")
+]
 Open = Annotated[bool, Option("--open", help="Open the files afterwards.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 

@@ -235,7 +235,7 @@ def _marking(result: Marking) -> None:
 def _grading(result: Grading) -> None:
     rows = []
     for each in result.students:
-        remarks = {"late": each.late, "no PDF": each.file and not each.has_report}
+        remarks = {"late": each.late, "no report": each.file and not each.has_report}
         remarks |= {f"{flag['kind']}?": True for flag in each.flags}
         remarks["override"] = each.review.override is not None
         said = ", ".join(remark for remark, holds in remarks.items() if holds)

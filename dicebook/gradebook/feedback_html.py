@@ -1,6 +1,7 @@
 """A page of feedback for one workbook, or for one student."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from html import escape
 
 from dicebook.cells import Cell, column_letters
@@ -9,7 +10,7 @@ from dicebook.gradebook.cells_around import CellsAround
 from dicebook.gradebook.marked_file import MarkedFile
 from dicebook.marking.findings import Evidence, Finding
 from dicebook.marking.quoting import number
-from dicebook.results.grades import Credit, GradedStudent, worth_of
+from dicebook.results.grades import Credit, GradedStudent, Review, worth_of
 from dicebook.results.marks import MarkedBook
 from dicebook.text import printable
 
@@ -74,7 +75,27 @@ def workbook_page(book: MarkedBook, marked: MarkedFile, game: Game) -> bytes:
 def student_page(student: GradedStudent, marked: MarkedFile, game: Game) -> bytes:
     """For `grade`. It says nothing of flags, which name other students and may be innocent."""
     mark = student.mark
-    lines = [_overall("No mark yet" if mark is None else f"{mark:g} out of {student.out_of:g}")]
+    overall = "No mark yet" if mark is None else f"{mark:g} out of {student.out_of:g}"
+    return _graded_page(student, overall, marked, game)
+
+
+def group_page(
+    group: str, members: Sequence[GradedStudent], marked: MarkedFile, game: Game
+) -> bytes:
+    """A page that every member sees. It has only what was typed alike for all of them."""
+    first = members[0]
+    comments = {member.review.comment for member in members}
+    comment = comments.pop() if len(comments) == 1 else ""
+    marks = {(member.mark, member.review.override, member.review.report) for member in members}
+    if len(marks) == 1:
+        shared = replace(first, name=group, review=replace(first.review, comment=comment))
+        return student_page(shared, marked, game)
+    shared = replace(first, name=group, review=Review(comment=comment))
+    return _graded_page(shared, "Your own mark is in the gradebook", marked, game)
+
+
+def _graded_page(student: GradedStudent, overall: str, marked: MarkedFile, game: Game) -> bytes:
+    lines = [_overall(overall)]
     lines += (f"<p>{_html(each)}</p>" for each in _about_the_mark(student, game))
     if comment := student.review.comment:
         said = "".join(f"<p>{_html(line)}</p>" for line in comment.splitlines())
@@ -95,7 +116,7 @@ def _about_the_mark(student: GradedStudent, game: Game) -> Iterator[str]:
     elif review.report is not None:
         yield f"That includes {review.report:g}{f' out of {kept}' * bool(kept)} for your report."
     if not student.parts:
-        yield student.why
+        yield student.why.partition("\n")[0]  # the other lines are for the instructor
     if student.file:
         yield f"Your file: {student.file.rpartition('/')[2]}"
 

@@ -41,7 +41,7 @@ def _matches(path: Path) -> list[Path]:
     if os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
         return [path]
     if matches := glob.glob(str(path).replace("[", "[[]")):  # noqa: PTH207 (it may be absolute)
-        return sorted(map(Path, matches), key=lambda match: (match.parent, as_people_sort(match)))
+        return sorted(map(Path, matches), key=lambda match: (match.parent, _as_people_sort(match)))
     raise InputError(str(path), "there is no such file or folder", "check the name and the folder.")
 
 
@@ -52,7 +52,7 @@ def _is_folder(path: Path) -> bool:
 
 def _files_in(folder: Path) -> Iterator[Path]:
     try:
-        entries = sorted(folder.iterdir(), key=as_people_sort)
+        entries = sorted(folder.iterdir(), key=_as_people_sort)
     except OSError as error:
         cause = f"the folder cannot be read ({error.strerror})"
         raise InputError(str(folder), cause, "check its permissions.") from error
@@ -63,6 +63,6 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield from _files_in(entry)
 
 
-def as_people_sort(path: Path) -> tuple[str, str]:
+def _as_people_sort(path: Path) -> tuple[str, str]:
     """Without regard to case, and with 2 before 10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold()), path.name

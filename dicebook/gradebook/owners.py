@@ -1,180 +1,205 @@
-"""Decide whose each file is, and which of a student's workbooks counts."""
+"""Decide whose each file is: by a platform's stamp, or else by the names in its path."""
 
+import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import combinations, permutations
-from typing import NamedTuple
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 
-from dicebook.gradebook.hand_ins import as_people_sort
+from dicebook.gradebook.attempts import HandedIn
+from dicebook.gradebook.names import Register, is_respelt
 from dicebook.gradebook.roster import Roster, Student
-from dicebook.gradebook.tables import folded, id_key, words_of
-from dicebook.gradebook.unpacking import WORKBOOK_NAMES, HandedFile
+from dicebook.gradebook.stamps import Stamp, stamps_on
+from dicebook.gradebook.tables import folded
+from dicebook.gradebook.unpacking import HandedFile
 
-_MOODLE = re.compile(r"(?P<who>.*?)_assignsubmission_[a-z]+_?")
-_CANVAS = re.compile(
-    r"(?P<who>(?:[^\W\d]|-).*?)_(?P<late>(?i:late)_)?(?P<id>\d+)_"
-    r"(?:(?P<upload>\d+)_|(?=(?:link|text)\.html$))"
-)
-# As in "dice (2).xlsx", "dice-2.xlsx", "dice_v2.xlsx" and "dice.xlsx (2)".
-_VERSION = re.compile(r"(.*?)(?:\.xls.)?[\s_-]*(?:v|version\s*|\()?(\d{0,3})\)?(?:\.xls.)?", re.I)
-_SHORTEST_ID = 3  # characters; a shorter one within a file's name may be a part or a version
-_MOST_NAMES = 5
+_EXTENSION = re.compile(r"\.[a-z]\w{1,6}( \(\d+\))?$", re.I)
+_NOT_IN_A_FOLDERS_NAME = re.compile(r"""[&<>"`|':\\/*?]""")
 
 
-class Download(NamedTuple):
-    """What a platform put in a file's path."""
-
-    who: str
-    ids: list[str]
-    prefix: str
-    """What a file's name must start with, to go back to the same student."""
-    is_late: bool = False
-    upload: int = 0
-    """Canvas numbers its uploads in order."""
-
-
-@dataclass
-class HandedIn:
-    """One student's files, by their paths within the download."""
-
-    files: dict[str, HandedFile] = field(default_factory=dict)
-
-    @property
-    def downloads(self) -> list[Download]:
-        return [each for name in self.files if (each := _download(name))]
-
-    @property
-    def counting(self) -> str | None:
-        """The latest workbook, or else the latest file that may have been meant for one."""
-        sheets = {name: file for name, file in self.files.items() if file.is_spreadsheet}
-        books = {
-            name: file
-            for name, file in sheets.items()
-            if file.kind == "workbook" or file.path.suffix.lower() in WORKBOOK_NAMES
-        }
-        return _latest(books or sheets)
-
-    def feedback_prefix(self, student: Student, roster: Roster) -> str | None:
-        """How the student's feedback must be named, if a platform is to take it back."""
-        if own := _download(self.counting or "") or next(iter(self.downloads), None):
-            return own.prefix
-        folder = f"{student.name.replace('_', ' ')}_{student.id}_assignsubmission_file_/"
-        return folder if roster.platform == "Moodle" else None
-
-
-def find_owners(
-    files: dict[str, HandedFile], roster: Roster
-) -> tuple[dict[Student, HandedIn], list[str]]:
+class Owners:
     """Each student's files, and the files that could be nobody's or several students'."""
-    register = _Register(roster.students)
-    downloads = {name: _download(name) for name in files}
-    # Other rosters have IDs of their own, which could equal the platform's by chance.
-    by_id_alone = bool(roster.platform) and any(
-        register.with_id(each.ids) for each in downloads.values() if each
-    )
-    owned, unmatched = {student: HandedIn() for student in roster.students}, []
-    for name, download in downloads.items():
-        found = register.of_download(download, by_id_alone) if download else set()
-        if not found and not (download and by_id_alone):
-            found = register.in_path(name)
-        if len(found) == 1:
-            owned[found.pop()].files[name] = files[name]
-        else:
-            unmatched.append(name)
-    return owned, unmatched
 
+    def __init__(self, files: Mapping[str, HandedFile], roster: Roster) -> None:
+        self.files, self._roster, self._register = files, roster, Register(roster.students)
+        self._meant_by = cache(self._register.meant_by)
+        stamps = {path: self._stamps_in(path) for path in files}
+        every_stamp = {stamp for readings in stamps.values() for stamp in readings}
+        self._groups = self._moodle_groups(every_stamp)
+        self.numbered_by = set() if self._groups else self._same_numbers(every_stamp)
+        """The platforms whose numbers are known to be the roster's IDs."""
+        self._shared_folders = self._find_shared_folders(files)
+        self.handed_in = {student: HandedIn() for student in roster.students}
+        """The members of a Moodle group share theirs."""
+        for members in self._groups.values():
+            self.handed_in |= dict.fromkeys(members, HandedIn())
+        self.unmatched: list[str] = []
+        for path, file in files.items():
+            self._give(path, file, stamps[path])
 
-def _download(path: str) -> Download | None:
-    for name in path.split("/"):
-        if found := _MOODLE.match(name):
-            ids = [each for each in found["who"].split("_") if each.isdecimal()]
-            is_folder = found[0] == name
-            return Download(found["who"], ids, found[0] + "/" * is_folder)
-        if found := _CANVAS.match(name):
-            upload = int(found["upload"] or 0)
-            return Download(found["who"], [found["id"]], found[0], bool(found["late"]), upload)
-    return None
+    def _give(self, path: str, file: HandedFile, readings: list[Stamp]) -> None:
+        stamp, students = self._by_stamp(readings)
+        if stamp is None:
+            students = self._by_path(path)
+        candidates = {self.handed_in[student] for student in students}
+        if len(candidates) != 1:
+            self.unmatched.append(path)
+            return
+        handed_in = candidates.pop()
+        handed_in.files[path] = file
+        if stamp is not None:
+            handed_in.stamps[path] = stamp
+            if self._names_a_group(stamp, students[0]):
+                handed_in.group = stamp.who
 
+    # By a platform's stamp
 
-class _Register:
-    """The students, by all that a file could call them."""
+    def _stamps_in(self, path: str) -> list[Stamp]:
+        """The readings of the outermost stamp, since the student chose the names inside it."""
+        *folders, _ = names = path.split("/")
+        for name in names:
+            readings = stamps_on(name)
+            if name in folders and not _EXTENSION.search(name):
+                # Canvas stamps only files, so "stat_101_2026_fall" is a folder like any other.
+                readings = [s for s in readings if s.platform != "Canvas" or self._agrees(s)]
+            if readings:
+                return readings
+        return []
 
-    def __init__(self, students: Sequence[Student]) -> None:
-        self._ids = {id_key(student.id): student for student in students}
-        self._spellings: dict[str, set[Student]] = {}
-        self._alone: dict[str, set[Student]] = {}
-        """What counts only as a file's whole name: a short ID, or one of a student's names."""
-        for student in students:
-            names = words_of(student.name)
-            aliases = {folded(id_key(each).partition("@")[0]) for each in student.aliases}
-            long = {each for each in aliases if len(each) >= _SHORTEST_ID}
-            for spelling in {*long, *_spellings(names)}:
-                self._spellings.setdefault(spelling, set()).add(student)
-            for spelling in {*aliases, *names}:
-                self._alone.setdefault(spelling, set()).add(student)
+    def _agrees(self, stamp: Stamp) -> bool:
+        """Whether a stamp has both the ID and the name of one student."""
+        student = self._roster.with_id(stamp.id)
+        if student is None or not student.has_name:
+            return False
+        is_named = student in self._register.with_name_in(stamp.who)
+        return is_named or is_respelt(stamp.who, student.name)
 
-    def with_id(self, ids: Iterable[str]) -> set[Student]:
-        return {self._ids[key] for key in map(id_key, ids) if key in self._ids}
+    def _same_numbers(self, stamps: Collection[Stamp]) -> set[str]:
+        """A roster's IDs, a platform's students and its groups can share a number by chance."""
+        roster = self._roster
+        platforms: set[str] = {stamp.platform for stamp in stamps if self._agrees(stamp)}
+        listed = [stamp for stamp in stamps if roster.with_id(stamp.id)]
+        has_names = any(student.has_name for student in roster.students)
+        for stamp in listed:
+            if stamp.platform != "Moodle" and (stamp.platform == roster.platform or not has_names):
+                platforms.add(stamp.platform)
+        if roster.worksheet:
+            blind = folded(roster.worksheet.word)
+            if not has_names or any(folded(stamp.who) == blind for stamp in listed):
+                platforms.add("Moodle")
+        return platforms
 
-    def of_download(self, download: Download, by_id_alone: bool) -> set[Student]:
-        by_id = self.with_id(download.ids)
-        by_name = self._named_in(download.who.partition("_")[0]) or self._named_in(download.who)
-        return by_id & by_name or (by_id if by_id_alone else by_name or by_id)
+    def _moodle_groups(self, stamps: Iterable[Stamp]) -> dict[str, list[Student]]:
+        """Each folder's members, if Moodle's folders are named by a column of its worksheet."""
+        worksheet = self._roster.worksheet
+        if worksheet is None:
+            return {}
+        folders = {(s.who, s.id): s for s in stamps if s.platform == "Moodle"}.values()
+        names = [_as_folder(stamp.who) for stamp in folders]
+        columns = [self._students_by_cell(column) for column in worksheet.details]
+        groups = max(columns, key=lambda cells: sum(name in cells for name in names), default={})
+        fitting = sum(name in groups for name in names)
+        if fitting < max(1, sum(map(self._agrees, folders))):
+            return {}
+        return {name: groups.get(name, []) if names.count(name) == 1 else [] for name in names}
 
-    def in_path(self, path: str) -> set[Student]:
+    def _students_by_cell(self, column: int) -> dict[str, list[Student]]:
+        """Cells that differ, yet would give their folders one name, have no students."""
+        by_cell: dict[str, list[Student]] = {}
+        for student in self._roster.students:
+            by_cell.setdefault(self._roster.table.cell(student.rows[0], column), []).append(student)
+        by_folder: dict[str, list[Student]] = {}
+        for cell, students in by_cell.items():
+            name = _as_folder(cell)
+            by_folder[name] = [] if name in by_folder else students
+        return by_folder
+
+    def _by_stamp(self, readings: list[Stamp]) -> tuple[Stamp | None, list[Student]]:
+        """The reading that decides, and whom it fits. With None, the path must decide."""
+        if not readings:
+            return None, []
+        first = readings[0]
+        if first.platform == "Moodle" and self._groups:
+            return first, self._groups[_as_folder(first.who)]
+        if first.platform == "Blackboard":
+            return first, self._with_login_at_end(first.who)
+        if first.platform in self.numbered_by:
+            return self._by_number(readings)
+        named = self._register.with_name_in(first.who)
+        if first.platform == "Canvas" and not named:  # "hw_103_2026_dice.xlsx" only looks like one
+            return None, []
+        return first, list(named)
+
+    def _by_number(self, readings: list[Stamp]) -> tuple[Stamp, list[Student]]:
+        listed = {s: student for s in readings if (student := self._roster.with_id(s.id))}
+        for stamp, student in listed.items():
+            if self._agrees(stamp):
+                return stamp, [student]
+        if len(listed) != 1:
+            return readings[0], []
+        ((stamp, student),) = listed.items()
+        names_another = bool(self._register.with_name_in(stamp.who))
+        return stamp, [] if names_another else [student]
+
+    def _with_login_at_end(self, text: str) -> list[Student]:
+        words = text.split("_")
+        endings = (self._register.with_id("_".join(words[at:])) for at in range(len(words)))
+        return list(next(filter(None, endings), self._register.with_name_in(text)))
+
+    def _names_a_group(self, stamp: Stamp, student: Student) -> bool:
+        """Canvas gives a group's files the group's name, and the ID of one member."""
+        if stamp.platform == "Moodle":
+            return bool(self._groups)
+        is_their_own = student in self._register.with_name_in(stamp.who) or self._agrees(stamp)
+        return stamp.platform == "Canvas" and student.has_name and not is_their_own
+
+    # By the names in a path
+
+    def _by_path(self, path: str) -> list[Student]:
         """The outermost name that fits one student decides, since the student chose the rest."""
-        each = [
-            self._named_in(re.sub(r"\.[a-z]\w{1,6}( \(\d+\))?$", "", n)) for n in path.split("/")
-        ]
-        return next((found for found in each if len(found) == 1), set())
+        names = path.split("/")
+        for depth, name in enumerate(names, 1):
+            student = self._only_one_in(name)
+            if student and "/".join(names[:depth]) not in self._shared_folders:
+                return [student]
+        return []
 
-    def _named_in(self, text: str) -> set[Student]:
-        words = words_of(text)
-        spans = {
-            (start, end): found
-            for start, end in combinations(range(len(words) + 1), 2)
-            if (found := self._spellings.get(id_key("".join(words[start:end]))))
+    def _only_one_in(self, name: str) -> Student | None:
+        students = self._meant_by(_EXTENSION.sub("", name))
+        return next(iter(students)) if len(students) == 1 else None
+
+    def _find_shared_folders(self, files: Collection[str]) -> set[str]:
+        """The folders and zips that seem to name a student, but hold the class's files."""
+        contents: dict[str, list[list[str]]] = {}
+        for path in files:
+            names = path.split("/")
+            for depth in range(1, len(names)):
+                contents.setdefault("/".join(names[:depth]), []).append(names[depth:])
+        owned = {path for path in files if any(map(self._only_one_in, path.split("/")))}
+        return {
+            folder
+            for folder, inside in contents.items()
+            if self._is_shared(folder.rpartition("/")[2], inside, len(inside) == len(owned))
         }
-        # "Ann Lee Park" is not also Ann Lee.
-        longest = [
-            found
-            for (start, end), found in spans.items()
-            if not any(s <= start and end <= e and (s, e) != (start, end) for s, e in spans)
-        ]
-        if longest:
-            return set.intersection(*longest) or set().union(*longest)
-        whole = re.sub(r" ?\(\d+\)$", "", text)
-        return set(self._alone.get(id_key(folded(whole)), ()))
+
+    def _is_shared(self, folder: str, inside: list[list[str]], holds_all: bool) -> bool:
+        owner = self._only_one_in(folder)
+        if owner is None:
+            return False
+        named = {
+            student for path in inside for name in path if (student := self._only_one_in(name))
+        }
+        others = named - {owner}
+        title = _EXTENSION.sub("", folder)
+        is_plainly_theirs = owner in self._register.with_name_in(title) | self._register.with_id(
+            title
+        )
+        if is_plainly_theirs:
+            return len(others) > 1 or (holds_all and len(named) > 1)
+        return bool(others) or holds_all  # as with "STAT 101", which only has an ID in it
 
 
-def _spellings(names: Sequence[str]) -> Iterator[str]:
-    """Family name first or last, and with middle names or without."""
-    if len(names) > 1:
-        yield from ("".join((*names[at:], *names[:at])) for at in range(len(names)))
-        long = [name for name in names[:_MOST_NAMES] if len(name) > 1]
-        yield from map("".join, permutations(long, 2))
-
-
-def _latest(files: dict[str, HandedFile]) -> str | None:
-    """By Canvas's order, then by a number at the end of the same name, and then by the clock."""
-
-    def upload(name: str) -> int:
-        return download.upload if (download := _download(name)) else 0
-
-    versions = {name: _version(name) for name in files}
-    newest = [
-        name
-        for name, (stem, number) in versions.items()
-        if not any(other == stem and later > number for other, later in versions.values())
-    ]
-    return max(
-        newest,
-        key=lambda name: (upload(name), files[name].modified, as_people_sort(files[name].path)),
-        default=None,
-    )
-
-
-def _version(name: str) -> tuple[str, int]:
-    found = _VERSION.fullmatch(name)
-    return (found[1].casefold(), int(found[2] or 0)) if found else (name, 0)
+def _as_folder(group: str) -> str:
+    """A group's name as Moodle writes it on a folder."""
+    name = _NOT_IN_A_FOLDERS_NAME.sub("", html.unescape(group).replace("_", " "))
+    return " ".join(unicodedata.normalize("NFC", name).split())

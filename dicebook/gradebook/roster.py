@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dicebook.errors import InputError
+from dicebook.gradebook.moodle import find_worksheet
 from dicebook.gradebook.tables import folded, id_key, read_table, words_of
 
 Platform = Literal["Canvas", "Moodle"]
@@ -12,16 +13,20 @@ Platform = Literal["Canvas", "Moodle"]
 # Headings as `folded` gives them, the surest first.
 _IDS = (
     *("identifier", "id", "studentid", "studentnumber", "studentno", "idnumber", "userid"),
-    *("sisuserid", "orgdefinedid", "candidatenumber", "matriculationnumber", "sid"),
+    *("sisuserid", "orgdefinedid", "candidatenumber", "matriculationnumber", "sid", "学籍番号"),
 )
 _LOGINS = ("sisloginid", "username", "login", "loginid", "netid", "email", "emailaddress")
-_NAMES = ("fullname", "student", "studentname", "name", "names", "students", "displayname")
-_FIRST_NAMES = ("firstname", "first", "givenname", "forename")
-_LAST_NAMES = ("lastname", "last", "surname", "familyname")
+_NAMES = (
+    *("fullname", "student", "studentname", "name", "names", "students", "displayname"),
+    *("фио", "氏名", "名前"),
+)
+_FIRST_NAMES = ("firstname", "first", "givenname", "forename", "имя")
+_LAST_NAMES = ("lastname", "last", "surname", "familyname", "фамилия")
 _HEADINGS = {*_IDS, *_LOGINS, *_NAMES, *_FIRST_NAMES, *_LAST_NAMES}
 _POINTS_POSSIBLE = "pointspossible"
 _ROWS_ABOVE_THE_CLASS = 5
-_SUMMARIES = {_POINTS_POSSIBLE, "total", "totals", "average", "mean", "count"}
+_COUNTS = {"total", "totals", "count"}
+_SUMMARIES = {_POINTS_POSSIBLE, *_COUNTS, "average", "mean"}
 _TEST_STUDENT = ["student", "test"]
 
 
@@ -37,6 +42,10 @@ class Student:
     is_late: bool = False
 
     @property
+    def has_name(self) -> bool:
+        return self.name not in self.aliases
+
+    @property
     def with_id(self) -> str:
         """For lists, and for files that no platform will read."""
         return self.id if self.name == self.id else f"{self.id} {self.name}"
@@ -46,7 +55,12 @@ class Roster:
     def __init__(self, data: bytes, file: str) -> None:
         self.table = table = read_table(data, file, _HEADINGS.__contains__)
         self.notes: list[str] = []
-        if table.column(*_HEADINGS) is not None:
+        self.worksheet = find_worksheet(table)
+        if self.worksheet:
+            logins = [c for heading in (*_IDS, *_LOGINS) if (c := table.column(heading))]
+            self._ids = [0, *logins]
+            self._names = [self.worksheet.name] if self.worksheet.name else []
+        elif table.column(*_HEADINGS) is not None:
             self._ids = [c for h in (*_IDS, *_LOGINS) if (c := table.column(h)) is not None]
             self._names = self._name_columns()
         else:
@@ -57,6 +71,17 @@ class Roster:
         if not self.students:
             fix = "give a list with a heading such as Name or ID, and a row for each student."
             raise InputError(file, "there is no student in this roster", fix)
+        self._by_id = {id_key(student.id): student for student in self.students}
+
+    def with_id(self, text: str) -> Student | None:
+        """The student with this ID, however a spreadsheet or Moodle has dressed it."""
+        return self._by_id.get(id_key(self._id_in(text)))
+
+    def _id_in(self, text: str) -> str:
+        """An ID without Moodle's word before it, or a spreadsheet's decimals after it."""
+        word = self.worksheet.word if self.worksheet else "Participant"
+        found = re.fullmatch(rf"(?:{re.escape(word)}\s*)?(\d+)(?:\.0+)?", text)
+        return found[1] if found else text
 
     def _name_columns(self) -> list[int]:
         whole, first, last = (self.table.column(*h) for h in (_NAMES, _FIRST_NAMES, _LAST_NAMES))
@@ -84,7 +109,7 @@ class Roster:
 
     def _platform(self) -> Platform | None:
         table = self.table
-        if table.column("identifier") is not None and table.column("maximumgrade") is not None:
+        if self.worksheet:
             return "Moodle"
         is_canvas = table.column("sisloginid", "sisuserid") is not None or self.points_row
         return "Canvas" if is_canvas and table.column("id") is not None else None
@@ -108,23 +133,30 @@ class Roster:
         return list(students.values())
 
     def _student_in(self, row: int) -> Student | None:
-        table = self.table
+        table, worksheet = self.table, self.worksheet
         name = " ".join(" ".join(table.cell(row, column) for column in self._names).split())
-        ids = [_id_in(text) for column in self._ids if (text := table.cell(row, column))]
-        is_heading = [each.strip() for each in table.rows[row]] == table.headings
+        ids = [self._id_in(text) for column in self._ids if (text := table.cell(row, column))]
+        is_blank = not folded("".join([name, *ids]))
+        is_heading = [cell.strip() for cell in table.rows[row]] == table.headings
         is_test = self.platform == "Canvas" and sorted(words_of(name)) == _TEST_STUDENT
-        is_summary = any(folded(each) in _SUMMARIES for each in (name, *ids))
-        if is_heading or is_test or is_summary or not folded("".join([name, *ids])):
+        if is_blank or is_heading or is_test or self._is_summary(name, ids):
             return None
-        is_late = "late" in words_of(table.cell(row, table.column("status")))
+        if worksheet:
+            is_late = worksheet.is_late(row)
+        else:
+            is_late = "late" in words_of(table.cell(row, table.column("status")))
         return Student([*ids, name][0], name or ids[0], ids, is_late=is_late)
+
+    def _is_summary(self, name: str, ids: list[str]) -> bool:
+        """Whether a row sums up the class. A student's login may be "mean", or their name Mean."""
+        labels = [text for text in (name, *ids) if any(map(str.isalpha, text))]
+        if not labels or any(folded(label) not in _SUMMARIES for label in labels):
+            return False
+        if not self._names:
+            return not any(label.islower() for label in labels)
+        has_name_and_id = bool(ids) and name in labels
+        return folded(name) in _COUNTS or not has_name_and_id
 
 
 def _is_like_id(text: str) -> bool:
     return bool(re.search(r"[\d@]", text))
-
-
-def _id_in(text: str) -> str:
-    """Moodle puts a word before it, and a spreadsheet may put decimals after it."""
-    found = re.fullmatch(r"(?:Participant\s*)?(\d+)(?:\.0+)?", text)
-    return found[1] if found else text

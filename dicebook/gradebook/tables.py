@@ -1,5 +1,6 @@
 """Tables about students, as people save them: in a CSV file or on a sheet, below any title."""
 
+import codecs
 import csv
 import io
 import math
@@ -11,11 +12,12 @@ from dataclasses import dataclass
 from dicebook.errors import InputError
 from dicebook.evaluator import Book, Value, read_book
 from dicebook.results.wording import defused
-from dicebook.text import decoded, printable
+from dicebook.text import TextFile, printable, text_file
 
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 30
 _MOST_ROWS, _MOST_COLUMNS = 20_000, 2_000
+_FOR_EXCEL = TextFile(codecs.BOM_UTF8 + b"\r\n", "utf-8-sig")
 
 
 @dataclass
@@ -25,6 +27,8 @@ class StudentTable:
     delimiter: str = ","
     heading_row: int = 0
     """Counted from 0."""
+    source: TextFile = _FOR_EXCEL
+    """The CSV file that the table came from, or for a sheet, the form to give it."""
 
     @property
     def headings(self) -> list[str]:
@@ -51,16 +55,39 @@ class StudentTable:
     def error(self, row: int, cause: str, fix: str) -> InputError:
         return InputError(f"{self.place}, row {row + 1}", cause, fix)
 
+    def as_saved(self, rows: Iterable[Sequence[str]]) -> bytes:
+        """Write rows as CSV, with this table's encoding, delimiter and line ends."""
+        line_end = re.search(r"\r\n|\n|\r", self.source.text)
+        lines = []
+        for row in rows:
+            line = io.StringIO()
+            csv.writer(line, delimiter=self.delimiter).writerow(row)
+            lines.append(line.getvalue().removesuffix("\r\n") + (line_end[0] if line_end else "\n"))
+        return self.source.encoded_alike("".join(lines))
+
 
 def read_table(data: bytes, file: str, is_heading: Callable[[str], bool]) -> StudentTable:
-    """The sheet, or the reading of a text, with the most known headings in one row."""
+    """Read the sheet, or split the text, that has the most known headings in one row."""
     if data.startswith((b"PK", b"\xd0\xcf")):
         book = read_book(data, file)
-        tables = [table_on(book, sheet, file) for sheet in book.sheets]
-    elif data.startswith(b"%PDF") or (text := decoded(data)) is None:
+        return _best_fit([table_on(book, sheet, file) for sheet in book.sheets], is_heading, file)
+    if data.startswith(b"%PDF") or (source := text_file(data)) is None:
         raise InputError(file, "this is not a table", "give a .csv or an .xlsx file.")
-    else:
-        tables = [_split(text, delimiter, file) for delimiter in _DELIMITERS]
+    lines = io.StringIO(source.text, newline="").readlines()
+    # The delimiter is chosen line by line, so that a stray quote cannot hide the rest of the file.
+    by_line = [
+        StudentTable(file, [_cells(line, delimiter) for line in lines], delimiter)
+        for delimiter in _DELIMITERS
+    ]
+    delimiter = _best_fit(by_line, is_heading, file).delimiter
+    table = StudentTable(file, _rows(lines, delimiter, file), delimiter, source=source)
+    return _best_fit([table], is_heading, file)
+
+
+def _best_fit(
+    tables: list[StudentTable], is_heading: Callable[[str], bool], file: str
+) -> StudentTable:
+    """The table with the most known headings, or else with the most rows of several cells."""
     tables = [table for table in tables if any(map(any, table.rows))]
     if not tables:
         raise InputError(file, "the file is empty", "download or save it again.")
@@ -73,13 +100,34 @@ def read_table(data: bytes, file: str, is_heading: Callable[[str], bool]) -> Stu
     return max(tables, key=fit)
 
 
-def _split(text: str, delimiter: str, file: str) -> StudentTable:
-    text = re.sub(r"\A\"?sep=.\"?[\r\n]+", "", text)  # a hint to Excel, and no row
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter))
+
+
+def _rows(lines: list[str], delimiter: str, file: str) -> list[list[str]]:
+    """Split lines into rows, and refuse a quote that would swallow the rows after it."""
+    reader, rows, start = csv.reader(lines, delimiter=delimiter), [], 0
     try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+        for row in reader:
+            is_broken = any("\n" in cell or "\r" in cell for cell in row)
+            if is_broken and _has_stray_quote(lines[start : reader.line_num], delimiter, len(row)):
+                raise csv.Error
+            rows.append(row)
+            start = reader.line_num
+    except csv.Error as error:
+        cause = 'a quotation mark (") opens here and is not closed'
+        raise InputError(f"{file}, line {start + 1}", cause, "delete it, or close it.") from error
+    is_hint_to_excel = re.fullmatch(r'"?sep=."?\s*', lines[0])
+    return rows[1:] if is_hint_to_excel else rows
+
+
+def _has_stray_quote(lines: list[str], delimiter: str, width: int) -> bool:
+    """Whether the lines of one row are wrongly quoted, or are really a row each."""
+    try:
+        list(csv.reader(lines, delimiter=delimiter, strict=True))
     except csv.Error:
-        rows = []
-    return StudentTable(file, rows, delimiter if delimiter == ";" else ",")
+        return True
+    return all(line.count(delimiter) == width - 1 for line in lines if line.strip())
 
 
 def table_on(book: Book, sheet: str, file: str) -> StudentTable:

@@ -1,10 +1,11 @@
 """Tell what a handed-in file is from its content, and read zips in memory, within limits."""
 
+import hashlib
 import io
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
@@ -17,6 +18,8 @@ WORKBOOK_NAMES = (".xlsx", ".xlsm", ".xltx")
 # These cannot be marked, but whoever handed one in should hear why.
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".fods", ".numbers", ".gsheet", ".csv", ".tsv")
 _DOCUMENT_PARTS = {"[content_types].xml", "content.xml", "index/document.iwa"}
+_REPORT_STARTS = (b"%PDF", b"{\\rtf")
+_REPORT_NAMES = (".doc", ".docx", ".odt", ".pages", ".gdoc")
 _NOT_MEANT = {
     ("~$", ".~lock."): "a lock file",
     ("__MACOSX", "._", ".DS_Store"): "added by a Mac",
@@ -25,6 +28,7 @@ _NOT_MEANT = {
 }
 _MB = 1_000_000
 _LARGEST_IN_ZIP = 100 * _MB
+_SAMPLE = _MB  # of a file that is not marked, such as a film, for telling whether it has changed
 _DEEPEST = 3  # zips in each other: the download, a student's own, and one in that
 _ALONE = "hand in the workbook by itself."
 
@@ -39,6 +43,8 @@ class HandedFile:
     """Kept only for a workbook."""
     problem: str = ""
     """Why it is unreadable, or skipped."""
+    digest: str = ""
+    """It changes with the content, and not with the name."""
 
     @property
     def is_spreadsheet(self) -> bool:
@@ -77,40 +83,60 @@ def unpacked(entry: ListedFile) -> Iterator[HandedFile]:
 
 def _unpacked(entry: ListedFile, allowance: _Allowance, depth: int) -> Iterator[HandedFile]:
     """`depth` counts the zips that the file is in."""
+    file = HandedFile(entry.path, "unreadable", entry.modified, digest=str(entry.size))
     try:
-        yield from _identify(entry, allowance, depth)
+        with entry.open() as stream:
+            data = stream.read(_SAMPLE)
+            if _may_be_marked(entry, data):
+                _spend(allowance, entry, depth)
+                data += stream.read(entry.size)
+        file = replace(file, digest=f"{entry.size} {hashlib.sha256(data).hexdigest()}")
+        yield from _identify(file, entry, data, allowance, depth)
     except InputError as error:
-        yield HandedFile(entry.path, "unreadable", entry.modified, problem=error.reason)
+        yield replace(file, problem=error.reason)
     except Exception as error:  # each way to pack a file has errors of its own
         cause = "is protected by a password" if "password" in str(error) else "cannot be read"
-        problem = f"the file {cause}; save or download it again."
-        yield HandedFile(entry.path, "unreadable", entry.modified, problem=problem)
+        yield replace(file, problem=f"the file {cause}; save or download it again.")
 
 
-def _identify(entry: ListedFile, allowance: _Allowance, depth: int) -> Iterator[HandedFile]:
+def _is_wanted(entry: ListedFile) -> bool:
+    """Whether a file's name says that it is a spreadsheet or a zip."""
+    suffix = entry.path.suffix.lower()
+    return entry.is_named or suffix in (*WORKBOOK_NAMES, *_OTHER_SPREADSHEETS, ".zip")
+
+
+def _may_be_marked(entry: ListedFile, start: bytes) -> bool:
+    return _is_wanted(entry) or start.startswith(b"PK")
+
+
+def _spend(allowance: _Allowance, entry: ListedFile, depth: int) -> None:
+    most = min(allowance.size, _LARGEST_IN_ZIP) if depth else allowance.size
+    if entry.size > most:
+        cause = f"the file has {entry.size / _MB:,.0f} MB, and {most / _MB:,.0f} MB are allowed"
+        raise InputError(str(entry.path), cause, "hand in a smaller one.")
+    allowance.size -= entry.size
+
+
+def _identify(
+    file: HandedFile, entry: ListedFile, data: bytes, allowance: _Allowance, depth: int
+) -> Iterator[HandedFile]:
     path, suffix = entry.path, entry.path.suffix.lower()
-    is_wanted = entry.is_named or suffix in (*WORKBOOK_NAMES, *_OTHER_SPREADSHEETS, ".zip")
-    with entry.open() as stream:
-        start = stream.read(4)
-        if not is_wanted and not start.startswith(b"PK"):
-            yield HandedFile(path, "report" if start == b"%PDF" else "other", entry.modified)
-            return
-        if entry.size > (most := min(allowance.size, _LARGEST_IN_ZIP) if depth else allowance.size):
-            cause = f"the file has {entry.size / _MB:,.0f} MB, and {most / _MB:,.0f} MB are allowed"
-            raise InputError(str(path), cause, "hand in a smaller one.")
-        allowance.size -= entry.size
-        data = start + stream.read(entry.size)
+    is_report = data.startswith(_REPORT_STARTS) or suffix in _REPORT_NAMES
+    if not _may_be_marked(entry, data):
+        yield replace(file, kind="report" if is_report else "other")
+        return
     archive = _as_zip(data)
     names = {name.lower().replace("\\", "/") for name in archive.namelist()} if archive else set()
     is_document = not names.isdisjoint(_DOCUMENT_PARTS) or suffix in _OTHER_SPREADSHEETS
+    has_sheets = any(name.startswith("xl/") for name in names)
     if archive and names and not is_document:
         yield from _members(path, archive, allowance, depth + 1)
-    elif names and not is_wanted and not any(name.startswith("xl/") for name in names):
-        yield HandedFile(path, "other", entry.modified)
+    elif (names or is_report) and not has_sheets and not _is_wanted(entry):
+        yield replace(file, kind="report" if is_report or "word/document.xml" in names else "other")
     else:
         if not names:
             read_book(data, str(path))  # which says what the file is instead
-        yield HandedFile(path, "workbook", entry.modified, data)
+        yield replace(file, kind="workbook", data=data)
 
 
 def _as_zip(data: bytes) -> ZipFile | None:

@@ -1,9 +1,11 @@
 """Give each student numbers of their own, and read back who was given which."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from itertools import product
+from typing import NamedTuple
 
 from dicebook.errors import InputError
 from dicebook.game import Game
@@ -12,16 +14,31 @@ from dicebook.gradebook.roster import Student
 from dicebook.gradebook.tables import csv_bytes, folded, id_key, number_in, read_table
 
 
+class Deal(NamedTuple):
+    """Who has which version. Both are empty if the whole class has the same numbers."""
+
+    students: dict[Student, Version]
+    absent: dict[str, Version]
+    """By ID, those who were given one before and are not on this roster."""
+
+
 def deal_versions(
     students: Sequence[Student],
     values: Mapping[str, Sequence[str]],
-    given: Mapping[str, Version],
+    given: Mapping[Student, Version],
     seed: int,
 ) -> dict[Student, Version]:
-    """No version is used again until all have been. Whoever was `given` one of them keeps it."""
-    versions: list[Version] = list(product(*([(n, v) for v in each] for n, each in values.items())))
+    """No version is used again until all have been. Whoever was `given` one of them keeps it.
+
+    The order of the names, of the values and of the students makes no difference.
+    """
+    choices = [
+        [(name, value) for value in sorted(set(map(_value, values[name])), key=_by_size)]
+        for name in sorted(values)
+    ]
+    versions: list[Version] = list(product(*choices))
     random.Random(seed).shuffle(versions)
-    dealt = {s: given[id_key(s.id)] for s in students if given.get(id_key(s.id)) in versions}
+    dealt = {student: version for student, version in given.items() if version in versions}
     uses = Counter(dealt.values())
     for student in sorted(students, key=lambda student: id_key(student.id)):
         if student not in dealt:
@@ -30,14 +47,20 @@ def deal_versions(
     return {student: dealt[student] for student in students}
 
 
-def versions_csv(dealt: Mapping[Student, Version]) -> bytes:
-    names = dict(next(iter(dealt.values())))
-    rows = ([student.id, *dict(version).values()] for student, version in dealt.items())
+def _by_size(value: str) -> tuple[float, str]:
+    number = number_in(value)
+    return math.inf if number is None else number, value
+
+
+def versions_csv(deal: Deal) -> bytes:
+    versions = {student.id: version for student, version in deal.students.items()} | deal.absent
+    names = dict(next(iter(versions.values())))
+    rows = ([id_, *dict(version).values()] for id_, version in versions.items())
     return csv_bytes([["ID", *names], *rows])
 
 
 def read_versions(data: bytes, file: str, game: Game) -> dict[str, Version]:
-    """By `id_key`. Columns that name nothing in the game, such as a Name, are passed over."""
+    """Each ID's version. Columns that name nothing in the game, such as Name, are passed over."""
     known = {each.name for each in game.settings} | {each.name for each in game.inputs}
     by_heading = {folded(name): name for name in known}
     table = read_table(data, file, {"id", *by_heading}.__contains__)
@@ -47,11 +70,13 @@ def read_versions(data: bytes, file: str, game: Game) -> dict[str, Version]:
         cause = f"this needs a column ID, and one for a setting or an input of '{game.name}'"
         raise InputError(file, cause, "give the versions.csv that handout wrote, and its --game.")
     found: dict[str, Version] = {}
+    spellings: dict[str, str] = {}
     for row in (row for row in table.body if folded(table.cell(row, ids)) not in ("", "id")):
-        version = tuple((name, _value(table.cell(row, at))) for name, at in columns.items())
+        version = tuple((name, _value(table.cell(row, at))) for name, at in sorted(columns.items()))
         if empty := [name for name, value in version if not value]:
             raise table.error(row, f"'{empty[0]}' has no value", "fill in the one that was given.")
-        if found.setdefault(id_key(table.cell(row, ids)), version) != version:
+        id_ = spellings.setdefault(id_key(table.cell(row, ids)), table.cell(row, ids))
+        if found.setdefault(id_, version) != version:
             raise table.error(row, "this student has another version above", "delete one row.")
     return found
 

@@ -9,12 +9,19 @@ from dicebook.results.marks import Verdict
 
 OUT_OF = 100
 HIGHEST_MARK = 150  # that may be typed: room for a bonus, but not for a slip of the finger
+REVIEW_FORMAT = 2
+CLASS_SHEET = "Class"
+EARLIER = "Earlier entry"
 REVIEW_HEADINGS = (
-    *("ID", "Name", "Status", "Mark", "Override", "Report mark", "Comment", "Look into"),
-    *("Late", "PDF", "Workbook mark", "By part", "Mistakes", "File"),
+    *("ID", "Name", "Status", "Mark", "Override", "Report mark", "Comment", "Look into", EARLIER),
+    *("Late", "Report file", "Workbook mark", "By part", "Mistakes", "File"),
 )
 AS_WRITTEN = "As written"
-"""The hidden sheet of review.xlsx that has the game's name, and then each ID with its mark."""
+"""The hidden sheet of review.xlsx. Its first row has the game's name and the format's number.
+
+Each student then has a row of ID, mark, name, work and file. Below it, each of their earlier
+entries has one with no ID: its work and file, and then its override, report mark and comment.
+"""
 Status = Literal["graded", "needs a person", "no workbook", "nothing handed in"]
 Flag = TypedDict("Flag", {"kind": Literal["copy", "version"], "with": list[str], "text": str})
 """Something for the instructor to look into, with the IDs of the other students concerned."""
@@ -47,6 +54,34 @@ class GradedPart:
 
 
 @dataclass(frozen=True)
+class EarlierEntry:
+    """What the instructor typed for work that the student has since replaced."""
+
+    override: float | None
+    report: float | None
+    comment: str
+    work: str
+    file: str
+
+    @property
+    def what(self) -> str:
+        """Such as "the override 40 and a comment"."""
+        typed = []
+        if self.override is not None:
+            typed.append(f"the override {self.override:g}")
+        if self.report is not None:
+            typed.append(f"the report mark {self.report:g}")
+        if self.comment:
+            typed.append("a comment")
+        return " and ".join(typed)
+
+    @property
+    def in_full(self) -> str:
+        comment = f": “{self.comment}”" if self.comment else "."
+        return f"For {self.file or 'the work as it was'}, {self.what}{comment}"
+
+
+@dataclass(frozen=True)
 class Review:
     """What the instructor typed in a student's row of review.xlsx."""
 
@@ -55,6 +90,27 @@ class Review:
     comment: str = ""
     others: dict[str, float | str] = field(default_factory=dict)
     """By heading, the columns that the instructor added."""
+    earlier: list[EarlierEntry] = field(default_factory=list)
+
+    @property
+    def has_entry(self) -> bool:
+        return self.override is not None or self.report is not None or bool(self.comment)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the work has changed since an entry, and no mark has been typed for it since."""
+        return bool(self.earlier) and self.override is None and self.report is None
+
+
+@dataclass(frozen=True)
+class ReviewRow:
+    """A row of review.xlsx: what was typed, for whom, and for which of their work."""
+
+    id: str
+    name: str
+    review: Review
+    work: str
+    file: str
 
 
 @dataclass(frozen=True)
@@ -69,9 +125,9 @@ class GradedStudent:
     flags: list[Flag]
     late: bool
     has_report: bool
-    """Whether a PDF came."""
+    """Whether a PDF or a word processor's file came."""
     other_workbooks: list[str]
-    """Earlier versions, which were not marked."""
+    """Those that do not count."""
     other_files: list[str]
     workbook_mark: float | None
     """As far as it is decided, and before any override."""
@@ -79,6 +135,10 @@ class GradedStudent:
     """Why there is no mark, or would be none without the override."""
     parts: list[GradedPart]
     review: Review
+    work: str
+    """The same for as long as the content of the student's files is."""
+    group: str
+    """The group's name, if the files are a group's."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from dicebook.api.saved_workbook import report_files, verify_book
 from dicebook.game import Source, read_game, templates
 from dicebook.game.reading.game import game_text
 from dicebook.gradebook.unpacking import unpacked
+from dicebook.gradebook.versions import Deal
 from dicebook.progress import silent
 from tests.gradebook.classes import entry
 
@@ -40,7 +41,7 @@ def test_every_verb_works_without_writing_a_file(monkeypatch):
         assert verify_book(live, "mine.xlsx", 1, silent).passed
         again, report = report_files(live, book, ["run.pdf"], style, 100, True, silent)
         marking, marks = check_files([*unpacked(entry(book, live))], game, silent)
-        _, handout = handout_files(game, "auto", 1, "", style, silent, {}, {})
+        _, handout = handout_files(game, "auto", 1, "", style, silent, Deal({}, {}), {})
     finally:
         is_watching.clear()
     assert written == []

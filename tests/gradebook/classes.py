@@ -46,7 +46,6 @@ def as_csv(rows, **dialect):
 
 
 def rows_of(data, **dialect):
-    assert data.startswith(b"\xef\xbb\xbf")
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), **dialect))
 
 

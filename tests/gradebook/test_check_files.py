@@ -51,7 +51,7 @@ def test_a_zip_is_marked_and_what_is_skipped_is_listed(tmp_path):
         tmp_path / "class.zip", out=tmp_path / "out", progress=lambda step, _: steps.append(step)
     )
     assert [(book.file.name, book.mark) for book in marking.books] == [("up.xlsx", 60)]
-    assert sorted(marking.skipped.values()) == ["a PDF", "added by a Mac", "not a spreadsheet"]
+    assert sorted(marking.skipped.values()) == ["a report", "added by a Mac", "not a spreadsheet"]
     assert marking.files[1] == tmp_path / "out" / "feedback" / "up.html"
     assert steps == ["Marking 1 of 1: up.xlsx"]
 

@@ -4,13 +4,17 @@ import io
 import random
 import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pypdf
 import pytest
 
 import dicebook
+from dicebook.api import class_options
 from dicebook.cli import run
+from dicebook.game import load_game
+from dicebook.gradebook.versions import versions_csv
 from tests.api.test_starter import fill_in
 from tests.gradebook.classes import as_csv, bytes_of, rows_of, zipped
 from tests.marking.examples import write_cells
@@ -112,6 +116,47 @@ def test_versions_are_dealt_evenly_and_repeatably_with_one_key(tmp_path):
     (key,) = (tmp_path / "a").rglob("*key.pdf")
     text = " ".join(page.extract_text() for page in pypdf.PdfReader(key).pages)
     assert all(f"low={low}, sides={sides}" in " ".join(text.split()) for _, low, sides in rows)
+
+
+def dealt(folder, ids, vary, force=False):
+    """The versions that `handout` would give, which it then writes down."""
+    (folder / "roster.csv").write_text(as_csv([["ID"], *zip(ids)]))
+    deal = class_options.dealt(
+        load_game("difference"), folder / "roster.csv", vary, 0, folder, force
+    )
+    (folder / "versions.csv").write_bytes(versions_csv(deal))
+    return {student.id: dict(version) for student, version in deal.students.items()}
+
+
+def test_the_order_of_what_is_varied_changes_nobodys_numbers(tmp_path):
+    first = dealt(tmp_path, IDS, {"low": [1, 2, 3], "sides": [6, 10]})
+    reordered = {"sides": [10, 6], "low": [3, 1, 2]}
+    assert dealt(tmp_path, IDS, reordered) == first
+    (tmp_path / "versions.csv").unlink()
+    assert dealt(tmp_path, IDS, reordered) == first
+
+
+def test_a_student_keeps_their_numbers_while_off_the_roster(tmp_path):
+    vary = {"low": [1, 2, 3], "sides": [6, 8]}
+    first = dealt(tmp_path, IDS[2:], vary)
+    dealt(tmp_path, IDS[:2], vary)
+    assert dealt(tmp_path, IDS, vary).items() >= first.items()
+
+
+def test_other_values_deal_afresh_only_if_forced(tmp_path):
+    dealt(tmp_path, IDS, {"low": [1, 2, 3]})
+    for vary in ({"low": [1, 2]}, {"sides": [6, 8]}):
+        with pytest.raises(dicebook.InputError, match=r"versions\.csv: .*was given low=.*--force"):
+            dealt(tmp_path, IDS, vary)
+    again = dealt(tmp_path, IDS, {"sides": [6, 8]}, force=True)
+    assert {version["sides"] for version in again.values()} == {"6", "8"}
+
+
+def test_the_versions_that_1_0_0_dealt_are_kept(tmp_path):
+    released = (Path(__file__).parent.parent / "fixtures/review-1/versions.csv").read_bytes()
+    (tmp_path / "versions.csv").write_bytes(released)
+    given = {id_: {"sides": sides, "low": low} for id_, sides, low in rows_of(released)[1:]}
+    assert dealt(tmp_path, given, {"low": [1, 2, 3], "sides": [6, 8]}) == given
 
 
 @pytest.mark.parametrize(

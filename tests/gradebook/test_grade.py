@@ -4,9 +4,6 @@ import io
 import json
 import os
 import time
-import zipfile
-from dataclasses import replace
-from functools import cache
 
 import openpyxl
 import pypdf
@@ -19,8 +16,6 @@ from dicebook.game import templates
 from dicebook.gradebook.marked_file import mark_file
 from tests.gradebook.classes import (
     PDF,
-    as_csv,
-    bytes_of,
     canvas_name,
     canvas_rows,
     empty_workbook,
@@ -29,57 +24,17 @@ from tests.gradebook.classes import (
     rows_of,
     zipped,
 )
-from tests.marking.catalogue import INLINE, PLAIN, SPARE
-
-ROUNDS = 20
-STUDENTS = {str(101 + at): f"Example {letter}" for at, letter in enumerate("ABCDEF")}
-
-
-@cache
-def workbook(name):
-    examples = {
-        "right": PLAIN,
-        "also right": INLINE,
-        "typed total": SPARE.but("typed total", "1"),
-        "double re-rolled": PLAIN.but("double re-rolled", "1"),
-    }
-    return bytes_of(replace(examples[name], rounds=ROUNDS).write)
-
-
-def set_up(folder, files, rows=None):
-    (folder / "class.zip").write_bytes(zipped(files))
-    (folder / "roster.csv").write_text(as_csv(rows or canvas_rows(STUDENTS)), "utf-8")
-
-
-def grade(folder, **options):
-    given = {"roster": folder / "roster.csv", "out": folder / "out", "rounds": ROUNDS}
-    return dicebook.grade(folder / "class.zip", **given | options)
-
-
-def canvas(id_, file, **options):
-    return canvas_name(id_, STUDENTS[id_], file, **options)
-
-
-def pages_in(folder):
-    with zipfile.ZipFile(folder / "out" / "feedback.zip") as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
-
-
-def review_rows(folder):
-    headings, *rows = openpyxl.load_workbook(folder / "out" / "review.xlsx").worksheets[0].values
-    return {row[0]: dict(zip(headings, row, strict=True)) for row in rows}
-
-
-def type_in(folder, id_, **entries):
-    book = openpyxl.load_workbook(folder / "out" / "review.xlsx")
-    sheet = book.worksheets[0]
-    (row,) = (cell.row for cell in sheet["A"] if str(cell.value) == id_)
-    for heading, value in entries.items():
-        headings = [cell.value for cell in sheet[1]]
-        column = [*headings, heading.replace("_", " ")].index(heading.replace("_", " ")) + 1
-        sheet.cell(1, column, heading.replace("_", " "))
-        sheet.cell(row, column).value = value
-    book.save(folder / "out" / "review.xlsx")
+from tests.gradebook.graded import (
+    ROUNDS,
+    STUDENTS,
+    canvas,
+    grade,
+    pages_in,
+    review_rows,
+    set_up,
+    type_in,
+    workbook,
+)
 
 
 @pytest.fixture(scope="module")
@@ -119,11 +74,10 @@ def test_one_slip_costs_one_criterion(graded):
     assert marks == [100, 100 - 60 * 0.10, 100 - 60 * 0.20, None, None, None]
 
 
-def test_the_gradebook_is_the_roster_with_its_marks(graded):
-    rows = canvas_rows(STUDENTS)
-    for row, mark in zip(rows[3:], ["20", "18.8", "17.6"], strict=False):
-        row[5] = mark
-    assert rows_of((graded[0] / "out" / "gradebook.csv").read_bytes()) == rows
+def test_the_gradebook_has_this_assignment_for_those_with_a_mark(graded):
+    headings, _, _, *rows = (row[:6] for row in canvas_rows(STUDENTS))
+    marked = [[*row[:5], mark] for row, mark in zip(rows, ["20", "18.8", "17.6"], strict=False)]
+    assert rows_of((graded[0] / "out" / "gradebook.csv").read_bytes()) == [headings, *marked]
 
 
 def test_the_review_starts_with_those_who_need_a_person(graded):

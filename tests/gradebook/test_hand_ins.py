@@ -59,10 +59,20 @@ def found_in(files):
 def test_a_file_is_known_by_its_content():
     book, letter = empty_workbook(), zipped({"[Content_Types].xml": "", "word/document.xml": ""})
     kinds = {"dice": "workbook", "dice.xlsx (1)": "workbook", "a.pdf": "workbook"}
-    kinds |= {"b.zip": "workbook", "report": "report", "c.docx": "other", "d.xls": "unreadable"}
+    kinds |= {"b.zip": "workbook", "report": "report", "c.docx": "report", "d.xls": "unreadable"}
     contents = [book] * 4 + [PDF, letter, b"\xd0\xcf\x11\xe0"]
     found = found_in(dict(zip(kinds, contents, strict=True)))
     assert {name: file.kind for name, file in found.items()} == kinds
+
+
+def test_a_report_is_a_pdf_or_a_word_processors_file():
+    word = zipped({"[Content_Types].xml": "", "word/document.xml": ""})
+    reports = {"a.docx": word, "b": word, "c.doc": b"\xd0\xcf\x11\xe0", "d.rtf": b"{\\rtf1 x}"}
+    reports |= {"e.odt": zipped({"content.xml": ""}), "f.pages": zipped({"Index/Document.iwa": ""})}
+    slides = zipped({"[Content_Types].xml": "", "ppt/presentation.xml": ""})
+    found = found_in(reports | {"g.pptx": slides, "h.png": b"\x89PNG"})
+    assert [name for name, file in found.items() if file.kind == "report"] == list(reports)
+    assert not any(file.is_spreadsheet for file in found.values())
 
 
 def test_no_name_in_a_zip_leads_out_of_it():

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import openpyxl
 import pytest
 
+from dicebook.api.grade import gradebook_for
 from dicebook.errors import InputError
 from dicebook.game import load_game
-from dicebook.gradebook.gradebook_csv import Gradebook
-from dicebook.gradebook.owners import find_owners
+from dicebook.gradebook.owners import Owners
 from dicebook.gradebook.roster import Roster
 from dicebook.gradebook.unpacking import unpacked
 from dicebook.results.grades import Review
@@ -98,10 +98,9 @@ def test_a_roster_that_will_not_do_is_refused(data, words):
 def joined(rows, names, times=()):
     contents = [PDF if name.endswith(".pdf") else empty_workbook() for name in names]
     entries = map(entry, names, contents, times or [0] * len(names))
-    owned, unmatched = find_owners(
-        {e.path.as_posix(): next(unpacked(e)) for e in entries}, roster(rows)
-    )
-    return {student.id: each for student, each in owned.items() if each.files}, unmatched
+    owners = Owners({e.path.as_posix(): next(unpacked(e)) for e in entries}, roster(rows))
+    owned = {student.id: own for student, own in owners.handed_in.items() if own.files}
+    return owned, owners.unmatched
 
 
 @pytest.mark.parametrize(
@@ -154,16 +153,155 @@ def test_in_a_platforms_download_a_namesake_who_has_left_is_nobody():
         (["101/dice.xlsx", "101/dice (1).xlsx", "101/dice (2).xlsx"], [3, 2, 1]),
         (["101/dice_v9.xlsx", "101/dice_v10.xlsx"], [2, 1]),
         (["101/dice.xlsx", "101/dice.xlsx (1)"], [0, 0]),
-        (["101/try 2.xlsx", "101/final.xlsx"], [1, 2]),
+        (["101/try 2.xlsx", "101/final.xlsx"], [0, 3600]),
         (["101/report.pdf", "101/dice.xlsx"], [2, 1]),
     ],
 )
 def test_the_latest_workbook_counts(names, times):
-    assert joined(PLAIN, names, times)[0]["101"].counting == names[-1]
+    assert joined(PLAIN, names, times)[0]["101"].latest == names[-1:]
+
+
+@pytest.mark.parametrize(
+    ("names", "times"),
+    [
+        (["101/try.xlsx", "101/final.xlsx"], [0, 2]),
+        (["Alpha Red_1_assignsubmission_file/" + name for name in ("a.xlsx", "b.xlsx")], [0, 9000]),
+        ([f"7-4 - Alpha Red - {day} mars 2026 0930 - a.xlsx" for day in (9, 10)], [9000, 0]),
+    ],
+)
+def test_the_latest_is_not_guessed(names, times):
+    assert joined(PLAIN, names, times)[0]["101"].latest == names
+
+
+def test_brightspaces_hours_are_read_rightly():
+    times = ["1205 AM", "115 AM", "1105 AM", "1230 PM", "101 PM", "1004 PM"]
+    names = [f"7-103 - Alpha Red - Mar 9, 2026 {time} - a.xlsx" for time in times]
+    for count in range(1, len(names) + 1):
+        assert joined(PLAIN, names[:count])[0]["101"].latest == [names[count - 1]]
+
+
+@pytest.mark.parametrize(
+    "owners",
+    [
+        {"STAT 101/Gamma Blue.xlsx": "103", "STAT 101/Alpha Red.xlsx": "101"},
+        {"STAT 101/Gamma Blue.xlsx": "103", "STAT 101/dice.xlsx": None, "104.xlsx": "104"},
+        {"STAT 101/a.xlsx": None, "STAT 101/b.xlsx": None, "notes.pdf": None},
+        {"STAT 101/Gamma Blue/a.xlsx": "103", "STAT 102/104.xlsx": "104"},
+        {"101/Gamma Blue.xlsx": "103", "101/Alpha Red.xlsx": "101"},
+        {"term/101.zip/102.xlsx": "102", "term/101.zip/103.xlsx": "103", "104.xlsx": "104"},
+        {"Alpha Red/Gamma Blue.xlsx": "103", "Alpha Red/Alpha Red.xlsx": "101"},
+        {"stat_101_2026_fall/Gamma Blue.xlsx": "103", "stat_101_2026_fall/104.xlsx": "104"},
+        {"STAT 101/" + canvas_name("103", "Gamma Blue", "a.xlsx"): "103"},
+        {"hw-101/a.xlsx": "101", "hw-102/a.xlsx": "102"},
+        {"101/Math 103.xlsx": "101", "102/Math 103.xlsx": "102"},
+        {"Alpha Red/Gamma Blue.xlsx": "101", "Alpha Red/Alpha Red.pdf": "101", "104.xlsx": "104"},
+    ],
+    ids=lambda owners: next(iter(owners)),
+)
+@pytest.mark.parametrize("rows", [PLAIN, canvas_rows()], ids=["plain", "Canvas"])
+def test_a_folder_that_holds_the_classs_files_is_nobodys(rows, owners):
+    owned, unmatched = joined(rows, list(owners))
+    found = {name: id_ for id_, own in owned.items() for name in own.files}
+    assert found | dict.fromkeys(unmatched) == owners
+
+
+@pytest.mark.parametrize(
+    ("rows", "name"),
+    [
+        (PLAIN, "Team A_101_assignsubmission_file/a.xlsx"),
+        (PLAIN, "Team 101_7_assignsubmission_file/a.xlsx"),
+        (PLAIN, "Blue_7_assignsubmission_file/Alpha Red.xlsx"),
+        ([["ID"], ["101"]], "Team A_101_assignsubmission_file/a.xlsx"),
+        (moodle_rows(), "Team A_101_assignsubmission_file/a.xlsx"),
+        (canvas_rows(), "team_102_101_5000_a.xlsx"),
+        (PLAIN, "STAT 101_gone_attempt_2026-03-09-09-30-00_a.xlsx"),
+    ],
+)
+def test_a_groups_or_a_courses_number_is_no_students(rows, name):
+    assert joined(rows, [name]) == ({}, [name])
+
+
+@pytest.mark.parametrize(
+    ("rows", "ids"),
+    [
+        ([["Name", "Login"], ["Mei An", "mean"], ["Total", ""]], ["mean"]),
+        ([["ID", "Name"], ["1", "Mean"], ["Mean", ""], ["Count", "1"]], ["1"]),
+        ([["Name", "ID"], ["Mean", "7"], ["Total", "1"], ["average", ""]], ["7"]),
+        ([["Login"], ["mean"], ["count"], ["Total"]], ["mean", "count"]),
+        ([[c.replace("u101", "mean") for c in row] for row in canvas_rows()], list(STUDENTS)),
+    ],
+)
+def test_a_student_is_not_taken_for_a_summary(rows, ids):
+    assert [student.id for student in roster(rows).students] == ids
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ('ID,Name\n1,Alpha Red\n2,"Beta Vert\n3,Gamma Blue\n', 3),
+        ('Nom;Code\r\n"Alpha Red;1\r\nBeta Vert;2\r\n', 2),
+        ('ID,Name\n1,"Alpha Red\n2,"Vert, Beta"\n3,Gamma Blue\n', 2),
+        ('ID,Name,Year\n1,Alpha Red,2\n2,Beta Vert,"\n3,Gamma Blue,"\n', 3),
+        ('"ID,Name\n1,Alpha Red\n', 1),
+        ('Name,ID\nAlpha Red,1\n"Beta Vert,2\n', 3),
+        pytest.param('ID,Name\n1,"Alpha\n' + "2,Beta Vert\n" * 20_000, 2, id="a long file"),
+    ],
+)
+def test_a_stray_quote_is_refused_at_its_line(text, line):
+    with pytest.raises(InputError, match="quotation mark") as refusal:
+        Roster(text.encode(), "roster.csv")
+    assert refusal.value.place == f"roster.csv, line {line}"
+
+
+def test_quotes_that_swallow_nobody_are_read():
+    text = 'ID,Name,Note\n1,Al Red,"Two lines,\nhere"\n2,"B" Vert,6" tall\n'
+    assert [student.id for student in Roster(text.encode(), "roster.csv").students] == ["1", "2"]
+
+
+NAMES = {
+    "Russian": ("cp1251", ["Альфа Красная", "Бета Зелёная", "Гамма Синяя"]),
+    "Japanese": ("cp932", ["赤井 あるふぁ", "緑川 ベータ", "青山 ガンマ"]),
+    "French": ("cp1252", ["Hélène Doré", "François Vert", "Zoé Noël"]),
+    "Spanish": ("cp1252", ["Iñigo Ibáñez", "Alpha Red", "Beta Blue"]),
+    "one accent": ("cp1252", ["Zoë Brown", "Alpha Red", "Beta Blue"]),
+    "one apostrophe": ("cp1252", ["Alpha O’Red", "Beta Blue"]),
+}
+
+
+def saved_by_excel(encoding, names):
+    rows = [["ID", "Name"], *([str(at), name] for at, name in enumerate(names, 101))]
+    return as_csv(rows, delimiter=";").encode(encoding)
+
+
+@pytest.mark.parametrize("language", NAMES)
+def test_names_are_read_as_excel_saved_them(language):
+    students = Roster(saved_by_excel(*NAMES[language]), "roster.csv").students
+    assert [student.name for student in students] == NAMES[language][1]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(saved_by_excel(*saved) for saved in NAMES.values()),
+        saved_by_excel("cp1250", ["Łucja Żółta", "Šťastný Červený"]),
+        saved_by_excel("gb18030", ["王红", "李蓝", "张绿"]),
+        # Python writes this letter with the other of its two codes.
+        saved_by_excel(*NAMES["Japanese"]) + b"104;\xfb\xfc\x8b\xb4\r\n",
+        saved_by_excel("utf-8", NAMES["French"][1]).replace(b"\r", b""),
+        saved_by_excel("utf-8-sig", NAMES["French"][1]),
+    ],
+    ids=range(len(NAMES) + 5),
+)
+def test_a_roster_goes_back_byte_for_byte_whatever_was_guessed(data):
+    students = Roster(data, "roster.csv")
+    graded = [SimpleNamespace(mark=50) for _ in students.students]
+    written = gradebook_for(students, None, GAME).csv(graded)
+    assert written.count(b";50") == len(graded)
+    assert written.replace(b";Mark", b"").replace(b";50", b"") == data
 
 
 def filled_in(rows, marks, column=None, comment="", **dialect):
-    book = Gradebook(Roster(as_csv(rows, **dialect).encode(), "roster.csv"), column, GAME)
+    book = gradebook_for(Roster(as_csv(rows, **dialect).encode(), "roster.csv"), column, GAME)
     graded = [SimpleNamespace(mark=mark, review=Review(comment=comment)) for mark in marks]
     return rows_of(book.csv(graded), **dialect)
 
@@ -172,8 +310,7 @@ def test_only_the_marks_are_filled_in_and_they_are_scaled():
     rows = canvas_rows(assignments=["Quiz (5)", "Dice (77)"])
     rows[5][6], rows[6][6] = "EX", "12"
     given = filled_in(rows, [87.5, None, 100, None], "dice")
-    rows[3][6] = "17.5"
-    assert given == rows
+    assert given == [[*rows[0][:5], "Dice (77)"], [*rows[3][:5], "17.5"]]
 
 
 def test_moodle_takes_the_comment_and_a_decimal_comma():
@@ -195,6 +332,22 @@ def test_a_plain_list_gains_a_column_and_its_text_stays_text():
 def test_the_column_is_not_guessed(column, words):
     with pytest.raises(InputError, match=words):
         filled_in(canvas_rows(assignments=["Quiz (5)", "Dice (77)"]), [], column)
+
+
+@pytest.mark.parametrize(
+    ("rows", "row", "column", "name"),
+    [
+        (canvas_rows(assignments=["Difference quiz (5)", "Dice (77)"]), 4, 5, "Difference quiz"),
+        (canvas_rows(), 4, 5, "Dice"),
+        (moodle_rows(), 2, 4, "Grade"),
+        ([["ID", "Mark"], *([id_, ""] for id_ in STUDENTS)], 2, 1, "Mark"),
+    ],
+)
+def test_a_column_with_marks_is_used_only_if_it_is_named(rows, row, column, name):
+    rows[row][column] = "7"
+    with pytest.raises(InputError, match=r"has marks in it.*--column"):
+        filled_in(rows, [0] * 4)
+    assert [cells[column] for cells in filled_in(rows, [0] * 4, name)[1:]] == ["0"] * 4
 
 
 def test_points_that_are_no_number_are_not_guessed():

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-import chardet
 import msgspec
 
 import dicebook
+from dicebook.game.reading.game import game_text
 
 Json = dict[str, Any]
 Progress = Callable[[str, float], None]
@@ -23,6 +23,8 @@ _ON_THE_PAGE = {
     r"Give grade the same .* as": "Choose the same game, settings and versions as",
     r"use another --out, or give that game with --game": "choose that game first",
     r"another --column": "set another gradebook column under More options",
+    r"give each class an --out of its own": "load this class's review",
+    r", or mark the files with 'dicebook check'.*": ".",
     r"and its --game": "and choose its game",
     r"leave --rounds out": "press 'Undo my changes'",
     r"a copy of the file \(.*\)": "the game file",
@@ -75,11 +77,8 @@ def _files(paths: Iterable[Path]) -> dict[str, bytes]:
 
 def _open(request: Json, progress: Progress) -> str:
     """A game file's text, mistakes and all. With no file, that of a new game."""
-    data = Path(request.get("file") or dicebook.new("new.toml")).read_bytes()
-    found = chardet.detect(data, include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-    if not found["encoding"]:
-        raise dicebook.InputError(request["file"], "this is not text", "open a .toml game file.")
-    return data.decode(found["encoding"], "replace").replace("\r\n", "\n")
+    path = Path(request.get("file") or dicebook.new("new.toml"))
+    return game_text(path.read_bytes(), str(path))
 
 
 def _describe(request: Json, progress: Progress) -> dicebook.Description:

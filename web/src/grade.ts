@@ -5,13 +5,14 @@ import { printing } from "./build";
 import { description, onChange, request, state } from "./game";
 import { Outcome } from "./outcome";
 import { ask } from "./python";
-import type { Results } from "./results";
+import type { Results, Student } from "./results";
 import {
   canUnwipe,
   countKept,
   isTyped,
+  type Reviews,
   review,
-  reviews,
+  reviewsFor,
   unwipe,
   wipe,
   wouldReplace,
@@ -29,11 +30,21 @@ const options = { column: "", strict: false };
 /** Kept for the instructor's own columns. Its marks and comments are among those typed here. */
 let reviewFile: File | undefined;
 let filesGiven = 0;
+let lastGraded: Student[] = [];
 onChange.push(() => graded.clear());
 
 const isComplete = (): boolean => given.hand_ins.length > 0 && given.roster.length > 0;
 
-async function grade(withReviews = reviews()): Promise<Graded | undefined> {
+/** Who is in the class is known only once it is graded, so their reviews may take a second run. */
+async function grade(): Promise<Graded | undefined> {
+  const sent = reviewsFor(lastGraded);
+  const result = await gradeWith(sent);
+  if (!result) return undefined;
+  lastGraded = result.grading.students;
+  return JSON.stringify(reviewsFor(lastGraded)) === JSON.stringify(sent) ? result : grade();
+}
+
+async function gradeWith(reviews: Reviews): Promise<Graded | undefined> {
   redraw();
   if (!isComplete()) return undefined;
   const files: Record<string, File> = reviewFile ? { "out/review.xlsx": reviewFile } : {};
@@ -44,21 +55,21 @@ async function grade(withReviews = reviews()): Promise<Graded | undefined> {
       paths[role] = own.length > 1 ? `given/${role}` : `given/${role}/${file.name}`;
     }
   }
-  const chosen = { strict: options.strict, column: options.column || null, reviews: withReviews };
+  const chosen = { strict: options.strict, column: options.column || null, reviews };
   const asked = { ...request(), options: { ...paths, ...printing, ...chosen } };
   return graded.get([asked, filesGiven], () => ask("grade", "Grading the class", asked, files));
 }
 
 async function readReview([file]: File[]): Promise<void> {
   [reviewFile, filesGiven] = [file, filesGiven + 1];
-  const result = await grade({});
+  const result = await gradeWith({});
   const inFile = (result?.grading.students ?? []).filter((each) => isTyped(each.review));
-  const clashes = inFile.filter((each) => wouldReplace(each.id, each.review));
+  const clashes = inFile.filter(wouldReplace);
   const question = `For ${clashes.map(({ name }) => name).join("; ")}, the file differs from what you typed here. Use the file's?`;
   const spared = !clashes.length || confirm(question) ? [] : clashes;
   for (const student of inFile.filter((each) => !spared.includes(each))) {
     const { override, report, comment } = student.review;
-    review(student.id, { override, report, comment });
+    review(student, { override, report, comment });
   }
   if (result) grade();
   else reviewFile = undefined;
@@ -67,6 +78,7 @@ async function readReview([file]: File[]): Promise<void> {
 function filesView(role: Role, wanted: Omit<Wanted, "take" | "refuse">): TemplateResult {
   const take = (files: File[]): void => {
     [given[role], filesGiven] = [wanted.many ? files : files.slice(0, 1), filesGiven + 1];
+    lastGraded = [];
     graded.clear();
     grade();
   };
@@ -122,20 +134,19 @@ function classView({ grading, pages, notes }: Graded): TemplateResult {
     lines.length
       ? html`<h2>${title}</h2><ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`
       : nothing;
-  const latest = (): Promise<Graded | undefined> => grade();
   return html`<h2>The class</h2>
     <p role="status">
       ${marked} of ${students.length} students have a mark, out of ${students[0]?.out_of}.
       ${waiting ? html`<strong>${waiting} ${waiting > 1 ? "need" : "needs"} a person.</strong>` : nothing}
     </p>
     <div class="row" role="group" aria-label="Downloads">
-      ${download("Download the gradebook", latest, 0, "main")}
-      ${download("Download the feedback", latest, 2, "main")}
-      ${download("Class summary (PDF)", latest, 3)} ${download("Download review.xlsx", latest, 1)}
+      ${download("Download the gradebook", grade, 0, "main")}
+      ${download("Download the feedback", grade, 2, "main")}
+      ${download("Class summary (PDF)", grade, 3)} ${download("Download review.xlsx", grade, 1)}
       ${chooser({ label: "Load review.xlsx", take: readReview, refuse: (why) => graded.fail(why) })}
     </div>
     ${notes.map((note) => html`<p class="quiet">${note}</p>`)}
-    <div class="students">${studentsView(students, pages, latest)}</div>
+    <div class="students">${studentsView(students, pages, grade)}</div>
     ${list("Files that belong to nobody on the roster", unmatched)}
     ${list(
       "Files that were skipped",

@@ -88,6 +88,7 @@ export interface Review {
   override: number | null;
   report: number | null;
   comment: string;
+  earlier: { comment: string }[];
 }
 
 export interface Student {
@@ -102,6 +103,7 @@ export interface Student {
   why: string;
   flags: { kind: string; text: string }[];
   review: Review;
+  work: string;
 }
 
 export interface Made {

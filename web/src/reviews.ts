@@ -1,44 +1,102 @@
-/** The overrides and comments that were typed, kept in this browser by game and student ID. */
+/** The overrides and comments that were typed, each kept with its game, student and work. */
 
 import { state } from "./game";
-import type { Review } from "./results";
+import type { Review, Student } from "./results";
 import { keep, recall } from "./storage";
 
-type ByStudent = Record<string, Partial<Review>>;
+type Typed = Partial<Omit<Review, "earlier">>;
 
-let all = new Map(recall<[string, ByStudent][]>("reviews"));
-let wiped: typeof all | undefined;
+interface Entry {
+  game: string;
+  id: string;
+  /** Version 1.0.0 kept neither of these. Its entries go to the first class that has their ID. */
+  name?: string;
+  work?: string;
+  typed: Typed;
+}
 
-export function isTyped({ override, report, comment }: Partial<Review>): boolean {
+/** As `dicebook.grade` takes them, by ID. It decides whether each one still counts. */
+export type Reviews = Record<string, Typed & Pick<Entry, "name" | "work">>;
+
+const KEPT = "reviews.2";
+const KEPT_IN_FORMAT_1 = "reviews";
+
+let all = load() ?? [];
+let wiped: Entry[] | undefined;
+
+function load(): Entry[] | undefined {
+  const older = recall<[string, Record<string, Typed>][]>(KEPT_IN_FORMAT_1)?.flatMap(
+    ([game, byId]) => Object.entries(byId).map(([id, typed]) => ({ game, id, typed })),
+  );
+  return recall<Entry[]>(KEPT) ?? older;
+}
+
+function store(entries: Entry[]): void {
+  all = entries;
+  keep(KEPT, entries.length ? entries : undefined);
+  if (recall(KEPT) || !entries.length) keep(KEPT_IN_FORMAT_1, undefined);
+}
+
+/** The entry for this very work, or else the student's latest, or else one under another name. */
+function entryFor({ id, name, work }: Student): Entry | undefined {
+  const withId = all.filter((entry) => entry.game === state.chosen.game && entry.id === id);
+  const own = withId.filter((entry) => (entry.name ?? name) === name);
+  const isForThisWork = (entry: Entry): boolean => (entry.work ?? work) === work;
+  return own.find(isForThisWork) ?? own.at(-1) ?? withId.find(isForThisWork);
+}
+
+export function isTyped({ override, report, comment }: Typed): boolean {
   return typeof override === "number" || typeof report === "number" || !!comment;
 }
 
-export function reviews(): ByStudent {
-  return all.get(state.chosen.game) ?? {};
+export function reviewsFor(students: Student[]): Reviews {
+  const reviews: Reviews = {};
+  for (const student of students) {
+    if (entryFor(student) && entryFor(student)?.name === undefined) review(student, {});
+    const entry = entryFor(student);
+    if (entry) reviews[student.id] = { ...entry.typed, name: entry.name, work: entry.work };
+  }
+  return reviews;
 }
 
-export function wouldReplace(id: string, other: Review): boolean {
-  return Object.entries(reviews()[id] ?? {}).some(
-    ([name, value]) => value !== null && value !== "" && value !== other[name as keyof Review],
+/** What was typed here for the student's work as it is now. */
+export function typedFor(student: Student): Typed {
+  const entry = entryFor(student);
+  return entry?.name === student.name && entry.work === student.work ? entry.typed : {};
+}
+
+export function wouldReplace(student: Student): boolean {
+  return Object.entries(typedFor(student)).some(
+    ([name, value]) =>
+      value !== null && value !== "" && value !== student.review[name as keyof Typed],
   );
 }
 
 /** Over all games. */
 export function countKept(): number {
-  return [...all.values()].flatMap(Object.values<Partial<Review>>).filter(isTyped).length;
+  return all.filter((entry) => isTyped(entry.typed)).length;
 }
 
-export function review(id: string, changes: Partial<Review>): void {
-  // Another tab may have typed some since.
-  all = new Map(recall<[string, ByStudent][]>("reviews") ?? all);
-  all.set(state.chosen.game, { ...reviews(), [id]: { ...reviews()[id], ...changes } });
+export function review(student: Student, changes: Typed): void {
+  all = load() ?? all; // another tab may have typed some since
+  const { id, name, work } = student;
+  const found = entryFor(student);
+  const isSame = found && (found.name ?? name) === name && (found.work ?? work) === work;
+  const before = isSame ? found : undefined;
+  const entry = {
+    game: state.chosen.game,
+    id,
+    name,
+    work,
+    typed: { ...before?.typed, ...changes },
+  };
   wiped = undefined;
-  keep("reviews", [...all]);
+  store([...all.filter((other) => other !== before), entry]);
 }
 
 export function wipe(): void {
-  [wiped, all] = [all, new Map()];
-  keep("reviews", undefined);
+  wiped = all;
+  store([]);
 }
 
 /** Until the page is closed, or something is typed. */
@@ -47,6 +105,6 @@ export function canUnwipe(): boolean {
 }
 
 export function unwipe(): void {
-  [all, wiped] = [wiped ?? all, undefined];
-  keep("reviews", [...all]);
+  store(wiped ?? all);
+  wiped = undefined;
 }

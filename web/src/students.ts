@@ -2,8 +2,8 @@
 
 import { html, nothing, type TemplateResult } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
-import type { Student } from "./results";
-import { review, reviews } from "./reviews";
+import type { Review, Student } from "./results";
+import { review, typedFor } from "./reviews";
 import { redraw } from "./screen";
 import { typed } from "./widgets";
 
@@ -11,17 +11,22 @@ const HIGHEST_MARK = 150;
 const opened = new Set<string>();
 
 /** An override does not change it, so no row moves while it is being typed in. */
-function urgency({ why, file, flags }: Student): number {
+function urgency({ why, file, flags, review }: Student): number {
+  if (review.earlier.length) return 0;
   return why && file ? 0 : flags.length ? 1 : why ? 3 : 2;
 }
 
 function reviewView(student: Student, regrade: () => void): TemplateResult {
-  const now = { ...student.review, ...reviews()[student.id] };
+  const now = { ...student.review, ...typedFor(student) };
+  const change = (changes: Partial<Review>): void => {
+    const { override, report, comment } = { ...student.review, ...typedFor(student) };
+    review(student, { override, report, comment, ...changes });
+  };
   const mark = (name: "override" | "report", label: string): TemplateResult => {
     // A mark that is refused must not be kept, or the class could not be shown again.
     const set = (event: Event): void => {
       if (!(event.target as HTMLInputElement).reportValidity()) return;
-      review(student.id, { [name]: typed(event) ? Number(typed(event)) : null });
+      change({ [name]: typed(event) ? Number(typed(event)) : null });
       regrade();
     };
     return html`<label class="field mark">${label}
@@ -29,8 +34,11 @@ function reviewView(student: Student, regrade: () => void): TemplateResult {
         @change=${set}>
     </label>`;
   };
-  const comment = (event: Event): void => review(student.id, { comment: typed(event) });
+  const comment = (event: Event): void => change({ comment: typed(event) });
   const concerns = [...student.why.split("\n"), ...student.flags.map(({ text }) => text)];
+  for (const { comment } of student.review.earlier) {
+    if (comment) concerns.push(`Your comment on the earlier work: “${comment}”`);
+  }
   return html`${concerns.filter(Boolean).map((each) => html`<p class="warning">${each}</p>`)}
     <div class="row review">
       ${mark("override", `Override, out of ${student.out_of}`)} ${mark("report", "Report marks, to add")}
@@ -50,7 +58,7 @@ function studentView(student: Student, page: string, regrade: () => void): Templ
   const signs = [
     ...student.flags.map(({ kind }) => `${kind}?`),
     student.late && "late",
-    student.file && !student.has_report && "no PDF",
+    student.file && !student.has_report && "no report",
     student.review.override !== null && "override",
   ];
   const inside = (): TemplateResult =>

@@ -33,10 +33,39 @@ test("a workbook is checked, and dicebook's own gets its report", async ({ page 
   await expect(page.locator("feedback-page")).not.toContainText("wrong");
 });
 
-async function giveClass(page: Page): Promise<void> {
-  await page.getByLabel("Choose the hand-ins").setInputFiles(given("submissions.zip"));
-  await page.getByLabel("Choose the roster").setInputFiles(given("roster.csv"));
+async function giveClass(
+  page: Page,
+  zip = "submissions.zip",
+  roster = "roster.csv",
+): Promise<void> {
+  await page.getByLabel("Choose the hand-ins").setInputFiles(given(zip));
+  await page.getByLabel("Choose the roster").setInputFiles(given(roster));
 }
+
+test("an override kept by 1.0.0 counts for one student's one piece of work", async ({ page }) => {
+  const kept = [["difference", { 103: { override: 55, comment: "See me" } }]];
+  await page.goto(`${SMALL}&tab=grade`);
+  await page.evaluate(
+    (text) => localStorage.setItem("dicebook.reviews", text),
+    JSON.stringify(kept),
+  );
+  const row = page.locator(".student > summary", { hasText: "103" });
+  const gradebookOf = async (zip?: string, roster?: string): Promise<string> => {
+    await page.reload();
+    await giveClass(page, zip, roster);
+    return readFileSync(await download(page, "Download the gradebook"), "utf8");
+  };
+
+  expect(await gradebookOf()).toContain("u103,A,11");
+  expect(await gradebookOf("other-section.zip", "other-section.csv")).not.toContain("u103");
+  await expect(row).toContainText(/Omega.*needs a person/s);
+  expect(await gradebookOf("resubmitted.zip")).not.toContain("u103");
+  await row.click();
+  await expect(page.locator(".student .warning")).toContainText([/override 55.*94/, /See me/]);
+  await expect(page.locator("feedback-page")).not.toContainText("See me");
+  await expect(page.getByLabel("Override")).toHaveValue("");
+  expect(await gradebookOf()).toContain("u103,A,11");
+});
 
 test("a class is graded, and what is typed is kept until it is wiped", async ({ page }, info) => {
   await page.goto(`${SMALL}&tab=grade`);
@@ -68,7 +97,7 @@ test("a class is graded, and what is typed is kept until it is wiped", async ({ 
   await page.getByLabel("Override").fill("55");
   await page.getByLabel("Comment").fill("See <i>me</i>");
   const marks = await gradebook();
-  expect(marks).toContain('"u103","A","11"');
+  expect(marks).toContain("u103,A,11");
   await expect(page.locator("feedback-page")).toContainText("See <i>me</i>");
   await students.nth(2).click();
   await expectAccessible(page);

@@ -31,6 +31,7 @@ test("long work can be cancelled, and a worker that dies loses nothing", async (
   await expect(page.getByRole("alert")).toHaveText("You cancelled this.");
 
   await expect(page.locator("[data-python=ready]")).toBeVisible();
+  await expect.poll(() => page.workers().length).toBe(1); // the cancelled one takes a while to go
   await page.workers()[0]?.evaluate(() => {
     self.onmessage = () => {
       throw new RangeError("out of memory");

@@ -13,7 +13,7 @@ from dicebook.game.reading.parts import read_parts
 from dicebook.game.reading.settings import read_settings
 from dicebook.game.reading.sweeps import read_sum_tables, read_sweeps
 from dicebook.game.turn_model import CUT_OFF
-from dicebook.text import decoded
+from dicebook.text import text_file
 
 _PROSE_KEYS = ("title", "summary", "teaches", "rules", "closing", "words", "phrases")
 _GAME_KEYS = ("objective", "settings", "inputs", "tables", "dice", "turn", "strategies")
@@ -34,10 +34,10 @@ def game_text(data: bytes, file: str) -> str:
             raise InputError(file, f"this is {kind}, not a game file", fix)
     if len(data) > limits.FILE_BYTES:
         raise InputError(file, f"the file is over {limits.FILE_BYTES:,} bytes", fix)
-    if (text := decoded(data)) is None:
+    if (saved := text_file(data)) is None:
         raise InputError(file, "the file is not text", fix)
     # Word processors and web pages put no-break spaces where TOML wants plain ones.
-    text = re.sub("\r\n?", "\n", text).replace("\xa0", " ")
+    text = re.sub("\r\n?", "\n", saved.text).replace("\xa0", " ")
     if not text.strip():
         raise InputError(file, "the file is empty", fix)
     return text

@@ -1,0 +1,82 @@
+"""feedback.zip: a page for each student, named so that a platform gives it to nobody else."""
+
+import io
+import zipfile
+from collections.abc import Iterator, Sequence
+
+from dicebook.api.delivery import distinct_names, safe_name
+from dicebook.gradebook.feedback_html import group_page, student_page
+from dicebook.gradebook.grading import StudentsWork
+from dicebook.gradebook.owners import Owners
+from dicebook.gradebook.roster import Roster
+from dicebook.gradebook.stamps import Stamp
+from dicebook.results.grades import GradedStudent
+
+Member = tuple[StudentsWork, GradedStudent]
+
+
+class FeedbackZip:
+    """The students' own pages come first, in the roster's order, and then any groups'."""
+
+    def __init__(self, members: Sequence[Member], roster: Roster, owners: Owners) -> None:
+        self._roster, self._owners = roster, owners
+        self._pages: dict[str, bytes] = {}
+        self.warnings: list[str] = []
+        plain_names = distinct_names(work.student.with_id for work, _ in members)
+        for (work, student), plain in zip(members, plain_names, strict=True):
+            prefix = self._own_prefix(work)
+            name = _with_prefix(prefix) if prefix else f"{plain}.html"
+            self._pages[name] = student_page(student, work.marked, work.game)
+        for stamp, group in _moodle_groups(members):
+            self._add_group(stamp, group)
+
+    def data(self) -> bytes:
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w") as archive:
+            for name, page in self._pages.items():
+                archive.writestr(zipfile.ZipInfo(name), page, zipfile.ZIP_DEFLATED)
+        return data.getvalue()
+
+    def _own_prefix(self, work: StudentsWork) -> str:
+        """How the name of a student's page must start, or "" if no platform is to take it."""
+        student, stamp = work.student, work.stamp
+        if stamp and stamp.platform == "Moodle" and work.handed_in.group:
+            return ""
+        if stamp:
+            return stamp.prefix
+        # Where Moodle expects groups, it would take a participant's number for a group's.
+        if self._roster.worksheet and "Moodle" in self._owners.numbered_by:
+            return f"{student.name.replace('_', ' ')}_{student.id}_assignsubmission_file_/"
+        return ""
+
+    def _add_group(self, stamp: Stamp, group: list[Member]) -> None:
+        works, students = zip(*group, strict=True)
+        page = group_page(stamp.who, students, works[0].marked, works[0].game)
+        namesake = self._roster.with_id(stamp.id)
+        could_go_astray = namesake is not None and all(namesake is not w.student for w in works)
+        if stamp.id and not could_go_astray:
+            self._pages[_with_prefix(stamp.prefix)] = page
+            return
+        name = f"groups/{safe_name(stamp.who)}.html"
+        self._pages[name] = page
+        reason = "Moodle has no number for that group"
+        if namesake:
+            reason = f"an older Moodle would give it to participant {namesake.with_id}"
+        self.warnings.append(
+            f"The page for {stamp.who} is not named for uploading, because {reason}. "
+            f"Send {name} from feedback.zip to the group yourself."
+        )
+
+
+def _moodle_groups(members: Sequence[Member]) -> Iterator[tuple[Stamp, list[Member]]]:
+    groups: dict[Stamp, list[Member]] = {}
+    for work, student in members:
+        if work.stamp and work.stamp.platform == "Moodle" and work.handed_in.group:
+            groups.setdefault(work.stamp, []).append((work, student))
+    yield from groups.items()
+
+
+def _with_prefix(prefix: str) -> str:
+    if prefix.endswith("/"):
+        return f"{safe_name(prefix.removesuffix('/'))}/feedback.html"
+    return f"{safe_name(prefix)}feedback.html"

@@ -1,0 +1,21 @@
+"""Find the cells that show their number as a percentage."""
+
+import io
+import warnings
+
+from openpyxl import load_workbook
+
+from dicebook.cells import Cell
+
+
+def shown_as_percentages(data: bytes, sheet: str) -> set[Cell]:
+    """The cells of a sheet in which 0.85 shows as 85%. `read_book` leaves the styles unread."""
+    with warnings.catch_warnings(action="ignore"):
+        page = load_workbook(io.BytesIO(data), read_only=True)[sheet]
+        page.reset_dimensions()
+        return {
+            Cell(sheet, cell.row, cell.column)
+            for row in page.iter_rows()
+            for cell in row
+            if cell.value is not None and "%" in cell.number_format
+        }
