@@ -92,9 +92,10 @@ class CanvasGradebook(Gradebook):
 
     def _points_cell(self) -> tuple[int, int | None]:
         row = self.roster.points_row
-        if self.column not in self._assignments() and row is None:
+        if row is not None and self.table.cell(row, self.column):
+            return row, self.column
+        if self.column not in self._assignments():
             return self.table.heading_row, None
-        if row is None:
-            cause = "the row 'Points Possible' is missing, so the marks cannot be scaled"
-            raise InputError(self.table.place, cause, "export the roster from Canvas again.")
-        return row, self.column
+        cause = f"'{self.heading}' has no Points Possible, so the marks cannot be scaled"
+        fix = "give the assignment its points in Canvas, and export the roster again."
+        raise InputError(self.table.place, cause, fix)

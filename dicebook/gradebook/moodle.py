@@ -14,6 +14,7 @@ from dicebook.gradebook.tables import StudentTable, folded, number_in, words_of
 
 _IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")  # as in "Participant 311" or "Teilnehmer/in311"
 _YEAR_OR_TIME = re.compile(r"\d{4}|\d:\d\d")
+_REMARK = re.compile(r"\s[-–—]\s.*")
 _LONGEST_DATE = 60
 _NO_DATE = "-"
 _STATUS_HEADINGS = ("status", "statut", "estado")
@@ -60,8 +61,8 @@ class Worksheet:
 
     def is_late(self, row: int) -> bool:
         """Whether the status goes on as in "Submitted - 2 hours late"."""
-        remarks = (self.table.cell(row, column).partition(" - ")[2] for column in self.details)
-        return any(_LATE.intersection(words_of(remark)) for remark in remarks)
+        remarks = (_REMARK.search(self.table.cell(row, column)) for column in self.details)
+        return any(remark and _LATE.intersection(words_of(remark[0])) for remark in remarks)
 
     def is_locked(self, row: int) -> bool:
         return folded(self.table.cell(row, self.can_be_changed)) in _NO
@@ -75,11 +76,10 @@ class Worksheet:
 def find_worksheet(table: StudentTable) -> Worksheet | None:
     """Recognise a grading worksheet by what its columns hold, and set its row of headings."""
     word, numbers = _participants(table)
-    filled = [row for row, cells in enumerate(table.rows) if any(map(str.strip, cells))]
-    above = [row for row in filled if row < min(numbers, default=0)]
+    above = range(min(numbers, default=0))
     if not above:
         return None
-    heading_row = above[-1]
+    heading_row = max(above, key=lambda row: sum(map(bool, table.rows[row])))
     width = len(table.rows[heading_row])
     columns = [[table.cell(row, column) for row in numbers] for column in range(width)]
     dates = [column for column, cells in enumerate(columns) if all(map(_is_date, cells))]

@@ -102,7 +102,8 @@ class _ReviewReader:
             return ReviewRow(id_, name, review, self._outline(row), file)
         is_dismissed = self._table.column(EARLIER) is not None and not self._text(row, EARLIER)
         earlier = [] if is_dismissed else written.earlier
-        return ReviewRow(id_, name, replace(review, earlier=earlier), written.work, written.file)
+        review = replace(review, earlier=earlier)
+        return ReviewRow(id_, name or written.name, review, written.work, written.file)
 
     def _as_written(self, id_: str, name: str) -> _AsWritten | None:
         """What a row was written with, even if its ID or its name has been corrected since."""
@@ -127,7 +128,8 @@ class _ReviewReader:
         if written is None:  # the hidden sheet is lost, or the row was added
             own = number_in(self._text(row, "Workbook mark")) or 0
             expected = {override, own, round(own + (self._mark(row, "Report mark") or 0), 2)}
-            if not shown or number_in(shown) in expected:
+            is_a_sum = self._cell(row, "Mark") in self._book.formulas
+            if not shown or is_a_sum or number_in(shown) in expected:
                 return override
             cause = f"it is not known whether you typed {shown:.40} under Mark"
             raise self._error(row, "Mark", cause, "clear it, and type any mark under Override.")

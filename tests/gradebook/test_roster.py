@@ -353,3 +353,15 @@ def test_a_column_with_marks_is_used_only_if_it_is_named(rows, row, column, name
 def test_points_that_are_no_number_are_not_guessed():
     with pytest.raises(InputError, match=r"row 3: .* is worth '\(read only\)'"):
         filled_in(canvas_rows(), [], "Current Score")
+    with pytest.raises(InputError, match="has no Points Possible"):
+        filled_in([row for at, row in enumerate(canvas_rows()) if at != 2], [])
+
+
+def test_canvas_is_told_the_points_of_an_assignment_that_it_must_make():
+    headings, points, first = filled_in(canvas_rows(assignments=[]), [80, None, None, None])
+    assert [headings[-1], points[0], points[-1], first[-1]] == [
+        GAME.title,
+        "Points Possible",
+        "100",
+        "80",
+    ]
