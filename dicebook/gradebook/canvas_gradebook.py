@@ -65,8 +65,8 @@ class CanvasGradebook(Gradebook):
         yield from super().notes(graded)
         if any(student.group for student in graded):
             yield (
-                "Canvas files a group's work under one member, and passes that member's mark and "
-                "page on to the rest. They are listed here with nothing handed in."
+                "Canvas files a group's work under one member, so the rest have nothing handed in "
+                "here. It gives them that member's mark and page, with any comment."
             )
 
     def _named(self, name: str) -> int:

@@ -78,7 +78,8 @@ class EarlierEntry:
     @property
     def in_full(self) -> str:
         comment = f": “{self.comment}”" if self.comment else "."
-        return f"For {self.file or 'the work as it was'}, {self.what}{comment}"
+        file = f"\nFile: {self.file}" if self.file else ""
+        return f"You typed {self.what}{comment}{file}"
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from dicebook.results.grades import (
 )
 from dicebook.workbook.plan import Content, Sheet, WorkbookPlan
 
-_WIDTHS = (9, 20, 17, 7, 9, 8, 26, 50, 30, 6, 7, 10, 30, 60, 60)
+_WIDTHS = (9, 20, 17, 7, 9, 8, 26, 42, 30, 6, 7, 10, 30, 60, 60)
 _MARKS = {"Override": "input", "Report mark": "input"}
 _TYPED = _MARKS | {"Comment": "input wrapped"}
 _A_MARK: dict[str, object] = {
@@ -105,7 +105,7 @@ def _row(game: Game, student: GradedStudent) -> dict[str, Content]:
     if student.review.is_outdated:
         concerns.append(f"Type a new mark, or clear {EARLIER} to give dicebook's.")
     if student.group:
-        concerns.append(f"This is the work of the group “{student.group}”.")
+        concerns.append(f"This is the work of “{student.group}”, whose members share a page.")
     concerns += (flag["text"] for flag in student.flags)
     by_part = (f"{part.mark:g} of {part.out_of:g}" for part in student.parts)
     mistakes = (f"{sheets[part.name]}: {each}" for part in student.parts for each in part.mistakes)
