@@ -1,16 +1,20 @@
 """Read the files about a class that the caller names, before any work is done."""
 
 from collections.abc import Iterable, Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from dicebook.api import options, varying
-from dicebook.api.handout import VERSIONS
+from dicebook.api.delivery import safe_name
+from dicebook.api.handout import STUDENTS_FOLDERS, VERSIONS
+from dicebook.api.own_files import OwnFiles
 from dicebook.errors import InputError
 from dicebook.game import Game
 from dicebook.game.model import Version
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.settings import option
+from dicebook.gradebook.names import is_respelt
 from dicebook.gradebook.review import SavedReview, read_review
 from dicebook.gradebook.review_join import GivenEntry
 from dicebook.gradebook.roster import Roster, Student
@@ -33,6 +37,13 @@ def versions(path: Path, game: Game) -> dict[str, Version]:
 def by_student(listed: Mapping[str, Version], students: Roster) -> dict[Student, Version]:
     """The versions of those who are on the roster."""
     return {student: each for id_, each in listed.items() if (student := students.with_id(id_))}
+
+
+def handed_out(folder: Path) -> list[Path]:
+    """The starters and assignments that `handout` put in a folder, which are not hand-ins."""
+    own = OwnFiles(folder)
+    files = folder.glob(f"{STUDENTS_FOLDERS}/*/*")
+    return [file for file in files if own.is_untouched(file.relative_to(folder).as_posix())]
 
 
 def review(path: Path) -> tuple[bytes | None, SavedReview]:
@@ -83,6 +94,9 @@ def dealt(
             varying.changed(game, ((name, value),), "--vary")
     students, path = roster(roster_file), out / VERSIONS
     listed = versions(path, game) if path.is_file() else {}
+    listed = _with_names_corrected(listed, students)
+    if not force:
+        _check_ids_are_the_same(listed, students, out)
     now = deal_versions(students.students, values, by_student(listed, students), seed)
     absent = {}
     for id_, version in listed.items():
@@ -94,3 +108,29 @@ def dealt(
             fix = "give the same values as then, use another --out, or add --force to deal afresh."
             raise InputError(str(path), cause, fix)
     return Deal(now, absent)
+
+
+def _with_names_corrected(listed: dict[str, Version], students: Roster) -> dict[str, Version]:
+    """On a roster with no IDs, a student whose name is corrected keeps their version."""
+    absent = [name for name in listed if students.with_id(name) is None]
+    known = by_student(listed, students)
+    corrected = dict(listed)
+    for student in students.students:
+        if not student.aliases and student not in known:
+            earlier = [name for name in absent if is_respelt(name, student.name)]
+            if len(earlier) == 1:
+                corrected[student.id] = listed[earlier[0]]
+    return corrected
+
+
+def _check_ids_are_the_same(listed: Mapping[str, Version], students: Roster, out: Path) -> None:
+    """Versions go by ID, so a roster that is numbered afresh would pass them down the list."""
+    folders = {folder.name for folder in (out / STUDENTS_FOLDERS).glob("*")}
+    newcomers = [s for s in students.students if safe_name(s.with_id) not in folders]
+    for student, id_ in product(newcomers if folders else [], listed):
+        holder = students.with_id(id_)
+        is_a_namesake = holder is not None and holder.name == student.name
+        if not is_a_namesake and safe_name(f"{id_} {student.name}") in folders:
+            cause = f"{student.name} was given a version as {id_}, and now has the ID {student.id}"
+            fix = "give each student the ID that they had, or add --force to go by the new IDs."
+            raise InputError(str(out / VERSIONS), cause, fix)

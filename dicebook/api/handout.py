@@ -43,7 +43,7 @@ from dicebook.workbook.sheets.part_sheet import BuiltPart
 from dicebook.workbook.sheets.starter import plan_starter
 from dicebook.workbook.writing.writer import FileDetails, write_workbook
 
-VERSIONS = "versions.csv"
+VERSIONS, STUDENTS_FOLDERS = "versions.csv", "versions"
 _KEY = "key.pdf"
 _FILES = ("starter.xlsx", "assignment.pdf", _KEY, "assignment.html", "starter-headings.xlsx")
 _TRIES = 200
@@ -62,7 +62,9 @@ def handout_names(game: Game, dealt: Mapping[Student, Version]) -> list[str]:
 
 def _folders(dealt: Mapping[Student, Version]) -> dict[Student, str]:
     names = distinct_names(student.with_id for student in dealt)
-    return {student: f"versions/{name}/" for student, name in zip(dealt, names, strict=True)}
+    return {
+        student: f"{STUDENTS_FOLDERS}/{name}/" for student, name in zip(dealt, names, strict=True)
+    }
 
 
 class _Handout:

@@ -300,6 +300,7 @@ def grade(
     games = varying.games(loaded, (given or {}).values(), f"{versions}, version")
     progress("Reading the hand-ins", 0)
     ours = [Path(roster), Path(versions or roster), *grading.written_before(folder)]
+    ours += class_options.handed_out(Path(versions).parent if versions else folder)
     files = grading.within(Path(hand_ins), find_hand_ins([hand_ins], but=ours))
     work = grading.ClassToGrade(
         loaded, students, gradebook, files, given, games, review, entries, strict

@@ -43,7 +43,24 @@ class HandedIn:
     @property
     def latest(self) -> list[str]:
         """The latest workbook, or all that could be the latest."""
-        return self._by_clock(_by_number(self._by_upload(self.workbooks)))
+        names = self._by_upload(self.workbooks)
+        numbered, newest = _by_number(names), self._by_clock(names)
+        agreed = [name for name in numbered if name in newest]
+        return agreed or [name for name in names if name in numbered or name in newest]
+
+    @property
+    def companions(self) -> list[str]:
+        """Workbooks that may have come with the latest, and not before it.
+
+        Canvas numbers the files of one submission in turn, so "old draft" can follow "final".
+        """
+        own_names = {
+            name: _version(name.rpartition(stamp.prefix)[2])[0]
+            for name in self.workbooks
+            if (stamp := self.stamps.get(name)) and stamp.platform == "Canvas"
+        }
+        latest = {own_names.get(name) for name in self.latest}
+        return [name for name, own in own_names.items() if own not in latest]
 
     def _by_upload(self, names: list[str]) -> list[str]:
         orders = {name: stamp.order for name, stamp in self.stamps.items() if name in names}

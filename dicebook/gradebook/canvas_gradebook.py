@@ -11,6 +11,7 @@ from dicebook.results.grades import GradedStudent
 from dicebook.results.wording import defused, listed
 
 _CANVAS_IDENTITY = ("Student", "LastName", "FirstName", "ID")
+_PLAIN_WORDS = "the dice game assignment homework hw project lab simulation workbook spreadsheet"
 WHILE_ANONYMOUS = (
     "turn off anonymous grading and download the files and the roster again, "
     "or mark the files with 'dicebook check' and type the marks in SpeedGrader."
@@ -65,8 +66,9 @@ class CanvasGradebook(Gradebook):
         yield from super().notes(graded)
         if any(student.group for student in graded):
             yield (
-                "Canvas files a group's work under one member, so the rest have nothing handed in "
-                "here. It gives them that member's mark and page, with any comment."
+                "Some files seem to be groups'. Canvas files those under one member, so the rest "
+                "have nothing handed in here. It gives them that member's mark and page, "
+                "with any comment."
             )
 
     def _named(self, name: str) -> int:
@@ -81,8 +83,7 @@ class CanvasGradebook(Gradebook):
         assignments = self._assignments()
         if not assignments:
             return self._added(game.title)
-        wanted = set(words_of(game.name))
-        fitting = [at for at, found in assignments.items() if wanted <= set(words_of(found[1]))]
+        fitting = [at for at, found in assignments.items() if _is_titled_for(game, found[1])]
         candidates = fitting or list(assignments)
         if len(candidates) > 1:
             titles = ", ".join(f'"{assignments[at][1]}"' for at in candidates)
@@ -99,3 +100,10 @@ class CanvasGradebook(Gradebook):
         cause = f"'{self.heading}' has no Points Possible, so the marks cannot be scaled"
         fix = "give the assignment its points in Canvas, and export the roster again."
         raise InputError(self.table.place, cause, fix)
+
+
+def _is_titled_for(game: Game, title: str) -> bool:
+    """Whether a title names the game and nothing else, unlike "Difference of means quiz"."""
+    words = {word for word in words_of(title) if not word.isdecimal()}
+    own = set(words_of(f"{game.name} {game.title} {_PLAIN_WORDS}"))
+    return set(words_of(game.name)) <= set(words_of(title)) and words <= own

@@ -68,7 +68,7 @@ class StudentsWork:
 
 
 def mark_class(works: Sequence[StudentsWork], mark: Marker, strict: bool) -> None:
-    """Mark each workbook that could be the latest. If that lacks a part, look in the others."""
+    """Mark each workbook that could be the latest. Then mark any that must be compared with it."""
 
     def mark_all(wanted: list[tuple[StudentsWork, str]]) -> None:
         tasks = [ToMark(work.handed_in.files[name], work.game, strict) for work, name in wanted]
@@ -77,8 +77,14 @@ def mark_class(works: Sequence[StudentsWork], mark: Marker, strict: bool) -> Non
 
     ready = [work for work in works if work.version is not None]
     mark_all([(work, name) for work in ready for name in work.handed_in.latest])
-    lacking = [work for work in ready if len(_parts_found(work.marked)) < len(work.marked.parts)]
-    mark_all([(w, name) for w in lacking for name in w.handed_in.workbooks if name not in w.marks])
+    mark_all([(work, name) for work in ready for name in _worth_comparing(work)])
+
+
+def _worth_comparing(work: StudentsWork) -> list[str]:
+    """The workbooks other than the latest that could have a claim to the mark."""
+    lacks_a_part = len(_parts_found(work.marked)) < len(work.marked.parts)
+    others = work.handed_in.workbooks if lacks_a_part else work.handed_in.companions
+    return [name for name in others if name not in work.marks]
 
 
 def version_flags(
@@ -199,7 +205,9 @@ def _doubts_on_which_counts(work: StudentsWork) -> list[str]:
     found = _parts_found(work.marked)
     if any(_parts_found(marked) - found for marked in work.marks.values()):
         return [f"The parts are not all in the latest workbook: {outcomes}."]
-    if len(set(map(outcome, work.handed_in.latest))) > 1:
+    earned = work.workbook_mark or 0
+    is_outdone = any(work.earned_by(name) > earned for name in work.handed_in.companions)
+    if is_outdone or len(set(map(outcome, work.handed_in.latest))) > 1:
         return [f"It is not known which workbook is the latest: {outcomes}."]
     return []
 

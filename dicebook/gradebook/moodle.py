@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from dicebook.gradebook.tables import StudentTable, folded, number_in, words_of
 
 _IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")  # as in "Participant 311" or "Teilnehmer/in311"
-_YEAR_OR_TIME = re.compile(r"\d{4}|\d:\d\d")
+_YEAR_AND_TIME = re.compile(r"\d{4}\D.*\d ?[:.h時时] ?\d\d|\d:\d\d.*\d{4}")
 _REMARK = re.compile(r"\s[-–—]\s.*")
 _LONGEST_DATE = 60
 _NO_DATE = "-"
@@ -77,7 +77,8 @@ def find_worksheet(table: StudentTable) -> Worksheet | None:
     """Recognise a grading worksheet by what its columns hold, and set its row of headings."""
     word, numbers = _participants(table)
     above = range(min(numbers, default=0))
-    if not above:
+    is_a_word = len(word) > 2 and not word.isupper()  # and not a prefix, as in "STU1001"
+    if not above or not is_a_word:
         return None
     heading_row = max(above, key=lambda row: sum(map(bool, table.rows[row])))
     width = len(table.rows[heading_row])
@@ -90,13 +91,15 @@ def find_worksheet(table: StudentTable) -> Worksheet | None:
     ]
     if not maximums:
         return None
-    table.heading_row = heading_row
     grade = maximums[-1] - 1
-    first_date = min(column for column in dates if column > grade)
-    has_names = grade > 2 and _are_names(table.headings[1], columns[1])
-    return Worksheet(
-        table, word, numbers, 1 if has_names else None, grade, first_date - 1, dates[-1]
-    )
+    first_date, *later_dates = (column for column in dates if column > grade)
+    is_in_english = folded(table.cell(heading_row, 0)) == "identifier"
+    if not is_in_english and not (later_dates and _is_yes_or_no(columns[first_date - 1])):
+        return None
+    table.heading_row = heading_row
+    name = 1 if grade > 2 and _are_names(table.headings[1], columns[1]) else None
+    graded_on = later_dates[0] if later_dates else first_date
+    return Worksheet(table, word, numbers, name, grade, first_date - 1, graded_on)
 
 
 def _participants(table: StudentTable) -> tuple[str, dict[int, str]]:
@@ -111,12 +114,16 @@ def _participants(table: StudentTable) -> tuple[str, dict[int, str]]:
 def _is_date(text: str) -> bool:
     if len(text) > _LONGEST_DATE or number_in(text) is not None:
         return False
-    return text == _NO_DATE or bool(_YEAR_OR_TIME.search(text))
+    return text == _NO_DATE or bool(_YEAR_AND_TIME.search(text))
 
 
 def _is_maximum(cells: list[str]) -> bool:
     """Whether every row has the same number, or the same scale with a choice on each line."""
     return len(set(cells)) == 1 and (number_in(cells[0]) is not None or "\n" in cells[0])
+
+
+def _is_yes_or_no(cells: list[str]) -> bool:
+    return len(set(cells)) <= 2 and all(cell and not re.search(r"\d", cell) for cell in cells)
 
 
 def _are_names(heading: str, cells: list[str]) -> bool:

@@ -22,39 +22,45 @@ class Register:
     def __init__(self, students: Iterable[Student]) -> None:
         self._names: Spellings = {}
         self._ids: Spellings = {}
+        self._names_and_ids: Spellings = {}
         self._single_names: Spellings = {}
         for student in students:
             names = words_of(student.name) if student.has_name else []
             for spelling in _spellings(names):
                 self._names.setdefault(spelling, set()).add(student)
+                if len(names) > 1:  # within other words, a lone name may be just a word
+                    self._names_and_ids.setdefault(spelling, set()).add(student)
             for name in names:
                 self._single_names.setdefault(name, set()).add(student)
             for alias in student.aliases:
                 self._ids.setdefault(_key(alias.partition("@")[0]), set()).add(student)
-        self._names_and_ids = dict(self._names)
         for id_, holders in self._ids.items():
             if len(id_) >= _SHORTEST_ID:
-                self._names_and_ids[id_] = holders | self._names.get(id_, set())
+                self._names_and_ids.setdefault(id_, set()).update(holders)
 
     def with_id(self, text: str) -> set[Student]:
         """Those whose ID or login is the whole text."""
         return self._ids.get(_key(text), set())
 
+    def with_whole_name(self, text: str) -> set[Student]:
+        """Those whose full name is the whole text."""
+        return self._names.get(folded(text), set())
+
     def with_name_in(self, text: str) -> set[Student]:
         """Those whose full name is in the text."""
-        return _spelt_in(text, self._names) or self._called(text, only_name=True)
+        return _spelt_in(text, self._names)
+
+    def with_a_name_in(self, text: str) -> set[Student]:
+        """Those who have any one of their names in the text. An initial does not count."""
+        words = (word for word in words_of(text) if len(word) > 1 and not word.isdecimal())
+        found = self.with_name_in(text)
+        return found.union(*(self._single_names.get(word, ()) for word in words))
 
     def meant_by(self, text: str) -> set[Student]:
         """Those whose full name, ID or login is in the text, or who have it as one name."""
         whole = re.sub(r" ?\(\d+\)$", "", text)
         found = _spelt_in(text, self._names_and_ids)
-        return found or self.with_id(whole) | self._called(whole, only_name=False)
-
-    def _called(self, word: str, only_name: bool) -> set[Student]:
-        students = self._single_names.get(folded(word), set())
-        if only_name:
-            return {student for student in students if folded(student.name) == folded(word)}
-        return students
+        return found or self.with_id(whole) | self._single_names.get(folded(whole), set())
 
 
 def _key(text: str) -> str:
@@ -63,10 +69,9 @@ def _key(text: str) -> str:
 
 def _spellings(names: Sequence[str]) -> Iterator[str]:
     """A name's words run together: family name first or last, with middle names or without."""
-    if len(names) > 1:
-        yield from ("".join((*names[at:], *names[:at])) for at in range(len(names)))
-        long = [name for name in names[:_MOST_NAMES] if len(name) > 1]
-        yield from map("".join, permutations(long, 2))
+    yield from ("".join((*names[at:], *names[:at])) for at in range(len(names)))
+    long = [name for name in names[:_MOST_NAMES] if len(name) > 1]
+    yield from map("".join, permutations(long, 2))
 
 
 def _spelt_in(text: str, spellings: Spellings) -> set[Student]:

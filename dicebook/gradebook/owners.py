@@ -3,17 +3,17 @@
 import html
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
 
 from dicebook.gradebook.attempts import HandedIn
+from dicebook.gradebook.named_paths import EXTENSION, NamedPaths
 from dicebook.gradebook.names import Register, is_respelt
 from dicebook.gradebook.roster import Roster, Student
 from dicebook.gradebook.stamps import Stamp, stamps_on
 from dicebook.gradebook.tables import folded
 from dicebook.gradebook.unpacking import HandedFile
 
-_EXTENSION = re.compile(r"\.[a-z]\w{1,6}( \(\d+\))?$", re.I)
 _NOT_IN_A_FOLDERS_NAME = re.compile(r"""[&<>"`|':\\/*?]""")
 
 
@@ -22,13 +22,12 @@ class Owners:
 
     def __init__(self, files: Mapping[str, HandedFile], roster: Roster) -> None:
         self.files, self._roster, self._register = files, roster, Register(roster.students)
-        self._meant_by = cache(self._register.meant_by)
         stamps = {path: self._stamps_in(path) for path in files}
         every_stamp = {stamp for readings in stamps.values() for stamp in readings}
         self._groups = self._moodle_groups(every_stamp)
         self.numbered_by = set() if self._groups else self._same_numbers(every_stamp)
         """The platforms whose numbers are known to be the roster's IDs."""
-        self._shared_folders = self._find_shared_folders(files)
+        self._paths = NamedPaths(files, self._register)
         self.handed_in = {student: HandedIn() for student in roster.students}
         """The members of a Moodle group share theirs."""
         for members in self._groups.values():
@@ -39,8 +38,8 @@ class Owners:
 
     def _give(self, path: str, file: HandedFile, readings: list[Stamp]) -> None:
         stamp, students = self._by_stamp(readings)
-        if stamp is None:
-            students = self._by_path(path)
+        if stamp is None and (owner := self._paths.owner(path)):
+            students = [owner]
         candidates = {self.handed_in[student] for student in students}
         if len(candidates) != 1:
             self.unmatched.append(path)
@@ -52,14 +51,12 @@ class Owners:
             if self._names_a_group(stamp, students[0]):
                 handed_in.group = stamp.who
 
-    # By a platform's stamp
-
     def _stamps_in(self, path: str) -> list[Stamp]:
         """The readings of the outermost stamp, since the student chose the names inside it."""
         *folders, _ = names = path.split("/")
         for name in names:
             readings = stamps_on(name)
-            if name in folders and not _EXTENSION.search(name):
+            if name in folders and not EXTENSION.search(name):
                 # Canvas stamps only files, so "stat_101_2026_fall" is a folder like any other.
                 readings = [s for s in readings if s.platform != "Canvas" or self._agrees(s)]
             if readings:
@@ -77,8 +74,11 @@ class Owners:
     def _same_numbers(self, stamps: Collection[Stamp]) -> set[str]:
         """A roster's IDs, a platform's students and its groups can share a number by chance."""
         roster = self._roster
-        platforms: set[str] = {stamp.platform for stamp in stamps if self._agrees(stamp)}
         listed = [stamp for stamp in stamps if roster.with_id(stamp.id)]
+        agreement: Counter[str] = Counter()
+        for stamp in {(stamp.who, stamp.id): stamp for stamp in listed}.values():
+            agreement[stamp.platform] += 1 if self._agrees(stamp) else -1
+        platforms = {platform for platform, lead in agreement.items() if lead > 0}
         has_names = any(student.has_name for student in roster.students)
         for stamp in listed:
             if stamp.platform != "Moodle" and (stamp.platform == roster.platform or not has_names):
@@ -123,23 +123,29 @@ class Owners:
             return first, self._groups[_as_folder(first.who)]
         if first.platform == "Blackboard":
             return first, self._with_login_at_end(first.who)
+        for stamp in filter(self._agrees, readings):
+            return stamp, self._listed(stamp)
         if first.platform in self.numbered_by:
             return self._by_number(readings)
-        named = self._register.with_name_in(first.who)
+        named = self._register.with_whole_name(first.who)
         if first.platform == "Canvas" and not named:  # "hw_103_2026_dice.xlsx" only looks like one
             return None, []
         return first, list(named)
 
     def _by_number(self, readings: list[Stamp]) -> tuple[Stamp, list[Student]]:
-        listed = {s: student for s in readings if (student := self._roster.with_id(s.id))}
-        for stamp, student in listed.items():
-            if self._agrees(stamp):
-                return stamp, [student]
+        """Go by the ID alone, as for a group in Canvas or a student whose name has changed."""
+        listed = [stamp for stamp in readings if self._listed(stamp)]
         if len(listed) != 1:
             return readings[0], []
-        ((stamp, student),) = listed.items()
-        names_another = bool(self._register.with_name_in(stamp.who))
-        return stamp, [] if names_another else [student]
+        (stamp,) = listed
+        is_as_canvas_writes = stamp.platform == "Canvas" and stamp.who == folded(stamp.who)
+        if self._register.with_name_in(stamp.who) and not is_as_canvas_writes:
+            return stamp, []  # it has one student's name and another's ID
+        return stamp, self._listed(stamp)
+
+    def _listed(self, stamp: Stamp) -> list[Student]:
+        student = self._roster.with_id(stamp.id)
+        return [student] if student else []
 
     def _with_login_at_end(self, text: str) -> list[Student]:
         words = text.split("_")
@@ -150,53 +156,8 @@ class Owners:
         """Canvas gives a group's files the group's name, and the ID of one member."""
         if stamp.platform == "Moodle":
             return bool(self._groups)
-        is_their_own = student in self._register.with_name_in(stamp.who) or self._agrees(stamp)
+        is_their_own = student in self._register.with_whole_name(stamp.who) or self._agrees(stamp)
         return stamp.platform == "Canvas" and student.has_name and not is_their_own
-
-    # By the names in a path
-
-    def _by_path(self, path: str) -> list[Student]:
-        """The outermost name that fits one student decides, since the student chose the rest."""
-        names = path.split("/")
-        for depth, name in enumerate(names, 1):
-            student = self._only_one_in(name)
-            if student and "/".join(names[:depth]) not in self._shared_folders:
-                return [student]
-        return []
-
-    def _only_one_in(self, name: str) -> Student | None:
-        students = self._meant_by(_EXTENSION.sub("", name))
-        return next(iter(students)) if len(students) == 1 else None
-
-    def _find_shared_folders(self, files: Collection[str]) -> set[str]:
-        """The folders and zips that seem to name a student, but hold the class's files."""
-        contents: dict[str, list[list[str]]] = {}
-        for path in files:
-            names = path.split("/")
-            for depth in range(1, len(names)):
-                contents.setdefault("/".join(names[:depth]), []).append(names[depth:])
-        owned = {path for path in files if any(map(self._only_one_in, path.split("/")))}
-        return {
-            folder
-            for folder, inside in contents.items()
-            if self._is_shared(folder.rpartition("/")[2], inside, len(inside) == len(owned))
-        }
-
-    def _is_shared(self, folder: str, inside: list[list[str]], holds_all: bool) -> bool:
-        owner = self._only_one_in(folder)
-        if owner is None:
-            return False
-        named = {
-            student for path in inside for name in path if (student := self._only_one_in(name))
-        }
-        others = named - {owner}
-        title = _EXTENSION.sub("", folder)
-        is_plainly_theirs = owner in self._register.with_name_in(title) | self._register.with_id(
-            title
-        )
-        if is_plainly_theirs:
-            return len(others) > 1 or (holds_all and len(named) > 1)
-        return bool(others) or holds_all  # as with "STAT 101", which only has an ID in it
 
 
 def _as_folder(group: str) -> str:

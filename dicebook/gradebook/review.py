@@ -128,7 +128,8 @@ class _ReviewReader:
         if written is None:  # the hidden sheet is lost, or the row was added
             own = number_in(self._text(row, "Workbook mark")) or 0
             expected = {override, own, round(own + (self._mark(row, "Report mark") or 0), 2)}
-            is_a_sum = self._cell(row, "Mark") in self._book.formulas
+            is_a_formula = self._cell(row, "Mark") in self._book.formulas
+            is_a_sum = is_a_formula or (self._written and not self._text(row, "Name"))
             if not shown or is_a_sum or number_in(shown) in expected:
                 return override
             cause = f"it is not known whether you typed {shown:.40} under Mark"

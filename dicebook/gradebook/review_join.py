@@ -32,10 +32,10 @@ class JoinedReview:
         if saved.game not in (None, game):
             cause = f"this holds your marks for '{saved.game}', not for '{game}'"
             raise InputError(saved.file, cause, "use another --out, or give that game with --game.")
-        self._roster, self._by_name = roster, _by_name(roster)
+        self._roster, self._handed_in, self._by_name = roster, handed_in, _by_name(roster)
         self._with_a_row = {roster.with_id(row.id) for row in saved.rows.values()}
         every_row = list(saved.rows.values())
-        if not self._has_the_same_students(every_row) or self._is_other_work(every_row, handed_in):
+        if not self._has_the_same_students(every_row) or self._is_other_work(every_row):
             cause = "this holds your marks for another class than the roster's"
             raise InputError(saved.file, cause, "give each class an --out of its own.")
         for number, row in typed.items():
@@ -45,9 +45,11 @@ class JoinedReview:
         student = self._student_for(row)
         if student is None:
             self.gone.append(row)
+            self.notes.append(f"{row.name or row.id} is not on the roster. What you typed is kept.")
             return
         if not self._is_one_person(row, student):
-            cause = f"you typed this for {row.id} {row.name}, but the roster has {student.with_id}"
+            who = row.name if row.id == row.name else f"{row.id} {row.name}"
+            cause = f"you typed this for {who}, but the roster has {student.with_id}"
             fix = "give the row its student's ID and name from the roster, or delete it."
             raise InputError(place, cause, fix)
         if self.rows.setdefault(student, row).review != row.review:
@@ -72,6 +74,9 @@ class JoinedReview:
             return False
         if self._names_agree(row, student):
             return True
+        has_same_files = is_digest(row.work) and row.work == self._handed_in[student].work
+        if not both_have_ids and not has_same_files:  # Jun Li may have left, and Jin Liu joined
+            return False
         return is_respelt(row.name, student.name) and not self._called(row.name)
 
     def _called(self, name: str) -> set[Student]:
@@ -92,16 +97,19 @@ class JoinedReview:
             return any(is_respelt(row.name, student.name) for row in rows for student in students)
         return 2 * same >= size
 
-    def _is_other_work(self, rows: list[ReviewRow], handed_in: Mapping[Student, HandedIn]) -> bool:
+    def _is_other_work(self, rows: list[ReviewRow]) -> bool:
         """Whether students who are known only by their IDs have all handed in other work."""
         is_same = []
         for row in rows:
             student = self._roster.with_id(row.id)
             if student is None or _both_have_names(row, student):
                 continue
-            if is_digest(row.work) and is_digest(work := handed_in[student].work):
+            if is_digest(row.work) and is_digest(work := self._handed_in[student].work):
                 is_same.append(row.work == work)
-        return len(is_same) > 1 and not any(is_same)
+        # One student may just have handed in again, but then the roster would be of the same kind.
+        had_names = any(row.name != row.id for row in rows)
+        is_same_kind = had_names == any(s.has_name and s.aliases for s in self._roster.students)
+        return len(is_same) >= (2 if is_same_kind else 1) and not any(is_same)
 
 
 @dataclass(frozen=True)

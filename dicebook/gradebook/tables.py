@@ -127,7 +127,10 @@ def _has_stray_quote(lines: list[str], delimiter: str, width: int) -> bool:
         list(csv.reader(lines, delimiter=delimiter, strict=True))
     except csv.Error:
         return True
-    return all(line.count(delimiter) == width - 1 for line in lines if line.strip())
+    first, *others = (line.split(delimiter) for line in lines if line.strip())
+    if width > 2 and all(len(cells) == width for cells in (first, *others)):
+        return True
+    return first[0].isdecimal() and any(len(cells) > 1 and cells[0].isdecimal() for cells in others)
 
 
 def table_on(book: Book, sheet: str, file: str) -> StudentTable:

@@ -143,6 +143,25 @@ def test_a_student_keeps_their_numbers_while_off_the_roster(tmp_path):
     assert dealt(tmp_path, IDS, vary).items() >= first.items()
 
 
+def test_a_changed_roster_gives_nobody_other_numbers(tmp_path):
+    def hand_out_to(rows, out):
+        (tmp_path / "roster.csv").write_text(as_csv(rows))
+        options = {"roster": tmp_path / "roster.csv", "rounds": 3, "settings": {"rerolls": 1}}
+        dicebook.handout(out=tmp_path / out, vary={"low": [1, 2, 3]}, **options)
+        return dict(rows_of((tmp_path / out / "versions.csv").read_bytes()))
+
+    first = hand_out_to([["Name"], ["Alfa Red"]], "names")
+    assert (
+        hand_out_to([["Name"], ["Aaa New"], ["Alpha Red"]], "names")["Alpha Red"]
+        == first["Alfa Red"]
+    )
+    hand_out_to([["ID", "Name"], ["1", "Alpha Red"]], "ids")
+    grading = dicebook.grade(tmp_path / "ids", roster=tmp_path / "roster.csv", out=tmp_path / "ids")
+    assert grading.students[0].status == "nothing handed in"
+    with pytest.raises(dicebook.InputError, match="Alpha Red was given a version as 1"):
+        hand_out_to([["ID", "Name"], ["1", "Aaa New"], ["2", "Alpha Red"]], "ids")
+
+
 def test_other_values_deal_afresh_only_if_forced(tmp_path):
     dealt(tmp_path, IDS, {"low": [1, 2, 3]})
     for vary in ({"low": [1, 2]}, {"sides": [6, 8]}):

@@ -215,3 +215,22 @@ def test_a_person_decides_where_the_choice_of_workbook_matters(tmp_path, files, 
     assert (student.mark, student.status) == (mark, "graded" if mark else "needs a person")
     if mark is None:
         assert all(name in review_rows(tmp_path)["nabara"]["Look into"] for name in files)
+
+
+@pytest.mark.parametrize(("later", "mark"), [("old draft.xlsx", None), ("final-1.xlsx", WRONG)])
+def test_canvass_order_tells_attempts_but_not_the_files_of_one(tmp_path, later, mark):
+    lay_out(tmp_path, "canvas")
+    books = {"900_final.xlsx": "right", f"901_{later}": "typed total"}
+    files = {f"abaranneka_4101_{name}": workbook(book) for name, book in books.items()}
+    (tmp_path / "class.zip").write_bytes(zipped(files))
+    assert grade(tmp_path).students[0].mark == mark
+
+
+def test_earlier_comments_with_dates_in_them_are_still_comments(tmp_path):
+    def change(rows):
+        for row in rows[1:]:
+            row[-1] = "Bis 9. März 2026, 10:00"
+
+    lay_out(tmp_path, "moodle-de", change)
+    assert grade(tmp_path, reviews={"311": {"comment": "Gut"}}).warnings == []
+    assert rows_of(gradebook(tmp_path))[1][-2:] == ["-", "Gut"]

@@ -79,14 +79,30 @@ def test_a_corrected_name_keeps_its_entry(typed, name):
     assert review_rows(typed)["1"]["Name"] == name
 
 
-def test_a_corrected_name_keeps_its_entry_on_a_roster_with_no_ids(tmp_path):
-    set_up(tmp_path, {"Gamma Blue.pdf": PDF}, [["Name"], *zip(CLASS.values())])
+@pytest.mark.parametrize("file", ["Red.pdf", "Blue.pdf"])
+def test_with_no_ids_a_changed_name_is_asked_about_unless_the_work_is_the_same(tmp_path, file):
+    set_up(tmp_path, {file: PDF}, [["Name"], *zip(CLASS.values())])
     grade(tmp_path)
     type_in(tmp_path, "Alpha Red", Override=5)
-    set_up(
-        tmp_path, {"Gamma Blue.pdf": PDF}, [["Name"], *zip((CLASS | {"1": "Alfa Red"}).values())]
-    )
+    set_up(tmp_path, {file: PDF}, [["Name"], *zip((CLASS | {"1": "Alfa Red"}).values())])
+    if file == "Blue.pdf":
+        assert_refused(tmp_path, "for Alpha Red, but the roster has Alfa Red")
+        type_in(tmp_path, "Alpha Red", Name="Alfa Red")
     assert marks_of(grade(tmp_path)) == {"Alfa Red": 5}
+
+
+def test_a_roster_that_has_lost_its_names_must_have_the_same_work(typed):
+    set_up(typed, {"2.pdf": PDF + b"!"}, [["ID"], *zip(CLASS)])
+    assert_refused(typed, "another class")
+    set_up(typed, FILES, [["ID"], *zip(CLASS)])
+    assert marks_of(grade(typed)) == {"1": 40, "3": 0}
+
+
+def test_the_instructors_own_sums_are_passed_over(typed):
+    with editing(typed) as book:
+        book["Class"].append(["Average", None, None, 20])
+        book["Class"].append(["Total", "of all", None, "=SUM(D2:D5)"])
+    assert marks_of(grade(typed)) == {"1": 40, "3": 0}
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,7 @@ def joined(rows, names, times=()):
         ),
         (canvas_rows(), "bluegamma_103_link.html", "103"),
         (canvas_rows(), "u104/dice.xlsx", "104"),
+        (canvas_rows(), "alphared_102_5000_a.xlsx", "102"),
         (canvas_rows(), "alpha_red_2026_12_dice.xlsx", "101"),
         (canvas_rows(), canvas_name("999", "Test Student", "a.xlsx"), None),
         (moodle_rows(), moodle_name("102", "Participant", "a.xlsx"), "102"),
@@ -165,6 +166,7 @@ def test_the_latest_workbook_counts(names, times):
     ("names", "times"),
     [
         (["101/try.xlsx", "101/final.xlsx"], [0, 2]),
+        (["101/dice (1).xlsx", "101/dice.xlsx"], [0, 9000]),
         (["Alpha Red_1_assignsubmission_file/" + name for name in ("a.xlsx", "b.xlsx")], [0, 9000]),
         ([f"7-4 - Alpha Red - {day} mars 2026 0930 - a.xlsx" for day in (9, 10)], [9000, 0]),
     ],
@@ -192,6 +194,12 @@ def test_brightspaces_hours_are_read_rightly():
         {"Alpha Red/Gamma Blue.xlsx": "103", "Alpha Red/Alpha Red.xlsx": "101"},
         {"stat_101_2026_fall/Gamma Blue.xlsx": "103", "stat_101_2026_fall/104.xlsx": "104"},
         {"STAT 101/" + canvas_name("103", "Gamma Blue", "a.xlsx"): "103"},
+        {"STAT 101/blue_dice.xlsx": None, "STAT 101/vert.xlsx": "102", "late/104.xlsx": "104"},
+        {"Section 101/blue_dice.xlsx": None, "Section 102/red_dice.xlsx": None},
+        {"STAT101_Blue.xlsx": None, "STAT 101 dice.xlsx": None, "101.xlsx": "101"},
+        {"102_vert/STAT 101 dice.xlsx": "102", "103_blue/dice.xlsx": "103"},
+        {"hw-102/STAT 101.xlsx": None, "hw-103/a.xlsx": "103", "hw-104/a.xlsx": "104"},
+        {"Alpha Red/a.xlsx": "101", "Alpha Red/Gamma Blue.pdf": "101", "Alpha Red/104.pdf": "101"},
         {"hw-101/a.xlsx": "101", "hw-102/a.xlsx": "102"},
         {"101/Math 103.xlsx": "101", "102/Math 103.xlsx": "102"},
         {"Alpha Red/Gamma Blue.xlsx": "101", "Alpha Red/Alpha Red.pdf": "101", "104.xlsx": "104"},
@@ -205,6 +213,32 @@ def test_a_folder_that_holds_the_classs_files_is_nobodys(rows, owners):
     assert found | dict.fromkeys(unmatched) == owners
 
 
+def test_short_numbers_give_way_to_names():
+    rows = [["ID", "Name"], *([str(at), name] for at, name in enumerate(STUDENTS.values(), 1))]
+    names = ["Alpha Red/2.xlsx", "Alpha Red/3/a.xlsx", "1/Gamma Blue.xlsx", "4/a.xlsx"]
+    owned = {id_: list(own.files) for id_, own in joined(rows, names)[0].items()}
+    assert owned == {"1": names[:2], "3": names[2:3], "4": names[3:]}
+
+
+def test_one_number_that_fits_by_chance_makes_no_other_count():
+    people = [("101", "Alpha Red"), ("102", "Not Enrolled"), ("7", "Gamma Blue")]
+    names = [moodle_name(id_, name, "a.xlsx") for id_, name in people]
+    owned, unmatched = joined(PLAIN, names)
+    assert (list(owned), unmatched) == (["101", "103"], [names[1]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Student ID,Name,Email,Mark,Year,Enrolled\nS1001,Alpha Red,a@x,,2,2026-01-05",
+        "Student ID,Name,Mark,Year,Paid,From,To\nSTU1,Alpha Red,,2,Yes,-,-",
+        "Login,Name,Email,Mark,Year,Seen\nalpha12,Alpha Red,a@x,,1,5 March 2026 9:30",
+    ],
+)
+def test_a_plain_list_is_not_taken_for_moodles(text):
+    assert Roster(text.encode(), "roster.csv").platform is None
+
+
 @pytest.mark.parametrize(
     ("rows", "name"),
     [
@@ -213,6 +247,7 @@ def test_a_folder_that_holds_the_classs_files_is_nobodys(rows, owners):
         (PLAIN, "Blue_7_assignsubmission_file/Alpha Red.xlsx"),
         ([["ID"], ["101"]], "Team A_101_assignsubmission_file/a.xlsx"),
         (moodle_rows(), "Team A_101_assignsubmission_file/a.xlsx"),
+        (PLAIN, moodle_name("7", "Omega Alpha Red Teal", "a.xlsx")),
         (canvas_rows(), "team_102_101_5000_a.xlsx"),
         (PLAIN, "STAT 101_gone_attempt_2026-03-09-09-30-00_a.xlsx"),
     ],
@@ -242,6 +277,7 @@ def test_a_student_is_not_taken_for_a_summary(rows, ids):
         ('Nom;Code\r\n"Alpha Red;1\r\nBeta Vert;2\r\n', 2),
         ('ID,Name\n1,"Alpha Red\n2,"Vert, Beta"\n3,Gamma Blue\n', 2),
         ('ID,Name,Year\n1,Alpha Red,2\n2,Beta Vert,"\n3,Gamma Blue,"\n', 3),
+        ('ID,Name,Note\n1,"Alpha Red\n2,Beta Vert,6"\n', 2),
         ('"ID,Name\n1,Alpha Red\n', 1),
         ('Name,ID\nAlpha Red,1\n"Beta Vert,2\n', 3),
         pytest.param('ID,Name\n1,"Alpha\n' + "2,Beta Vert\n" * 20_000, 2, id="a long file"),
@@ -256,6 +292,7 @@ def test_a_stray_quote_is_refused_at_its_line(text, line):
 def test_quotes_that_swallow_nobody_are_read():
     text = 'ID,Name,Note\n1,Al Red,"Two lines,\nhere"\n2,"B" Vert,6" tall\n'
     assert [student.id for student in Roster(text.encode(), "roster.csv").students] == ["1", "2"]
+    assert len(Roster(b'Name,Home\nAl Red,"1 Road\nTown, UK"\n', "roster.csv").students) == 1
 
 
 NAMES = {
@@ -337,7 +374,7 @@ def test_the_column_is_not_guessed(column, words):
 @pytest.mark.parametrize(
     ("rows", "row", "column", "name"),
     [
-        (canvas_rows(assignments=["Difference quiz (5)", "Dice (77)"]), 4, 5, "Difference quiz"),
+        (canvas_rows(assignments=["Difference game (5)", "Dice (77)"]), 4, 5, "5"),
         (canvas_rows(), 4, 5, "Dice"),
         (moodle_rows(), 2, 4, "Grade"),
         ([["ID", "Mark"], *([id_, ""] for id_ in STUDENTS)], 2, 1, "Mark"),
@@ -348,6 +385,14 @@ def test_a_column_with_marks_is_used_only_if_it_is_named(rows, row, column, name
     with pytest.raises(InputError, match=r"has marks in it.*--column"):
         filled_in(rows, [0] * 4)
     assert [cells[column] for cells in filled_in(rows, [0] * 4, name)[1:]] == ["0"] * 4
+
+
+def test_only_an_assignment_that_is_titled_for_the_game_is_chosen():
+    quiz = "Difference of means quiz (5)"
+    rows = canvas_rows(assignments=[quiz, "HW 3: The difference game (77)"])
+    assert filled_in(rows, [None] * 4)[0][-1] == rows[0][6]
+    with pytest.raises(InputError, match="--column with one of"):
+        filled_in(canvas_rows(assignments=[quiz, "Dice (77)"]), [])
 
 
 def test_points_that_are_no_number_are_not_guessed():
