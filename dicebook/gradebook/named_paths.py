@@ -67,6 +67,8 @@ class NamedPaths:
         (student,) = students
         if student in register.with_id(re.sub(r" ?\(\d+\)$", "", title)):
             return Clue(student, len(title) >= _SHORTEST_SURE_ID, False, mentioned)
+        if len(words_of(title)) == 1 and student in mentioned - register.with_name_in(title):
+            return Clue(student, False, False, mentioned)  # "May" could be the month
         numbers = [word for word in words_of(title) if word.isdecimal()]
         is_by_short_number = any(
             len(number) <= _LONGEST_COURSE_NUMBER and student in register.with_id(number)

@@ -12,6 +12,8 @@ from dicebook.gradebook.review import SavedReview
 from dicebook.gradebook.roster import Roster, Student
 from dicebook.results.grades import EarlierEntry, Review, ReviewRow
 
+_MORE_THAN_RESUBMIT = 4  # students; if so many all have new work, it is for a new assignment
+
 
 class JoinedReview:
     """The rows in which something was typed, joined to students by ID and name.
@@ -38,7 +40,10 @@ class JoinedReview:
         if not self._has_the_same_students(every_row) or self._is_other_work(every_row):
             cause = "this holds your marks for another class than the roster's"
             raise InputError(saved.file, cause, "give each class an --out of its own.")
+        is_next_assignment = self._has_all_changed(every_row, at_least=_MORE_THAN_RESUBMIT)
         for number, row in typed.items():
+            if is_next_assignment and not is_digest(row.work):
+                row = replace(row, work="another assignment")  # a 0 for no work must not carry over
             self._join(row, f"{saved.file}, row {number}")
 
     def _join(self, row: ReviewRow, place: str) -> None:
@@ -99,17 +104,24 @@ class JoinedReview:
 
     def _is_other_work(self, rows: list[ReviewRow]) -> bool:
         """Whether students who are known only by their IDs have all handed in other work."""
-        is_same = []
-        for row in rows:
-            student = self._roster.with_id(row.id)
-            if student is None or _both_have_names(row, student):
-                continue
-            if is_digest(row.work) and is_digest(work := self._handed_in[student].work):
-                is_same.append(row.work == work)
+        by_id_alone = [
+            row
+            for row in rows
+            if (student := self._roster.with_id(row.id)) and not _both_have_names(row, student)
+        ]
         # One student may just have handed in again, but then the roster would be of the same kind.
         had_names = any(row.name != row.id for row in rows)
         is_same_kind = had_names == any(s.has_name and s.aliases for s in self._roster.students)
-        return len(is_same) >= (2 if is_same_kind else 1) and not any(is_same)
+        return self._has_all_changed(by_id_alone, at_least=2 if is_same_kind else 1)
+
+    def _has_all_changed(self, rows: list[ReviewRow], at_least: int) -> bool:
+        """Whether the files differ for everyone who had some and has some, if they are enough."""
+        is_same = []
+        for row in rows:
+            student = self._roster.with_id(row.id)
+            if student and is_digest(row.work) and is_digest(self._handed_in[student].work):
+                is_same.append(row.work == self._handed_in[student].work)
+        return len(is_same) >= at_least and not any(is_same)
 
 
 @dataclass(frozen=True)

@@ -163,6 +163,17 @@ def test_late_work_does_not_keep_the_mark_for_none(typed, files):
     assert [s.status for s in grade(typed).students[:3:2]] == ["graded", "needs a person"]
 
 
+def test_a_mark_for_no_work_does_not_carry_over_to_the_next_assignment(tmp_path):
+    def hand_in(data):
+        set_up(tmp_path, {f"{id_}.pdf": data for id_ in CLASS}, listed(CLASS | {"5": "Mu Teal"}))
+        return grade(tmp_path).students[-1]
+
+    hand_in(PDF)
+    type_in(tmp_path, "5", Override=0)
+    assert hand_in(PDF).mark == 0
+    assert [hand_in(PDF + b"!").status for _ in range(2)] == ["needs a person"] * 2
+
+
 def test_a_callers_entry_counts_only_for_its_student_and_work(typed):
     work = grade(typed).students[1].work
 

@@ -200,6 +200,8 @@ def test_brightspaces_hours_are_read_rightly():
         {"102_vert/STAT 101 dice.xlsx": "102", "103_blue/dice.xlsx": "103"},
         {"hw-102/STAT 101.xlsx": None, "hw-103/a.xlsx": "103", "hw-104/a.xlsx": "104"},
         {"Alpha Red/a.xlsx": "101", "Alpha Red/Gamma Blue.pdf": "101", "Alpha Red/104.pdf": "101"},
+        {"Red/Gamma Blue.xlsx": "103", "Red/104.xlsx": "104", "Vert/a.xlsx": "102"},
+        {"Red/Gamma Blue.xlsx": "103", "Vert/a.xlsx": "102"},
         {"hw-101/a.xlsx": "101", "hw-102/a.xlsx": "102"},
         {"101/Math 103.xlsx": "101", "102/Math 103.xlsx": "102"},
         {"Alpha Red/Gamma Blue.xlsx": "101", "Alpha Red/Alpha Red.pdf": "101", "104.xlsx": "104"},
