@@ -124,7 +124,7 @@ def _with_names_corrected(listed: dict[str, Version], students: Roster) -> dict[
 
 
 def _check_ids_are_the_same(listed: Mapping[str, Version], students: Roster, out: Path) -> None:
-    """Versions go by ID, so a roster that is numbered afresh would pass them down the list."""
+    """Refuse a roster that is numbered afresh, since versions go by ID."""
     folders = {folder.name for folder in (out / STUDENTS_FOLDERS).glob("*")}
     newcomers = [s for s in students.students if safe_name(s.with_id) not in folders]
     for student, id_ in product(newcomers if folders else [], listed):

@@ -72,7 +72,7 @@ class Owners:
         return is_named or is_respelt(stamp.who, student.name)
 
     def _same_numbers(self, stamps: Collection[Stamp]) -> set[str]:
-        """A roster's IDs, a platform's students and its groups can share a number by chance."""
+        """Find the platforms whose numbers are the roster's IDs, and not the same by chance."""
         roster = self._roster
         listed = [stamp for stamp in stamps if roster.with_id(stamp.id)]
         agreement: Counter[str] = Counter()
@@ -104,7 +104,7 @@ class Owners:
         return {name: groups.get(name, []) if names.count(name) == 1 else [] for name in names}
 
     def _students_by_cell(self, column: int) -> dict[str, list[Student]]:
-        """Cells that differ, yet would give their folders one name, have no students."""
+        """Group the students by a column. Cells that would share a folder's name get nobody."""
         by_cell: dict[str, list[Student]] = {}
         for student in self._roster.students:
             by_cell.setdefault(self._roster.table.cell(student.rows[0], column), []).append(student)
@@ -123,8 +123,9 @@ class Owners:
             return first, self._groups[_as_folder(first.who)]
         if first.platform == "Blackboard":
             return first, self._with_login_at_end(first.who)
-        for stamp in filter(self._agrees, readings):
-            return stamp, self._listed(stamp)
+        for stamp in readings:
+            if self._agrees(stamp):
+                return stamp, self._listed(stamp)
         if first.platform in self.numbered_by:
             return self._by_number(readings)
         named = self._register.with_whole_name(first.who)
@@ -153,7 +154,7 @@ class Owners:
         return list(next(filter(None, endings), self._register.with_name_in(text)))
 
     def _names_a_group(self, stamp: Stamp, student: Student) -> bool:
-        """Canvas gives a group's files the group's name, and the ID of one member."""
+        """Whether a stamp is a group's. Canvas's has the group's name, and one member's ID."""
         if stamp.platform == "Moodle":
             return bool(self._groups)
         is_their_own = student in self._register.with_whole_name(stamp.who) or self._agrees(stamp)

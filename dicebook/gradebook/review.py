@@ -163,7 +163,7 @@ class _ReviewReader:
         return shown_as_percentages(self._data, self._sheet)
 
     def _comment(self, row: int) -> str:
-        """A spreadsheet takes "- see me" for a formula, whose result is an error."""
+        """The comment as typed, even where a spreadsheet took "- see me" for a formula."""
         cell, book = self._cell(row, "Comment"), self._book
         has_result = cell in book.stored and not isinstance(book.stored[cell], ErrorValue)
         if cell in book.formulas and not has_result:

@@ -167,7 +167,7 @@ def for_work(row: ReviewRow, work: Collection[str]) -> Review:
 
 
 def _by_name(roster: Roster) -> dict[str, set[Student]]:
-    """Version 1.0.0 took Russian and Japanese names for Western ones, and its reviews show it."""
+    """The students by name, also as version 1.0.0 garbled a Russian or Japanese one."""
     by_name: dict[str, set[Student]] = {}
     for student in roster.students:
         spellings = [student.name]
