@@ -12,6 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has a worker alr
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
+    parser.addoption("--only-slow", action="store_true", help="run only what --slow adds")
 
 
 def is_quick(item):
@@ -23,9 +24,11 @@ def is_quick(item):
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--slow"):
-        config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
-        items[:] = filter(is_quick, items)
+    if config.getoption("--slow"):
+        return
+    wants_quick = not config.getoption("--only-slow")
+    config.hook.pytest_deselected(items=[item for item in items if is_quick(item) != wants_quick])
+    items[:] = [item for item in items if is_quick(item) == wants_quick]
 
 
 @pytest.hookimpl(wrapper=True)
