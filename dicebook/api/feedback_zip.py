@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from dicebook.api.delivery import distinct_names, safe_name
 from dicebook.gradebook.feedback_html import group_page, student_page
@@ -22,12 +22,15 @@ class FeedbackZip:
         self._roster, self._owners = roster, owners
         self._pages: dict[str, bytes] = {}
         self.warnings: list[str] = []
+        groups: dict[Stamp, list[Member]] = {}
         plain_names = distinct_names(work.student.with_id for work, _ in members)
         for (work, student), plain in zip(members, plain_names, strict=True):
             prefix = self._own_prefix(work)
             name = _with_prefix(prefix) if prefix else f"{plain}.html"
             self._pages[name] = student_page(student, work.marked, work.game)
-        for stamp, group in _moodle_groups(members):
+            if stamp := _moodle_group(work):
+                groups.setdefault(stamp, []).append((work, student))
+        for stamp, group in groups.items():
             self._add_group(stamp, group)
 
     def data(self) -> bytes:
@@ -40,7 +43,7 @@ class FeedbackZip:
     def _own_prefix(self, work: StudentsWork) -> str:
         """How the name of a student's page must start, or "" if no platform is to take it."""
         student, stamp = work.student, work.stamp
-        if stamp and stamp.platform == "Moodle" and work.handed_in.group:
+        if _moodle_group(work):
             return ""
         if stamp:
             return stamp.prefix
@@ -68,12 +71,10 @@ class FeedbackZip:
         )
 
 
-def _moodle_groups(members: Sequence[Member]) -> Iterator[tuple[Stamp, list[Member]]]:
-    groups: dict[Stamp, list[Member]] = {}
-    for work, student in members:
-        if work.stamp and work.stamp.platform == "Moodle" and work.handed_in.group:
-            groups.setdefault(work.stamp, []).append((work, student))
-    yield from groups.items()
+def _moodle_group(work: StudentsWork) -> Stamp | None:
+    """The stamp of the student's Moodle group, if the work is one's."""
+    stamp = work.stamp
+    return stamp if stamp and stamp.platform == "Moodle" and work.handed_in.group else None
 
 
 def _with_prefix(prefix: str) -> str:

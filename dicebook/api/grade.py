@@ -119,8 +119,8 @@ def grade_files(
 ) -> tuple[Grading, Files]:
     game, roster, gradebook = given.game, given.roster, given.gradebook
     meant = {name: file for name, file in given.files.items() if file.kind != "skipped"}
+    _check_not_anonymous(roster, list(meant))
     owners = Owners(meant, roster)
-    _check_not_anonymous(roster, owners)
     joined = JoinedReview(given.review, game.name, roster, owners.handed_in)
     works = _works(given, owners)
     mark = partial(mark_files, progress=progress, known=known)
@@ -153,9 +153,9 @@ def grade_files(
     return grading, dict(zip(_NAMES, contents, strict=True))
 
 
-def _check_not_anonymous(roster: Roster, owners: Owners) -> None:
-    anonymous = [path for path in owners.files if is_anonymous(path)]
-    if roster.platform == "Canvas" and 2 * len(anonymous) > len(owners.files):
+def _check_not_anonymous(roster: Roster, paths: Sequence[str]) -> None:
+    anonymous = [path for path in paths if is_anonymous(path)]
+    if roster.platform == "Canvas" and 2 * len(anonymous) > len(paths):
         cause = "Canvas named the files anonymously, so their marks cannot go back to it"
         raise InputError(anonymous[0], cause, WHILE_ANONYMOUS)
 

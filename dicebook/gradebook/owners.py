@@ -21,7 +21,7 @@ class Owners:
     """Each student's files, and the files that could be nobody's or several students'."""
 
     def __init__(self, files: Mapping[str, HandedFile], roster: Roster) -> None:
-        self.files, self._roster, self._register = files, roster, Register(roster.students)
+        self._roster, self._register = roster, Register(roster.students)
         stamps = {path: self._stamps_in(path) for path in files}
         every_stamp = {stamp for readings in stamps.values() for stamp in readings}
         self._groups = self._moodle_groups(every_stamp)

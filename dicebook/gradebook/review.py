@@ -1,7 +1,7 @@
 """Read back what the instructor typed in review.xlsx."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from dicebook.cells import Cell, column_letters
 from dicebook.errors import InputError
@@ -64,12 +64,18 @@ class _ReviewReader:
     def __init__(self, data: bytes, file: str) -> None:
         self._data, self._book = data, read_book(data, file)
         self._sheet, self._table = _class_table(self._book, file)
+        self._column = cache(self._table.column)
         hidden = table_on(self._book, AS_WRITTEN, file)
         self._game = hidden.cell(0, 0) if hidden.rows else None
         self._written = _read_as_written(hidden)
-        has_earlier = self._table.column(EARLIER) is not None
+        self._by_id: dict[str, _AsWritten] = {}
+        self._by_name: dict[str, list[_AsWritten]] = {}
+        for written in self._written:
+            self._by_id.setdefault(written.id, written)
+            self._by_name.setdefault(written.name, []).append(written)
+        has_earlier = self._column(EARLIER) is not None
         is_format_1 = not has_earlier and not any(written.work for written in self._written)
-        ours = map(self._table.column, _FORMAT_1_HEADINGS if is_format_1 else REVIEW_HEADINGS)
+        ours = map(self._column, _FORMAT_1_HEADINGS if is_format_1 else REVIEW_HEADINGS)
         self._own_columns = self._name_own_columns(set(ours))
 
     def read(self) -> SavedReview:
@@ -100,22 +106,21 @@ class _ReviewReader:
         if written is None or not written.work:
             file = self._text(row, "File").partition("\n")[0]
             return ReviewRow(id_, name, review, self._outline(row), file)
-        is_dismissed = self._table.column(EARLIER) is not None and not self._text(row, EARLIER)
+        is_dismissed = self._column(EARLIER) is not None and not self._text(row, EARLIER)
         earlier = [] if is_dismissed else written.earlier
         review = replace(review, earlier=earlier)
         return ReviewRow(id_, name or written.name, review, written.work, written.file)
 
     def _as_written(self, id_: str, name: str) -> _AsWritten | None:
         """What a row was written with, even if its ID or its name has been corrected since."""
-        with_id = [written for written in self._written if written.id == id_key(id_)]
-        with_name = [written for written in self._written if name and written.name == name]
-        if len(with_name) == 1:
+        with_name = self._by_name.get(name, [])
+        if name and len(with_name) == 1:
             return with_name[0]
-        return with_id[0] if with_id else None
+        return self._by_id.get(id_key(id_))
 
     def _outline(self, row: int) -> str:
         """The work as the row shows it, or "" if it does not."""
-        is_shown = None not in map(self._table.column, ("Workbook mark", "File"))
+        is_shown = None not in map(self._column, ("Workbook mark", "File"))
         if not is_shown or self._text(row, "Status") in ("", "not on the roster"):
             return ""
         mark = number_in(self._text(row, "Workbook mark"))
@@ -192,10 +197,10 @@ class _ReviewReader:
         return others
 
     def _text(self, row: int, heading: str) -> str:
-        return self._table.cell(row, self._table.column(heading))
+        return self._table.cell(row, self._column(heading))
 
     def _cell(self, row: int, heading: str) -> Cell | None:
-        column = self._table.column(heading)
+        column = self._column(heading)
         return None if column is None else Cell(self._sheet, row + 1, column + 1)
 
     def _error(self, row: int, heading: str, cause: str, fix: str) -> InputError:
