@@ -6,6 +6,7 @@ methods, such as `whole(low, high)`, return the value, or raise an InputError th
 
 import math
 import os
+import re
 import secrets
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
@@ -20,7 +21,7 @@ from dicebook.results.room import Layout
 File = str | os.PathLike[str]
 Settings = Mapping[str, float | str]
 Vary = Mapping[str, Iterable[float | str]]
-"""The values to try for some settings or inputs, by name."""
+"""The values to try for some settings or inputs, by name: a list, or a text like "1,2,5..8"."""
 Paper = Literal["letter", "a4"]
 
 _SEEDS_TO_CHOOSE_FROM = 1_000_000  # few enough digits to type in again
@@ -65,7 +66,7 @@ def one_line(place: str, text: str) -> str:
 
 def varied_values(vary: Vary, fixed: Collection[str], most_versions: int) -> dict[str, list[str]]:
     """Each varied name's distinct values, as text. `fixed` has the names that were set."""
-    values = {name: list(dict.fromkeys(map(str, given))) for name, given in vary.items()}
+    values = {name: list(dict.fromkeys(_spelt_out(given))) for name, given in vary.items()}
     versions = math.prod(len(choices) for choices in values.values())
     if not 1 <= versions <= most_versions:
         cause = f"these values do not give from 1 to {most_versions:,} versions"
@@ -74,6 +75,20 @@ def varied_values(vary: Vary, fixed: Collection[str], most_versions: int) -> dic
         if name in fixed:
             cause, fix = "this has a --set too", "leave one of them out."
             raise InputError(f"--vary {name}", cause, fix, "bad-value", field=name)
+    return values
+
+
+def _spelt_out(given: Iterable[float | str]) -> list[str]:
+    """List some values as text. In one text, commas part them, and 2..4 stands for 2, 3 and 4."""
+    if not isinstance(given, str):
+        return [str(value) for value in given]
+    values: list[str] = []
+    for piece in map(str.strip, given.split(",")):
+        if ends := re.fullmatch(r"(-?\d{1,4})\.\.(-?\d{1,4})", piece):
+            low, high = sorted(map(int, ends.groups()))
+            values += map(str, range(low, high + 1))
+        elif piece:
+            values.append(piece)
     return values
 
 

@@ -64,22 +64,9 @@ def one_game(games: list[str], usual: str) -> str:
     return game
 
 
-def varied(pairs: list[str] | None) -> dict[str, list[str]]:
-    """Read the values of --vary NAME=3,4,6 and --vary NAME=2..6."""
-    values: dict[str, list[str]] = {}
-    for name, text in _by_name("--vary", pairs, "low=1,2,3 or --vary low=1..3").items():
-        values[name] = []
-        for piece in text.split(","):
-            values[name] += _spelt_out(piece.strip())
-    return values
-
-
-def _spelt_out(text: str) -> list[str]:
-    """The values that a range such as 2..6 stands for, or else the one value."""
-    if ends := re.fullmatch(r"(-?\d{1,4})\.\.(-?\d{1,4})", text):
-        low, high = sorted(map(int, ends.groups()))
-        return [str(value) for value in range(low, high + 1)]
-    return [text] if text else []
+def varied(pairs: list[str] | None) -> dict[str, str]:
+    """Split --vary NAME=3,4,6 and --vary NAME=2..6 into names and the texts of their values."""
+    return _by_name("--vary", pairs, "low=1,2,3 or --vary low=1..3")
 
 
 def _by_name(flag: str, pairs: list[str] | None, example: str) -> dict[str, str]:
