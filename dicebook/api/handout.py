@@ -1,8 +1,6 @@
 """`handout`: the starter workbooks and the assignment for students, and the instructor's key."""
 
-import io
 import re
-import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -49,6 +47,7 @@ from dicebook.workbook.plan import Formula, WorkbookPlan
 from dicebook.workbook.sheets.part_sheet import BuiltPart
 from dicebook.workbook.sheets.starter import plan_starter
 from dicebook.workbook.writing.writer import FileDetails, write_workbook
+from dicebook.zips import zipped
 
 _STARTER, _HEADINGS_ONLY = "starter.xlsx", "starter-headings.xlsx"
 _SHEET, _WEB_PAGE, _KEY = "assignment.pdf", "assignment.html", "key.pdf"
@@ -199,19 +198,10 @@ class _Handout:
             own = replace(assignment, student=name)
             pages = {_SHEET: print_to_fit(own.pages, style), _WEB_PAGE: own.web_page(style.author)}
             made = starters | pages
-            made[_ZIP] = _zipped({f"{game.name}-{kind}": made[kind] for kind in _IN_THE_ZIP})
+            made[_ZIP] = zipped({f"{game.name}-{kind}": made[kind] for kind in _IN_THE_ZIP})
             for kind, data in made.items():
                 files[f"{folder}{game.name}-{kind}"] = data
         return files
-
-
-def _zipped(files: Files) -> bytes:
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in files.items():
-            # A bare ZipInfo has a fixed date, so the same files give the same bytes.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
 
 
 def _who_gets_what(game: Game, has_versions: bool) -> Note:

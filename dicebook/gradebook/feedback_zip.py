@@ -9,8 +9,6 @@ uploaded file to that student if its name starts with the same stamp:
 Any other page has a plain name, such as "101 Alpha Red.html", for the instructor to send.
 """
 
-import io
-import zipfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,6 +20,7 @@ from dicebook.gradebook.roster import Roster
 from dicebook.gradebook.stamps import Stamp
 from dicebook.results.grades import GradedStudent
 from dicebook.text import distinct_names, safe_name
+from dicebook.zips import zipped
 
 
 class _Member(NamedTuple):
@@ -54,12 +53,7 @@ class FeedbackZip:
             self._add_group_page(stamp, members)
 
     def data(self) -> bytes:
-        data = io.BytesIO()
-        with zipfile.ZipFile(data, "w") as archive:
-            for name, page in self._pages.items():
-                # A bare ZipInfo has a fixed date, so the same pages give the same bytes.
-                archive.writestr(zipfile.ZipInfo(name), page, zipfile.ZIP_DEFLATED)
-        return data.getvalue()
+        return zipped(self._pages)
 
     def _prefix_for_upload(self, work: StudentsWork) -> str:
         """How the name of a student's page must start, or "" if no platform is to take it."""
