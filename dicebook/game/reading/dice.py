@@ -19,7 +19,7 @@ from fractions import Fraction
 from itertools import product
 from math import ceil, floor, lcm, prod
 
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.expression import Call, Constant, Face, Kind, Name, Node, show
 from dicebook.game.functions import Expression
 from dicebook.game.reading.entry import Entry
@@ -28,7 +28,6 @@ from dicebook.game.reading.settings import Settings, check_name, default_label
 from dicebook.game.reading.syntax import KEYWORDS
 from dicebook.game.turn_model import Dice
 
-_KEYS = ("sides", "faces", "weights", "copies", "replace", "count", "fewest", "hidden", "label")
 _LARGEST_FACE = 10**9
 _MOST_MIXES = 50_000  # of the inputs behind a count, which are all tried to find its most
 _TRUTH_VALUES = ("true", "false")
@@ -43,7 +42,7 @@ def read_dice(section: Entry, settings: Settings) -> tuple[Dice, ...]:
     for name, written in section.items():
         check_name(name, written, [*settings.names, *by_name])
         entry = written.long_form("sides")  # a = 6 is short for a = { sides = 6 }
-        entry.check_keys(*_KEYS, "pieces")
+        entry.check_keys(language.DIE_KEYS)
         if entry["pieces"]:
             by_name[name] = _read_pieces(name, entry)
         else:

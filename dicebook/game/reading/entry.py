@@ -6,7 +6,7 @@ For example, `document["dice"]["a"]["sides"].or_default(6).whole(2, 1000)` gives
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -87,7 +87,7 @@ class Entry:
     def items(self) -> list[tuple[str, "Entry"]]:
         return [(key, self[key]) for key in self._table()]
 
-    def check_keys(self, *allowed: str) -> None:
+    def check_keys(self, allowed: Collection[str]) -> None:
         """Refuse a table that has any other key."""
         for key, child in self.items():
             if key in allowed:

@@ -13,7 +13,7 @@ import re
 from dataclasses import replace
 from typing import get_args
 
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.expression import Call, Kind, Name
 from dicebook.game.functions import Expression
 from dicebook.game.model import LEFT_OUT, Figure, Gather, Part, Words
@@ -82,7 +82,7 @@ def _read_figure(
 
     A figure that does not suit the part is an error if it `must_suit`, and otherwise gives none.
     """
-    entry.check_keys(*_GATHERS, "given", "label", "of", "player")
+    entry.check_keys(language.FIGURE_KEYS)
     if not NAME.fullmatch(name) or name.lower() == "scores":
         fix = "use letters A to Z, digits and underscores, and not 'Scores'."
         raise entry.error(f"'{name:.60}' cannot name a figure", fix)

@@ -1,11 +1,11 @@
 """Read a whole game file: `game_text` decodes its bytes, and `read_game` makes a `Game` of them."""
 
 import re
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import product
 
 from dicebook.errors import InputError
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.expression import Value
 from dicebook.game.model import Game, MarkScheme, Part, Source, Words
 from dicebook.game.reading.entry import Entry, read_document
@@ -16,9 +16,6 @@ from dicebook.game.reading.sweeps import read_sum_tables, read_sweeps
 from dicebook.game.turn_model import CUT_OFF
 from dicebook.text import text_file
 
-_PROSE_KEYS = ("title", "summary", "teaches", "rules", "closing", "words", "phrases")
-_GAME_KEYS = ("objective", "settings", "inputs", "tables", "dice", "turn", "strategies")
-_STUDY_KEYS = ("figures", "parts", "sweeps", "sums", "mistakes", "marks")
 # The first bytes of other kinds of file that are given by mistake.
 _OTHER_FILE_KINDS = {
     b"PK\x03\x04": "a workbook or another zipped document",
@@ -54,7 +51,7 @@ def read_game(source: Source) -> Game:
     """Read and check every section but [[mistakes]], which `usual_mistakes` reads when needed."""
     document = read_document(source.text, source.file)
     read_format(document["format"])
-    document.check_keys("format", *_PROSE_KEYS, *_GAME_KEYS, *_STUDY_KEYS)
+    document.check_keys(language.TOP_KEYS | language.SECTIONS)
     settings = read_settings(document, source.changes)
     words = _read_words(document["words"])
     parts = read_parts(document, source, settings, words)
@@ -121,7 +118,7 @@ def _check_changes_take_effect(settings: Settings, parts: tuple[Part, ...]) -> N
 
 def _read_words(table: Entry) -> Words:
     """Read [words]: what the game calls a round, a score, stopping and rolling."""
-    table.check_keys(*(field.name for field in fields(Words)))
+    table.check_keys(language.WORDS_KEYS)
     words = {key: entry.label() for key, entry in table.items()}
     if "round" in words:
         words.setdefault("rounds", words["round"] + "s")
@@ -132,7 +129,7 @@ def _read_words(table: Entry) -> Words:
 
 def _read_marks(table: Entry) -> MarkScheme:
     """Read [marks]: how a part's marks are shared out."""
-    table.check_keys(*(field.name for field in fields(MarkScheme)))
+    table.check_keys(language.MARKS_KEYS)
     marks = MarkScheme(**{key: entry.whole(0, 100) for key, entry in table.items()})
     has_only_strategy_marks = marks.dice == marks.rules == marks.rounds == marks.figures == 0
     if has_only_strategy_marks:

@@ -8,7 +8,7 @@ An `Entry` is a value of the file with its place, for errors. A missing one is f
 """
 
 from dicebook.errors import InputError
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.model import Game, Mistake, Part
 from dicebook.game.reading.entry import Entry, read_document
 from dicebook.game.reading.formats import refuse_or_warn, traps_in
@@ -29,7 +29,7 @@ def usual_mistakes(game: Game, *, in_every_part: bool = False) -> list[Mistake]:
     settings = read_settings(document, changes)
     found: dict[tuple[str, str], Mistake] = {}
     for entry in document["mistakes"].as_list(limits.RULES):
-        entry.check_keys("label", "part", "only", *_CHANGEABLE_SECTIONS)
+        entry.check_keys(language.MISTAKE_KEYS)
         label = settings.title(entry["label"])
         parts = _mistaken_parts(game, document, entry, in_every_part)
         # A mistake may need certain [settings], as in only = { rerolls = 1 }. They are in force if

@@ -21,7 +21,7 @@ out. A `KnownNames` is the names that an expression may use, and what each means
 from collections.abc import Iterable
 from dataclasses import replace
 
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.expression import Call, Kind, Name, previous
 from dicebook.game.functions import Expression
 from dicebook.game.model import Words
@@ -47,7 +47,7 @@ class RuleReader:
 
     def read_rule(self, entry: Entry, *, is_choice: bool = False) -> Rule:
         """Read a rule. Its move gets a `label` for the sheet, and a `name` for advice in prose."""
-        entry.check_keys("when", "stop", *_KEYS_THAT_ROLL, "set", "label")
+        entry.check_keys(language.RULE_KEYS)
         _check_stops_or_rolls(entry)
         move = _NO_ROLL if entry["stop"] else self._read_roll(entry, is_choice)
         vocabulary = self._vocabulary_for(move, entry)

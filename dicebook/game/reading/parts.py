@@ -10,7 +10,7 @@ An `Entry` is a value from the file, with its place for errors. It is false if i
 import re
 from dataclasses import replace
 
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.expression import Kind
 from dicebook.game.functions import Expression
 from dicebook.game.model import Part, Source, Words
@@ -21,7 +21,6 @@ from dicebook.game.reading.settings import NAME, Settings, option, read_settings
 from dicebook.game.reading.turn import read_rules, read_turn_names
 from dicebook.game.turn_model import Rules, Strategy
 
-_KEYS = ("title", "name", "sheet", "text", "weight", "set", "players", "names", "figures")
 _LENGTH_KEYS = ("rounds", "goal", "games")
 _DEFAULT_ROUNDS = 100
 _DEFAULT_GAMES_TO_A_GOAL = 30
@@ -39,7 +38,7 @@ def read_parts(document: Entry, source: Source, shared: Settings, words: Words) 
     """
     entries = document["parts"].as_list(limits.PARTS) or [document["parts"].holding({})]
     for entry in entries:
-        entry.check_keys(*_KEYS, *_LENGTH_KEYS)
+        entry.check_keys(language.PART_KEYS)
     if source.rounds is not None:
         entries = _with_rounds(entries, source.rounds)
     parts: list[Part] = []

@@ -17,7 +17,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from dicebook.errors import suggest
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.expression import Constant, Kind, Name, Node, Number, Value, show
 from dicebook.game.model import STANDINGS, UNLIMITED, Input, Setting, describe_range, in_range
 from dicebook.game.place import OptionPlace
@@ -30,25 +30,6 @@ SPECIAL_SETTINGS = {
     "rerolls": "how often a player may re-roll",
     "standings": "which totals the players see",
 }
-_RESERVED_NAMES = {
-    "round": "the number of this round",
-    "rounds": "the number of rounds",
-    "banked": "the player's total",
-    "opponent": "the other player's total",
-    "roll": "the number of this roll",
-    "rolls": "the number of rolls in a turn",
-    "score": "what a turn scores",
-    "outcome": "how a turn ended",
-    "other": "the other player's score",
-    "turns": "the length of a game",
-    "won": "whether a game was won",
-    "face": "what one die of a pool shows",
-    "rank": "a die's place in its pool",
-    "copy": "which of some like dice one is",
-    "any": "a free choice of dice",
-    "true": "a condition that holds",
-    "false": "a condition that fails",
-}
 _MOST_READINGS = 10
 # A word in braces that is this like a known name, by difflib's ratio, is taken for a misspelling.
 _MISSPELLING_RATIO = 0.75
@@ -59,7 +40,9 @@ def check_name(name: str, entry: Entry, taken: Iterable[str]) -> None:
     if not NAME.fullmatch(name):
         fix = "use up to 40 letters A to Z, digits and underscores; 'label' takes any text."
         raise entry.error(f"'{name:.60}' cannot be a name", fix)
-    meaning = "part of an expression" if name in KEYWORDS else _RESERVED_NAMES.get(name.lower())
+    meaning = (
+        "part of an expression" if name in KEYWORDS else language.RESERVED_NAMES.get(name.lower())
+    )
     if meaning:
         cause = f"'{name}' already has a meaning in game files: {meaning}"
         raise entry.error(cause, "choose another name.")
@@ -205,7 +188,7 @@ def _read_changes(
 
 
 def _read_setting(name: str, entry: Entry, change: Entry | None) -> Setting:
-    entry.check_keys("value", "label", "readings", "min", "max")
+    entry.check_keys(language.SETTING_KEYS)
     label = entry["label"].or_default(default_label(name)).label(limits.TITLE_CHARACTERS)
     listed = entry["readings"].as_list(_MOST_READINGS)
     readings = tuple(_setting_value(name, reading, entry) for reading in listed)
@@ -241,7 +224,7 @@ def _setting_value(name: str, given: Entry, setting: Entry) -> Value:
 
 
 def _read_input(name: str, entry: Entry, settings: Settings) -> Input:
-    entry.check_keys("value", "label", "min", "max")
+    entry.check_keys(language.INPUT_KEYS)
     label = entry["label"].or_default(default_label(name)).label(limits.TITLE_CHARACTERS)
     low = settings.fixed_number(entry["min"]).number() if entry["min"] else None
     high = settings.fixed_number(entry["max"]).number() if entry["max"] else None
@@ -263,7 +246,7 @@ def _read_phrase(entry: Entry, settings: Settings) -> str:
     inputs = settings.input_values
     if not isinstance(entry.value, dict):
         return show(parse(entry, settings.vocabulary)(inputs))
-    entry.check_keys("from", "to")
+    entry.check_keys(language.PHRASE_KEYS)
     low = parse(entry["from"], settings.vocabulary, Kind.NUMBER)(inputs)
     high = parse(entry["to"], settings.vocabulary, Kind.NUMBER)(inputs)
     first, last = math.ceil(low), math.floor(high)

@@ -9,13 +9,12 @@ An `Entry` is a value of the file with its place. A missing one is false. Its me
 
 from dataclasses import replace
 
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.expression import show
 from dicebook.game.model import Figure, Input, Part, SumTable, Sweep, describe_range
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.settings import Settings
 
-_SWEEP_KEYS = ("title", "name", "text", "part", "figure", "input", "from", "to", "step")
 _LARGEST_VALUE = 10**9
 
 
@@ -37,7 +36,7 @@ def read_sweeps(section: Entry, parts: tuple[Part, ...], settings: Settings) -> 
 
 
 def _read_sweep(entry: Entry, parts: tuple[Part, ...], settings: Settings) -> Sweep:
-    entry.check_keys(*_SWEEP_KEYS, "close_up", "compare_with")
+    entry.check_keys(language.SWEEP_KEYS)
     by_name = {part.name: part for part in parts}
     part = by_name[entry["part"].or_default(parts[0].name).one_of(by_name, "part")]
     if entry["input"].value in settings.fixed:
@@ -114,7 +113,7 @@ def read_sum_tables(
             summable[dice.name] = dice
     tables = []
     for entry in section.as_list(limits.PARTS):
-        entry.check_keys("title", "text", "die", "count")
+        entry.check_keys(language.SUM_KEYS)
         die = summable[entry["die"].one_of(summable, "die with numbers")]
         ways_to = {int(face): ways for face, ways in die.ways_to.items()}  # each face's weight
         count = settings.fixed_number(entry["count"]).whole(1, limits.DICE)

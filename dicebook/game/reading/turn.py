@@ -8,7 +8,7 @@ An `Entry` is a value in the file that knows its place, for errors. A missing on
 
 from dataclasses import replace
 
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.expression import Kind
 from dicebook.game.model import UNLIMITED, Words
 from dicebook.game.reading.dice import read_dice
@@ -26,7 +26,7 @@ from dicebook.game.turn_model import Dice, End, Rule, Rules, Strategy
 def read_turn_names(document: Entry, settings: Settings, rounds: int | None) -> TurnNames:
     all_dice = read_dice(document["dice"], settings)
     tables = read_tables(document["tables"], [*settings.names, *(dice.name for dice in all_dice)])
-    document["turn"].check_keys("values", "variables", "ends", "score", "choices")
+    document["turn"].check_keys(language.TURN_KEYS)
     return TurnNames(document["turn"], settings, all_dice, tables, rounds)
 
 
@@ -76,7 +76,7 @@ def read_rules(document: Entry, names: TurnNames, words: Words) -> Rules:
 
 
 def _read_end(entry: Entry, reader: RuleReader) -> End:
-    entry.check_keys("when", "score", "label")
+    entry.check_keys(language.END_KEYS)
     vocabulary = reader.names.after_rolling()
     when = parse(entry["when"], vocabulary, Kind.TRUTH)
     score = parse(entry["score"], vocabulary, Kind.NUMBER)
@@ -88,7 +88,7 @@ def _read_strategy(name: str, written: Entry, reader: RuleReader) -> Strategy:
     entry = written
     if isinstance(written.value, list):
         entry = written.holding({"rules": written})  # as a table, at the same place in the file
-    entry.check_keys("label", "text", "first", "rules")
+    entry.check_keys(language.STRATEGY_KEYS)
     rules = tuple(reader.read_rule(rule) for rule in entry["rules"].as_list(limits.RULES))
     settings = reader.names.settings
     return Strategy(

@@ -20,7 +20,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from dicebook.game import limits
+from dicebook.game import language, limits
 from dicebook.game.expression import (
     Call,
     Constant,
@@ -127,10 +127,10 @@ class TurnNames:
     def _declare_all(self, turn: Entry) -> None:
         # `long_form` expands the shorthand: double = "2 * total" is double = { is = "2 * total" }.
         for name, entry in turn["values"].items():
-            self._declare(name, entry.long_form("is"), keys=("is", "shown", "label"))
+            self._declare(name, entry.long_form("is"), language.VALUE_KEYS)
         for name, written in turn["variables"].items():
             entry = written.long_form("next")
-            self._declare(name, entry, keys=("start", "next", "tally", "shown", "label"))
+            self._declare(name, entry, language.VARIABLE_KEYS)
             if not entry["tally"]:
                 self._starts[name] = parse(entry["start"].or_default(0), self.before_rolling())
             elif entry["start"] or entry["next"]:
@@ -138,12 +138,12 @@ class TurnNames:
                 cause = "a tally starts empty, and grows by itself"
                 raise needless.error(cause, "leave this key out.")
 
-    def _declare(self, name: str, entry: Entry, keys: tuple[str, ...]) -> None:
+    def _declare(self, name: str, entry: Entry, keys: language.Help) -> None:
         check_name(name, entry, self._all_names())
         if len(self._definitions) == limits.RULES:
             fix = f"use at most {limits.RULES}."
             raise entry.error("there are too many values and variables", fix)
-        entry.check_keys(*keys)
+        entry.check_keys(keys)
         self._definitions[name] = entry
 
     # The second pass reads their expressions.
