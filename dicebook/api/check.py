@@ -13,7 +13,7 @@ from dicebook.game import Game
 from dicebook.gradebook.feedback_html import book_heading, feedback_page
 from dicebook.gradebook.hand_ins import find_hand_ins
 from dicebook.gradebook.marked_file import MarkedFile, ToMark
-from dicebook.gradebook.marking_pool import mark_files
+from dicebook.gradebook.marking_pool import Marks, mark_files
 from dicebook.gradebook.marks_csv import marks_csv
 from dicebook.gradebook.rubric import graded_parts, workbook_out_of
 from dicebook.gradebook.unpacking import HandedFile
@@ -29,6 +29,8 @@ def check(
     *books: File,
     game: File = GAME,
     out: File = "out",
+    strict: bool = False,
+    cache: Marks | None = None,
     rounds: int | None = None,
     settings: Settings | None = None,
     processes: int = 0,
@@ -38,7 +40,8 @@ def check(
     """Mark workbooks, or folders or zips of them. Write marks.csv and feedback pages.
 
     These go in the folder `out`. A workbook gets the mark that `grade` would give it, without any
-    for the report. The result's `skipped` says why any other file was not marked.
+    for the report. The result's `skipped` says why any other file was not marked. `strict` and
+    `cache` are as in `grade`.
     With `processes`, that many mark at once, and each workbook has limited time and memory.
     `force` replaces files even if they are open, were edited, or are not dicebook's.
     """
@@ -50,7 +53,7 @@ def check(
         raise InputError(place, "there is no workbook here", fix, "no-workbook")
 
     def make_files() -> tuple[Marking, Files]:
-        marking, files = check_files(found, loaded, progress, processes)
+        marking, files = check_files(found, loaded, progress, processes, strict, cache)
         first = marking.books[0]
         is_the_only_one_named = [Path(book) for book in books] == [first.file]
         # Among many files, an unreadable one is only a row of the table. Alone, it is an error.
@@ -64,12 +67,17 @@ def check(
 
 
 def check_files(
-    found: Sequence[HandedFile], game: Game, progress: Progress, processes: int = 0
+    found: Sequence[HandedFile],
+    game: Game,
+    progress: Progress,
+    processes: int = 0,
+    strict: bool = False,
+    cache: Marks | None = None,
 ) -> tuple[Marking, Files]:
     """Mark the spreadsheets among some files, and make the table of marks and the pages."""
-    tasks = [ToMark(file, game) for file in found if file.is_spreadsheet]
+    tasks = [ToMark(file, game, strict) for file in found if file.is_spreadsheet]
     books, pages = [], []
-    for task, marked in zip(tasks, mark_files(tasks, progress, processes), strict=True):
+    for task, marked in zip(tasks, mark_files(tasks, progress, processes, cache), strict=True):
         book = _with_its_mark(task.file.path, marked, game)
         books.append(book)
         sources = [marked] * len(book.parts)

@@ -14,7 +14,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from dicebook.api import class_files
 from dicebook.api.delivery import Files, deliver
@@ -37,7 +36,7 @@ from dicebook.gradebook.gradebook_csv import Gradebook
 from dicebook.gradebook.grading import StudentsWork, graded_student, mark_class
 from dicebook.gradebook.hand_ins import find_hand_ins
 from dicebook.gradebook.marked_file import MarkedFile, ToMark
-from dicebook.gradebook.marking_pool import mark_files
+from dicebook.gradebook.marking_pool import Marks, mark_files
 from dicebook.gradebook.moodle_gradebook import MoodleGradebook
 from dicebook.gradebook.owners import Owners
 from dicebook.gradebook.review import SavedReview, outline_of_work
@@ -91,7 +90,7 @@ def grade(
     strict: bool = False,
     options_are_right: bool = False,
     reviews: Mapping[str, Mapping[str, float | str | None]] | None = None,
-    cache: dict[Any, Any] | None = None,
+    cache: Marks | None = None,
     rounds: int | None = None,
     settings: Settings | None = None,
     author: str = "",

@@ -261,6 +261,7 @@ def check(
     ],
     game: options.GameOption = GAME,
     out: options.Out = OUT,
+    strict: options.Strict = False,
     rounds: options.Rounds = None,
     set_: options.Set = None,
     force: options.Force = False,
@@ -268,7 +269,7 @@ def check(
 ) -> int:
     """Mark students' own workbooks, in any layout."""
     given = options.of_game(rounds, set_) | {"game": game, "out": out, "force": force}
-    marking = _run(dicebook.check, json, *books, processes=_PROCESSES, **given)
+    marking = _run(dicebook.check, json, *books, strict=strict, processes=_PROCESSES, **given)
     return _status(marking.passed)
 
 
@@ -286,7 +287,7 @@ def grade(
     column: Annotated[
         str | None, Option(metavar="NAME", help="The roster's column for the marks.")
     ] = None,
-    strict: Annotated[bool, Option("--strict", help="Accept only the assigned reading.")] = False,
+    strict: options.Strict = False,
     options_are_right: Annotated[
         bool, Option("--options-are-right", help="Go on although most of the class fits others.")
     ] = False,

@@ -33,6 +33,7 @@ Font = Annotated[
     Option("--font", metavar="FILE", help="A .ttf font for scripts beyond Latin, Greek, Cyrillic."),
 ]
 Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Also write a table.")]
+Strict = Annotated[bool, Option("--strict", help="Accept only the assigned reading.")]
 Force = Annotated[
     bool, Option("--force", help="Replace a file that is edited, or is not dicebook's.")
 ]

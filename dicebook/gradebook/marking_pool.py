@@ -12,9 +12,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Self
 
 from dicebook.errors import Note
 from dicebook.gradebook.marked_file import MarkedFile, ToMark, mark_file
@@ -29,8 +30,22 @@ SECONDS = 180  # allowed for one file; a large Pig workbook can take 30
 _MOST_BYTES = 3 * 2**30  # of memory, for each process
 _LARGE_FILE = 400_000  # bytes
 
-Marks = dict[Hashable, MarkedFile]
-"""Earlier results, by the file's name and content and by how it was marked."""
+Marks = MutableMapping[str, MarkedFile]
+"""Earlier results, by a digest of the file's name and content and of how it was marked."""
+
+
+class MarkingStep(str):
+    """The name of a step of progress that marks one file. `key` is that file's in `Marks`.
+
+    A browser has no pool, so the page itself times this step, and ends one that runs too long.
+    """
+
+    key: str
+
+    def __new__(cls, name: str, key: str) -> Self:
+        step = super().__new__(cls, name)
+        step.key = key
+        return step
 
 
 def mark_files(
@@ -43,20 +58,26 @@ def mark_files(
     new = {key: task for key, task in zip(keys, tasks, strict=True) if key not in known}
     with _started(list(new.values()), processes) as results:
         for done, (key, wait_for_result) in enumerate(zip(new, results, strict=True)):
-            name = new[key].file.path.name
-            progress(f"Marking {done + 1} of {len(new)}: {name}", done / len(new))
+            name = f"Marking {done + 1} of {len(new)}: {new[key].file.path.name}"
+            progress(MarkingStep(name, key), done / len(new))
             try:
                 known[key] = wait_for_result()
             except Exception as error:  # even a fault in dicebook leaves only this file unmarked
-                why = Note(_cause(error), "open it, and mark it by hand.", code="not-marked")
-                known[key] = MarkedFile(unusable=why)
+                known[key] = not_marked(error)
     return [known[key] for key in keys]
 
 
-def _key(task: ToMark) -> Hashable:
+def not_marked(error: Exception) -> MarkedFile:
+    """The result for a file whose marking ended in an error, or ran out of time or memory."""
+    why = Note(_cause(error), "open it, and mark it by hand.", code="not-marked")
+    return MarkedFile(unusable=why)
+
+
+def _key(task: ToMark) -> str:
     # A file that could not be read is known by its problem.
     content = task.file.problem or hashlib.sha256(task.file.data).digest()
-    return task.file.path, content, task.game.source, task.strict
+    marked = (task.file.path, content, task.game.source, task.strict)
+    return hashlib.sha256(repr(marked).encode()).hexdigest()
 
 
 @contextmanager
