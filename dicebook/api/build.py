@@ -58,42 +58,59 @@ def build(
     seed = options.seed(seed)
     games = options.games(games)
     make_files = partial(build_files, loaded, layout, seed, games, style, progress)
-    return deliver(Path(out), _file_names(loaded), make_files, force)
+    return deliver(Path(out), file_names(loaded), make_files, force)
 
 
 def build_files(
     game: Game, layout: Layout, seed: int, games: int, style: PageStyle, progress: Progress
 ) -> tuple[Written, Files]:
     """Solve, lay out, roll, write, check and report."""
-    live_name, recorded_name, report_name = _file_names(game)
     solved = solve_exactly(game, progress)
     laid_out = lay_out(solved, layout, progress)
     # One recalculation. Its values are `stored` in both workbooks, beside the formulas.
     rolled = roll(laid_out, seed, style.author, progress)
-
-    details = FileDetails(seed, style.author, style.paper)
-    progress("Writing the live workbook", 0)
-    live = write_workbook(rolled.plan, rolled.stored, details, recorded=False)
-    progress("Writing the recorded workbook", 0)
-    recorded = write_workbook(rolled.plan, rolled.stored, details, recorded=True)
-
-    checked = _check_saved(live, live_name, rolled, progress)
-
-    origin = _how_to_repeat(game, layout, seed, games)
-    contents = report_contents(rolled, games, origin, checked, progress)
-    progress("Writing the report", 0)
-    files = {live_name: live, recorded_name: recorded, report_name: write_report(contents, style)}
-    return summary_of(contents, seed, games, style.fonts.warnings), files
+    live = workbook_of(rolled, style, progress, recorded=False)
+    recorded = workbook_of(rolled, style, progress, recorded=True)
+    checked = check_saved(live, rolled, progress)
+    written, report = report_on(rolled, checked, layout, games, style, progress)
+    return written, dict(zip(file_names(game), (live, recorded, report), strict=True))
 
 
-def _file_names(game: Game) -> list[str]:
+def file_names(game: Game) -> list[str]:
+    """Name the live workbook, the recorded one and the report."""
     return [f"{game.name}.xlsx", f"{game.name}{RECORDED}.xlsx", f"{game.name}.pdf"]
 
 
-def _check_saved(data: bytes, file: str, rolled: RolledWorkbook, progress: Progress) -> list[str]:
+def workbook_of(
+    rolled: RolledWorkbook, style: PageStyle, progress: Progress, *, recorded: bool
+) -> bytes:
+    """Write the live workbook, or its recorded twin."""
+    progress(f"Writing the {'recorded' if recorded else 'live'} workbook", 0)
+    details = FileDetails(rolled.seed, style.author, style.paper)
+    return write_workbook(rolled.plan, rolled.stored, details, recorded=recorded)
+
+
+def report_on(
+    rolled: RolledWorkbook,
+    checked: list[str],
+    layout: Layout,
+    games: int,
+    style: PageStyle,
+    progress: Progress,
+) -> tuple[Written, bytes]:
+    """Simulate the sweeps, find the best play, and write the report. `checked` is quoted in it."""
+    origin = _how_to_repeat(rolled.laid_out.solved.game, layout, rolled.seed, games)
+    contents = report_contents(rolled, games, origin, checked, progress)
+    progress("Writing the report", 0)
+    report = write_report(contents, style)
+    return summary_of(contents, rolled.seed, games, style.fonts.warnings), report
+
+
+def check_saved(live: bytes, rolled: RolledWorkbook, progress: Progress) -> list[str]:
     """Hold the saved workbook to the rules. Say what was checked, or raise CheckError."""
     progress("Reading the saved workbook", 0)
-    saved = open_book(read_book(data, file), file)
+    file, *_ = file_names(rolled.laid_out.solved.game)
+    saved = open_book(read_book(live, file), file)
     dice = ChosenDice(saved, rolled.seed, quick=True)
     check = cross_check(saved, dice, progress=progress, stored_from=rolled.formulas)
     if not check.passed:

@@ -34,7 +34,6 @@ from dicebook.gradebook.copies import copy_flags, version_flags
 from dicebook.gradebook.feedback_zip import FeedbackZip
 from dicebook.gradebook.gradebook_csv import Gradebook
 from dicebook.gradebook.grading import StudentsWork, graded_student, mark_class
-from dicebook.gradebook.hand_ins import find_hand_ins
 from dicebook.gradebook.marked_file import MarkedFile, ToMark
 from dicebook.gradebook.marking_pool import Marks, mark_files
 from dicebook.gradebook.moodle_gradebook import MoodleGradebook
@@ -89,7 +88,7 @@ def grade(
     column: str | None = None,
     strict: bool = False,
     options_are_right: bool = False,
-    reviews: Mapping[str, Mapping[str, float | str | None]] | None = None,
+    reviews: Mapping[str, Mapping[str, Any]] | None = None,
     cache: Marks | None = None,
     rounds: int | None = None,
     settings: Settings | None = None,
@@ -112,7 +111,8 @@ def grade(
 
     `reviews` gives students, by ID, an "override", a "report" mark or a "comment", as if typed in
     review.xlsx. With a "name" and "work" from an earlier result, these count only for that student
-    and that work. Calls that share one `cache`, which starts empty, mark each workbook only once.
+    and that work. An empty list for "earlier" dismisses the student's earlier entries.
+    Calls that share one `cache`, which starts empty, mark each workbook only once.
     With `processes`, that many mark at once, and each workbook has limited time and memory.
     """
     loaded = playable_game(game, settings, rounds)
@@ -135,7 +135,7 @@ def grade(
     games = playable_versions(loaded, (dealt or {}).values(), f"{versions}, version")
 
     progress("Reading the hand-ins", 0)
-    files = _by_path_within(Path(hand_ins), find_hand_ins([hand_ins], but=not_hand_ins))
+    files = class_files.hand_ins(Path(hand_ins), but=not_hand_ins)
     to_grade = ClassToGrade(
         loaded, students, gradebook, files, dealt, games, review, entries, strict, options_are_right
     )
@@ -199,24 +199,6 @@ def _deliver_grades(
 def _name_for_copy(folder: Path) -> str:
     names = (f"{_COPY}.xlsx" if number == 1 else f"{_COPY}-{number}.xlsx" for number in count(1))
     return next(name for name in names if not (folder / name).exists())
-
-
-def _by_path_within(download: Path, found: Sequence[HandedFile]) -> dict[str, HandedFile]:
-    """Each file by its path within the download. A zip may hold two files of one name."""
-    if not found:
-        fix = "give the zip that you downloaded, or a folder of hand-ins."
-        raise InputError(str(download), "there is no file here", fix, "no-workbook")
-    first = found[0]
-    if first.path == download and first.problem:  # the download itself could not be unpacked
-        raise InputError.about(str(download), first.problem)
-    named: dict[str, HandedFile] = {}
-    for file in found:
-        is_inside = download in file.path.parents
-        name = file.path.relative_to(download).as_posix() if is_inside else file.path.name
-        while name in named:
-            name += " (again)"
-        named[name] = file
-    return named
 
 
 def _grade_files(

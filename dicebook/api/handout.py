@@ -149,6 +149,13 @@ def handout_files(
     return written, files
 
 
+def students_files(game: Game, seed: int, due: str, style: PageStyle, progress: Progress) -> Files:
+    """Write only what goes in the students' zip: the assignment, twice, and the bare starter."""
+    files = _Handout(game, "auto", progress).files(seed, due, style, names_by_folder={"": ""})
+    names = [f"{game.name}-{kind}" for kind in _IN_THE_ZIP]
+    return {name: files[name] for name in names}
+
+
 def _file_names(game: Game, dealt: Mapping[Student, Version]) -> list[str]:
     """Name the files. With versions, each student has a folder for all but the key."""
     if not dealt:

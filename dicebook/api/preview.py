@@ -5,14 +5,13 @@ from itertools import product
 
 from dicebook.api import options
 from dicebook.api.answers import solve_exactly
-from dicebook.api.laying_out import LaidOutGame, lay_out
+from dicebook.api.laying_out import lay_out
 from dicebook.api.loading import playable_game
 from dicebook.api.options import File, Settings
 from dicebook.api.results import GAME
-from dicebook.api.rolling import roll
+from dicebook.api.rolling import RolledWorkbook, roll
 from dicebook.cells import Cell, column_letters
 from dicebook.evaluator import Value, format_value
-from dicebook.game import Game
 from dicebook.progress import Progress, silent
 from dicebook.results.preview import Preview, ShownCell, ShownSheet
 from dicebook.results.room import Layout
@@ -25,8 +24,6 @@ _BLANK = (None, "")  # no content and no style
 _KEEP_TEXT_IN = {"text_wrap", "align"}
 _Written = dict[tuple[int, int], tuple[Formula | float | str | None, str]]
 """By row and column, what a cell holds and its style."""
-_last_laid_out: dict[tuple[Game, Layout], LaidOutGame] = {}
-"""The page rolls one game again and again, and laying it out takes far longer than a roll."""
 
 
 def preview(
@@ -46,7 +43,12 @@ def preview(
     loaded = playable_game(game, settings, rounds)
     layout = options.layout(layout)
     seed = options.seed(seed)
-    rolled = roll(_laid_out(loaded, layout, progress), seed, author="", progress=progress)
+    laid_out = lay_out(solve_exactly(loaded, progress), layout, progress)
+    return preview_of(roll(laid_out, seed, author="", progress=progress))
+
+
+def preview_of(rolled: RolledWorkbook) -> Preview:
+    """Draw the summary sheet of a rolled workbook, and the top of each part's sheet."""
     plan, values = rolled.plan, rolled.stored.values
     summary = plan.sheets[0]
     sheets = [_shown_sheet(summary, max(row for row, _ in summary.cells), values)]
@@ -54,14 +56,7 @@ def preview(
     for part in plan.parts:
         last_row = part.play.first_row + _ROWS_OF_PLAY - 1
         sheets.append(_shown_sheet(by_name[part.sheet], last_row, values))
-    return Preview(seed, sheets)
-
-
-def _laid_out(game: Game, layout: Layout, progress: Progress) -> LaidOutGame:
-    if (game, layout) not in _last_laid_out:
-        _last_laid_out.clear()
-        _last_laid_out[game, layout] = lay_out(solve_exactly(game, progress), layout, progress)
-    return _last_laid_out[game, layout]
+    return Preview(rolled.seed, sheets)
 
 
 def _shown_sheet(sheet: Sheet, last_row: int, values: Mapping[Cell, CellValue]) -> ShownSheet:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dicebook.api import options
 from dicebook.api.answers import solve_exactly
+from dicebook.api.build import workbook_of
 from dicebook.api.delivery import Files, deliver
 from dicebook.api.laying_out import lay_out
 from dicebook.api.options import File, Paper
@@ -26,7 +27,6 @@ from dicebook.exact import audit
 from dicebook.game import read_game
 from dicebook.progress import Progress, silent
 from dicebook.results.room import SheetSize
-from dicebook.workbook.writing.writer import FileDetails, write_workbook
 
 _LONGEST_NAME_SHOWN = 100
 _REPLAYED = "Every saved die, decision, score and figure was replayed against the rules."
@@ -111,9 +111,7 @@ def report_files(
     report_name, *recorded_names = names
     files = {}
     for name in recorded_names:
-        progress("Writing the recorded workbook", 0)
-        details = FileDetails(seed, style.author, style.paper)
-        files[name] = write_workbook(rolled.plan, rolled.stored, details, recorded=True)
+        files[name] = workbook_of(rolled, style, progress, recorded=True)
     origin = f"This is the run saved in {file.name}, which was built with seed {seed}."
     contents = report_contents(rolled, games, origin, [_REPLAYED], progress)
     progress("Writing the report", 0)

@@ -7,21 +7,20 @@ the hand-ins may change, and an entry must neither be lost nor reach anyone else
 - If a student leaves the roster, their row is kept.
 - If a student hands in other work, the entry becomes an earlier entry and no longer counts. If the
   old work comes back, so does its entry.
-- If the review is another class's, the run stops. A class is another if fewer than half of its
-  students are the same or, where they are known only by IDs, if all their work differs.
+- If the review is another class's, the run stops.
 
 A row's `work` says what its entry was typed for. It is a digest of the student's files, or else
 words such as "nothing".
 """
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from dicebook.errors import InputError, Note
 from dicebook.gradebook.attempts import HandedIn, is_digest
-from dicebook.gradebook.names import is_respelt, name_key
+from dicebook.gradebook.class_now import ClassNow, both_have_names, lacks_id_or_name
+from dicebook.gradebook.names import is_respelt
 from dicebook.gradebook.review import SavedReview
 from dicebook.gradebook.roster import Roster, Student
 from dicebook.results.grades import EarlierEntry, Review, ReviewRow
@@ -45,8 +44,7 @@ class JoinedReview:
         """The rows of students who are no longer on the roster."""
         self.notes: list[str] = []
         self._roster = roster
-        self._handed_in = handed_in
-        self._by_name = _students_by_name(roster)
+        self._class = ClassNow(roster, handed_in)
         every_row = list(saved.rows.values())
         with_a_row = {roster.with_id(row.id) for row in every_row}
         self._newcomers = set(roster.students) - with_a_row
@@ -57,7 +55,9 @@ class JoinedReview:
         if not typed:  # with nothing to lose, any review may be replaced
             return
         self._check_is_for_this_class(saved, game)
-        is_new_assignment = self._has_all_changed(every_row, at_least=_FEWEST_FOR_A_NEW_ASSIGNMENT)
+        is_new_assignment = self._class.has_all_changed(
+            every_row, at_least=_FEWEST_FOR_A_NEW_ASSIGNMENT
+        )
         for number, row in typed.items():
             # A 0 typed for "nothing" must not count again if the student also misses the new
             # assignment. So its work is changed to words that fit no hand-in.
@@ -65,69 +65,15 @@ class JoinedReview:
                 row = replace(row, work="another assignment")
             self._join(row, f"{saved.file}, row {number}")
 
-    # Whose class it is
-
     def _check_is_for_this_class(self, saved: SavedReview, game: str) -> None:
         if saved.game not in (None, game):
             cause = f"this holds your marks for '{saved.game}', not for '{game}'"
             fix = "use another --out, or give that game with --game."
             raise InputError(saved.file, cause, fix, "review-of-another-game")
-        rows = list(saved.rows.values())
-        if not self._has_the_same_students(rows) or self._nameless_work_has_changed(rows):
+        if not self._class.fits(saved):
             cause = "this holds your marks for another class than the roster's"
             fix = "give each class an --out of its own."
             raise InputError(saved.file, cause, fix, "review-of-another-class")
-
-    def _has_the_same_students(self, rows: list[ReviewRow]) -> bool:
-        """Whether half of the class is the same, counting the smaller of review and roster."""
-        students = self._roster.students
-        size = min(len(rows), len(students))
-        same = sum(self._is_on_the_roster(row) for row in rows)
-        if size == 1 and same == 0:  # its one name may have been corrected
-            return any(is_respelt(row.name, student.name) for row in rows for student in students)
-        return same >= size / 2
-
-    def _is_on_the_roster(self, row: ReviewRow) -> bool:
-        """Whether the roster has a row's name; or its ID, where there are no names to compare."""
-        if self._with_name(row.name):
-            return True
-        student = self._roster.with_id(row.id)
-        return student is not None and not _both_have_names(row, student)
-
-    def _nameless_work_has_changed(self, rows: list[ReviewRow]) -> bool:
-        """Whether the students who are known only by their IDs have all handed in other work.
-
-        Two classes may both be numbered 1, 2, 3, and then only their work tells them apart.
-        """
-        nameless = []
-        for row in rows:
-            student = self._roster.with_id(row.id)
-            if student and not _both_have_names(row, student):
-                nameless.append(row)
-        had_ids_and_names = not all(map(_lacks_id_or_name, rows))
-        has_ids_and_names = any(
-            student.has_name and student.has_id for student in self._roster.students
-        )
-        # One student's changed work may be only a second attempt. But if the roster has also gained
-        # or lost a column, that one is enough to suspect another class.
-        has_same_columns = had_ids_and_names == has_ids_and_names
-        return self._has_all_changed(nameless, at_least=2 if has_same_columns else 1)
-
-    def _has_all_changed(self, rows: list[ReviewRow], at_least: int) -> bool:
-        """Whether no student's files are as they were, and `at_least` students' have changed.
-
-        Only students who had files at the last run, and have files now, are compared.
-        """
-        changed = 0
-        for row in rows:
-            student = self._roster.with_id(row.id)
-            if student and is_digest(row.work) and self._handed_in[student].files:
-                if self._has_same_files(row, student):
-                    return False
-                changed += 1
-        return changed >= at_least
-
-    # Whose row it is
 
     def _join(self, row: ReviewRow, place: str) -> None:
         """Add a row to `rows` or to `gone`, or raise InputError at `place` if that is in doubt."""
@@ -138,7 +84,7 @@ class JoinedReview:
             self.notes.append(Note(kept, code="entry-kept"))
             return
         if not self._is_surely_for(row, student):
-            who = row.name if _lacks_id_or_name(row) else f"{row.id} {row.name}"
+            who = row.name if lacks_id_or_name(row) else f"{row.id} {row.name}"
             cause = f"you typed this for {who}, but the roster has {student.id_and_name}"
             fix = "give the row its student's ID and name from the roster, or delete it."
             raise InputError(place, cause, fix, "review-row")
@@ -154,7 +100,7 @@ class JoinedReview:
         """The student with the row's ID, or else the one newcomer with its name."""
         if student := self._roster.with_id(row.id):
             return student
-        found = self._with_name(row.name) & self._newcomers
+        found = self._class.with_name(row.name) & self._newcomers
         if not found:  # on a roster with no IDs, a corrected name is a new ID too
             found = {
                 student
@@ -177,53 +123,19 @@ class JoinedReview:
         "Missing" is from the row, the roster or both. A row that has no likeliest student does not
         come here: `_join` keeps it in `gone`.
         """
-        both_have_ids = student.has_id and not _lacks_id_or_name(row)
+        both_have_ids = student.has_id and not lacks_id_or_name(row)
         if both_have_ids and self._roster.with_id(row.id) is not student:
             return False
         if not self._names_differ(row, student):
             return True
         # A like name is not enough by itself: Jun Li may have left, and Jin Liu joined.
-        if not both_have_ids and not self._has_same_files(row, student):
+        if not both_have_ids and not self._class.has_same_files(row, student):
             return False
-        is_anothers_name = bool(self._with_name(row.name))
+        is_anothers_name = bool(self._class.with_name(row.name))
         return is_respelt(row.name, student.name) and not is_anothers_name
 
-    def _with_name(self, name: str) -> set[Student]:
-        return self._by_name.get(name_key(name), set())
-
     def _names_differ(self, row: ReviewRow, student: Student) -> bool:
-        return _both_have_names(row, student) and student not in self._with_name(row.name)
-
-    def _has_same_files(self, row: ReviewRow, student: Student) -> bool:
-        return is_digest(row.work) and row.work == self._handed_in[student].work
-
-
-def _students_by_name(roster: Roster) -> dict[str, set[Student]]:
-    """Index the students by `name_key`.
-
-    Version 1.0.0 read Russian and Japanese rosters as Western text, so its reviews hold garbled
-    names. Those spellings are indexed too.
-    """
-    by_name: dict[str, set[Student]] = {}
-    for student in roster.students:
-        spellings = [student.name]
-        for encoding in ("cp1251", "cp932"):
-            with suppress(UnicodeEncodeError):
-                spellings.append(student.name.encode(encoding).decode("cp1252", "replace"))
-        for spelling in spellings:
-            by_name.setdefault(name_key(spelling), set()).add(student)
-    return by_name
-
-
-def _lacks_id_or_name(row: ReviewRow) -> bool:
-    """Whether a row came from a roster of only IDs or only names, where one fills both cells."""
-    return row.id == row.name
-
-
-def _both_have_names(row: ReviewRow, student: Student) -> bool:
-    """Whether there are two names to compare. A roster with none puts the ID in their place."""
-    name_is_an_id = _lacks_id_or_name(row) and student.has_id
-    return student.has_name and bool(row.name) and not name_is_an_id
+        return both_have_names(row, student) and student not in self._class.with_name(row.name)
 
 
 def for_work(row: ReviewRow, work: Collection[str]) -> Review:
@@ -256,7 +168,7 @@ class GivenEntry:
     """An entry that a program, such as the web page, gives in place of one typed in the review."""
 
     typed: Mapping[str, Any]
-    """Some of a `Review`'s override, report and comment."""
+    """Some of a `Review`'s override, report and comment; and `earlier`, empty, to dismiss those."""
     name: str
     """The student whom it was typed for. If empty, it fits anyone."""
     work: str
