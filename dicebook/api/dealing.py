@@ -124,6 +124,6 @@ def _check_versions_are_kept(
         student = roster.with_id(id_)
         version_now = deal.students[student] if student else deal.absent.get(id_)
         if version_now != version:
-            cause = f"{id_} was given {described(version)}, which these --vary do not offer"
+            cause = f"{id_} was given {described(version)}, which these values do not offer"
             fix = "give the same values as then, use another --out, or add --force to deal afresh."
             raise InputError(str(out / VERSIONS), cause, fix, "versions-changed", field="vary")

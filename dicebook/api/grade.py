@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from dicebook.api import class_files
 from dicebook.api.delivery import Files, deliver
