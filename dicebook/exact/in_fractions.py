@@ -49,7 +49,7 @@ def turn_in_fractions(chain: TurnChain) -> ExactTurn | None:
     # The chain keeps its transitions to endings apart from those to states. Join them in one table.
     source, ending, chance = chain.to_endings.of(chain.every_state)
     transitions = np.hstack([chain.to_states.of(chain.every_state), (source, ~ending, chance)])
-    ways = chain.seat.batch.ways(chain.states.rows)
+    ways = chain.seat.batch.layout.ways(chain.states.rows)
     return in_fractions(ways, transitions, int(chain.starts[0]))
 
 

@@ -13,7 +13,6 @@ import numpy as np
 
 from dicebook.exact.distribution import Distribution
 from dicebook.exact.solution import TurnDistribution
-from dicebook.simulation.batch import CONTEXT
 from dicebook.simulation.encoding import Column
 from dicebook.simulation.expressions import Columns, apply
 from dicebook.simulation.limits import GAME, check_steps
@@ -21,6 +20,7 @@ from dicebook.simulation.markov_chain import Transitions
 from dicebook.simulation.matrices import GrowingArray
 from dicebook.simulation.seat import Endings, Seat
 from dicebook.simulation.standing_classes import StandingClasses
+from dicebook.simulation.throws import CONTEXT
 from dicebook.simulation.turn_chain import TurnChain
 
 

@@ -1,4 +1,16 @@
-"""The rules of one turn, as read from a game file: dice, values, moves and strategies."""
+"""The rules of one turn, as read from a game file: dice, values, moves and strategies.
+
+`Rules` holds the rest. In Pig:
+
+    Dice        one d6
+    Quantity    the turn total, which each roll adds to
+    End         a 1 ends the turn, and scores 0
+    Move        roll the die again
+    Rule        make that move while the turn total is under 20
+    Strategy    "hold at 20", which has that one rule
+
+A "live" count or weight is an expression of the inputs, so it changes when a user edits them.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
@@ -118,7 +130,7 @@ class Dice:
 
 @dataclass(frozen=True)
 class Quantity:
-    """A named expression of a turn.
+    """A named expression of a turn: a value, a variable or a tally.
 
     A value is worked out afresh at each roll. A variable is carried from roll to roll. A tally is a
     variable that holds a pool: it starts empty, and gains one number or word at each roll.
@@ -139,10 +151,20 @@ class Quantity:
     """The names that the file wrote in it without `new` or `previous`."""
 
     @property
+    def is_variable(self) -> bool:
+        """Whether it is carried from roll to roll. A tally is."""
+        return self.start is not None
+
+    @property
+    def is_tally(self) -> bool:
+        return self.gains is not None
+
+    @property
     def changes_at_each_roll(self) -> bool:
         """Whether a roll can change it. A variable with no `next` changes only when it is set."""
         tree = self.expression.tree
-        return self.per_roll and tree != Name(previous(self.name), tree.kind)
+        keeps_its_value = tree == Name(previous(self.name), tree.kind)
+        return self.per_roll and not keeps_its_value
 
     @property
     def gains(self) -> Name | None:
@@ -194,19 +216,19 @@ class Move:
         return bool(self.drop or self.aside or self.keep)
 
     @property
-    def of_dice(self) -> list[Expression]:
+    def dice_expressions(self) -> list[Expression]:
         """The expressions that decide which dice are rolled. Empty if `roll` alone decides."""
         tests = [test for test in (self.drop, self.aside, self.keep) if test]
         return [*tests, *(count for _, count in self.count)]
 
     @property
     def expressions(self) -> list[Expression]:
-        return [*self.of_dice, *(value for _, value in self.sets)]
+        return [*self.dice_expressions, *(value for _, value in self.sets)]
 
     @property
     def can_stop(self) -> bool:
         """Whether it might leave no die to roll."""
-        return bool(self.of_dice or self.picks_any or not self.roll)
+        return bool(self.dice_expressions or self.picks_any or not self.roll)
 
     def can_roll(self, dice: Dice) -> bool:
         """Whether it might roll any of these dice."""
@@ -216,7 +238,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Rule:
-    """A move or a stop, with the condition under which it applies."""
+    """One line of a strategy, or one of a player's choices: a move or a stop, and when."""
 
     when: Expression | None
     """None means always."""
@@ -255,8 +277,8 @@ class Strategy:
 
     @property
     def expressions(self) -> list[Expression]:
-        of_rules = [expression for rule in self.rules for expression in rule.expressions]
-        return [*of_rules, *(count for _, count in self.first)]
+        in_rules = [expression for rule in self.rules for expression in rule.expressions]
+        return [*in_rules, *(count for _, count in self.first)]
 
 
 @dataclass(frozen=True)
@@ -350,8 +372,7 @@ class Rules:
         changed = set(variables)
         values = []
         for quantity in self.quantities:
-            is_value = quantity.start is None
-            if is_value and changed & quantity.expression.names:
+            if not quantity.is_variable and changed & quantity.expression.names:
                 changed.add(quantity.name)
                 values.append(quantity)
         return values

@@ -21,13 +21,15 @@ import numpy as np
 from dicebook.game.expression import Face, Name, set_aside
 from dicebook.game.functions import can_fail
 from dicebook.game.turn_model import PICKS, STANDING_NAMES, Move
-from dicebook.optimal.choices import STOP, Choices, choice_expressions, pools_read_only_in_play
+from dicebook.optimal.choice_rules import choice_expressions, pools_read_only_in_play
+from dicebook.optimal.choices import STOP, Choices
 from dicebook.optimal.decision_list import Feature
-from dicebook.simulation.batch import Batch, Rolls, is_fixed, side_shown
+from dicebook.simulation.batch import Batch
 from dicebook.simulation.dice_outcomes import sides_of
 from dicebook.simulation.encoding import Column, column_of, decode
 from dicebook.simulation.expressions import evaluate
 from dicebook.simulation.pool_functions import ABSENT, as_column
+from dicebook.simulation.throws import Rolls, is_fixed, side_shown
 
 _MOST_BOUNDS = 20  # to try for "every die of n or more", where the faces lie far apart
 
@@ -137,7 +139,9 @@ def _decks(batch: Batch, rolls: Rolls) -> _Seen:
     """How many cards of each kind are left. `ways_to` has the number in a full deck."""
     for deck in batch.rules.decks_drawn_again:
         if not deck.is_hidden:
-            for face, gone in zip(sides_of(deck), batch.gone_after(deck, rolls), strict=True):
+            for face, gone in zip(
+                sides_of(deck), batch.layout.gone_after(deck, rolls), strict=True
+            ):
                 yield f"Number of {face} left ({deck.label})", deck.ways_to[face] - gone
 
 
@@ -146,7 +150,9 @@ def _pools(batch: Batch, rolls: Rolls) -> _Seen:
     for pool in batch.rules.dice:
         if pool.is_pool and not pool.is_hidden:
             faces = rolls.scope[pool.name]
-            out_of_play = is_fixed(batch.statuses(pool, rolls.throws))  # set aside or dropped
+            out_of_play = is_fixed(
+                batch.layout.statuses(pool, rolls.throws)
+            )  # set aside or dropped
             which = f" ({pool.label})" if len(batch.rules.dice) > 1 else ""
             yield f"Number of dice in play{which}", (~out_of_play).sum(axis=0)
             yield f"Hand{which}", np.where(out_of_play, ABSENT, faces)
@@ -156,7 +162,7 @@ def _pools(batch: Batch, rolls: Rolls) -> _Seen:
 def opening_move(choices: Choices, throw: int) -> str:
     """How to start the turn with one throw, such as "roll 5 dice"."""
     batch = choices.batch
-    counts = batch.rolled(choices.throws.rows[:, [throw]])[:, 0].tolist()
+    counts = batch.layout.rolled(choices.throws.rows[:, [throw]])[:, 0].tolist()
     chosen = [
         (dice, count)
         for dice, count in zip(batch.rules.dice, counts, strict=True)
@@ -207,7 +213,7 @@ def move_names(
 
 def _hand(choices: Choices, situation: int, move: Move) -> list[Face]:
     """The faces that a move can pick from."""
-    statuses = choices.situations.rows[choices.batch.dice, situation]
+    statuses = choices.situations.rows[choices.batch.layout.dice, situation]
     sides = side_shown(statuses).tolist()  # for each die, an index into its different faces
     out_of_play = is_fixed(statuses).tolist()
     return [

@@ -16,11 +16,8 @@ In Pig, with 10 points so far in the turn:
 Throws, situations and endings are each numbered from 0. The "target" of a landing or an option is
 the number of what it leads to. To tell endings apart, ending n is written `~n`, which is negative.
 
-Many throws are handled at once, in an integer matrix indexed `[field, throw]`. The fields are the
-number of the throw's context (CONTEXT), the rolls so far (ROLLS), a "status" for each die, and the
-variables and counts that the turn carries. A status says that the die is about to be rolled (ROLL),
-has left play (OUT), or is kept or set aside with a certain face. A `Batch` applies the rules to
-such a matrix, and `Rolls` holds the tables that result, with the value of each name in `scope`.
+Many throws are handled at once, in the integer matrix that `simulation/throws.py` describes. A
+`Batch` applies the rules to it, and `Rolls` holds the tables that result.
 
 The player may make any of `turn.choices`, and start with any allowed number of dice. A move that
 needs more cards than are left is not allowed.
@@ -32,16 +29,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicebook.game.expression import previous, set_aside
-from dicebook.game.functions import Expression
-from dicebook.game.turn_model import Dice, Move, Rule, Rules
+from dicebook.game.turn_model import Rule
+from dicebook.optimal.choice_rules import (
+    dice_matter,
+    pools_read_only_in_play,
+    reads_previous_values,
+)
 from dicebook.optimal.free_picks import MovesMade, every_pick
 from dicebook.optimal.search_limits import NoBestPlay
-from dicebook.simulation.batch import CONTEXT, NO_END, OUT, ROLL, ROLLS, Batch, Rolls, is_fixed
+from dicebook.simulation.batch import NO_END, Batch
 from dicebook.simulation.encoding import Column, Matrix, as_floats
+from dicebook.simulation.every_roll import every_roll
 from dicebook.simulation.expressions import EVERY_ROW, Columns, evaluate
 from dicebook.simulation.limits import TURN, TooLarge, check_steps
 from dicebook.simulation.matrices import GrowingArray, RowIndex, distinct, pick, stack
+from dicebook.simulation.throws import CONTEXT, OUT, ROLL, ROLLS, Rolls, is_fixed
 
 STOP = -1
 """In place of the number of one of the rules' choices."""
@@ -79,69 +81,6 @@ class Options(NamedTuple):
         return Options(*(field[wanted] for field in self))
 
 
-def choice_expressions(rules: Rules) -> list[Expression]:
-    """The expressions in the rules' choices: their conditions, and those of their moves."""
-    return [expression for choice in rules.choices for expression in choice.expressions]
-
-
-def free_batch(rules: Rules) -> Batch:
-    """A Batch for a player who is free to choose: it tracks every name that any choice reads."""
-    batch = Batch(rules, choice_expressions(rules))
-    # Advice may name a value of a tally, so tallies with the same counts must not be merged.
-    batch.tallies = [detail._replace(tells_values_apart=True) for detail in batch.tallies]
-    return batch
-
-
-def has_choice(rules: Rules) -> bool:
-    """Whether the player has anything to decide."""
-    if not rules.choices and any(strategy.moves for strategy in rules.strategies):
-        return False  # with `choices = []`, the strategies' moves are compulsory
-    picks_dice = any(choice.move and choice.move.picks_any for choice in rules.choices)
-    chooses_after_roll = rules.most_rolls != 1 and (len(rules.choices) > 1 or picks_dice)
-    return chooses_after_roll or _chooses_how_many(rules)
-
-
-def pools_read_only_in_play(batch: Batch) -> list[Dice]:
-    """The pools whose dice are never read again once they are set aside."""
-    return [
-        dice
-        for dice in batch.rules.dice
-        if dice.is_pool and batch.names.isdisjoint({dice.name, set_aside(dice.name)})
-    ]
-
-
-def _chooses_how_many(rules: Rules) -> bool:
-    return any(dice.fewest < dice.count for dice in rules.dice)
-
-
-def _names_seen(rules: Rules) -> set[str]:
-    """The names that the choices and the score for stopping read, directly or through values.
-
-    A variable is not traced further: Pig reads its turn total, but not the die that was added.
-    """
-    names = {name for expression in choice_expressions(rules) for name in expression.names}
-    if rules.score:
-        names |= rules.score.names
-    for quantity in reversed(rules.quantities):  # each is listed after those that it reads
-        is_variable = quantity.start is not None
-        if quantity.name in names and not is_variable:
-            names |= quantity.expression.names
-    return names
-
-
-def _dice_matter(rules: Rules) -> bool:
-    """Whether two situations with the same variables can differ. In Pig they cannot."""
-
-    def depends_on_dice(move: Move) -> bool:
-        keeps_some = len(move.roll) < len(rules.dice)
-        return bool(move.expressions or move.picks_any or keeps_some)
-
-    if any(depends_on_dice(choice.move) for choice in rules.choices if choice.move):
-        return True
-    dice_names = {name for dice in rules.dice for name in dice.names}
-    return _chooses_how_many(rules) or bool(dice_names & _names_seen(rules))
-
-
 class Horizon(NamedTuple):
     """Where to stop exploring a turn that could go on without limit."""
 
@@ -158,13 +97,14 @@ class Choices:
         self.batch = batch
         self.contexts = contexts
         self._horizon = horizon
-        self.dice_matter = _dice_matter(batch.rules)
-        # If a choice reads a variable's previous value, a situation includes the throw before it.
-        seen = _names_seen(batch.rules)
-        self._looks_back = any(previous(quantity.name) in seen for quantity in batch.quantities)
+        self.dice_matter = dice_matter(batch.rules)
+        self._looks_back = reads_previous_values(batch)
+        """Whether a situation must include the throw before it."""
 
-        self.throws = RowIndex(batch.fields)
-        self.situations = RowIndex(2 * batch.fields if self._looks_back else batch.fields)
+        self.throws = RowIndex(batch.layout.fields)
+        self.situations = RowIndex(
+            2 * batch.layout.fields if self._looks_back else batch.layout.fields
+        )
         self.endings = RowIndex(2)
         """A context and a score."""
         self._landings = GrowingArray(fields=2)  # throw and target
@@ -198,12 +138,12 @@ class Choices:
     def _add_first_throws(self, size: int) -> Matrix:
         """Add a first throw for each context and each allowed number of dice in each pool."""
         pools = self.batch.rules.dice
-        starts = []
-        allowed = []
+        allowed_counts = []
         for dice in pools:
             most = dice.count_with(self.batch.rules.inputs)
-            allowed.append(range(min(dice.fewest, most), most + 1))
-        for mix in product(*allowed):
+            allowed_counts.append(range(min(dice.fewest, most), most + 1))
+        starts = []
+        for mix in product(*allowed_counts):
             counts = {dice.name: np.array([count]) for dice, count in zip(pools, mix, strict=True)}
             starts.append(self.throws.add(self.batch.start(self.contexts, size, counts)))
         return np.stack(starts, axis=1)
@@ -219,15 +159,18 @@ class Choices:
             self.depths.extend(np.full(len(new), depth))
             throws = self.throws.rows[:, new]
             # Advice may name a hand, so hands that score alike must not be merged.
-            lots = self.batch.every_roll(throws, self.contexts, self.spent, every_hand=True)
+            lots = every_roll(self.batch, throws, self.contexts, self.spent, every_hand=True)
+            at_horizon = depth >= self._horizon.rolls
             for source, chance, rolls in lots:
                 self.spent += rolls.size
-                self._add_landings(new[source], chance, rolls, is_last=depth >= self._horizon.rolls)
+                self._add_landings(new[source], chance, rolls, at_horizon=at_horizon)
 
-    def _add_landings(self, throw: Column, chance: Column, rolls: Rolls, *, is_last: bool) -> None:
+    def _add_landings(
+        self, throw: Column, chance: Column, rolls: Rolls, *, at_horizon: bool
+    ) -> None:
         """Note where some rolls lead, given the throw and the chance of each.
 
-        `is_last` says that the horizon is reached, so that no new throw may be added.
+        Once the search is `at_horizon`, no new throw may be added.
         """
         end, scores = self.batch.ends(rolls)  # an "end" forces a stop, as a 1 does in Pig
         no_end = end == NO_END
@@ -241,15 +184,17 @@ class Choices:
         target[may_choose] = self.situations.add(self._situations(rolls)[:, may_choose])
         # Situations are numbered as they are met, and endings are negative, so only a situation
         # just added has a target this high. Any one roll into it is enough to list its options.
-        in_new = np.flatnonzero(target >= first_new)
-        if len(in_new):
-            one_of_each, _ = distinct(target[None, in_new])
-            new = in_new[one_of_each]
-            self.example_throws.extend(throw[new])
-            self.example_sides.extend(rolls.sides[:, new])
-            self._add_options(target[new], rolls.only(new), is_last=is_last)
+        rolls_into_new = np.flatnonzero(target >= first_new)
+        if len(rolls_into_new):
+            one_of_each, _ = distinct(target[None, rolls_into_new])
+            examples = rolls_into_new[one_of_each]
+            self.example_throws.extend(throw[examples])
+            self.example_sides.extend(rolls.sides[:, examples])
+            self._add_options(target[examples], rolls.only(examples), at_horizon=at_horizon)
+        self._note_landings(throw, target, chance)
 
-        # Rolls with the same throw and target are one landing, with the sum of their chances.
+    def _note_landings(self, throw: Column, target: Column, chance: Column) -> None:
+        """Note one landing for the rolls with the same throw and target, summing their chances."""
         landings = np.stack([throw, target])
         examples, groups = distinct(landings)
         self._landings.extend(landings[:, examples])
@@ -274,17 +219,19 @@ class Choices:
         """The target of each of the rolls that end the turn."""
         return ~self.endings.add(np.stack([rolls.throws[CONTEXT, is_over], scores[is_over]]))
 
-    def _add_options(self, situation: Column, rolls: Rolls, *, is_last: bool) -> None:
+    def _add_options(self, situation: Column, rolls: Rolls, *, at_horizon: bool) -> None:
         """Note every option in some new situations, given a roll of each."""
         rules = self.batch.rules
         may_stop = self._may_stop(rolls)
         may_move = np.ones(rolls.size, dtype=bool)
         if self._horizon.enough is not None:  # a player who can win by stopping does not move
             enough = self._horizon.enough[rolls.throws[CONTEXT]]
-            may_move = ~may_stop | (as_floats(self._stop_scores(rolls, may_stop)) < enough)
+            falls_short = as_floats(self._stop_scores(rolls, may_stop)) < enough
+            may_move = ~may_stop | falls_short
 
-        has_move, stops_by_move = self._add_moves(situation, rolls, may_move, is_last=is_last)
-        if rules.score is None and not is_last and not has_move.all():
+        has_move, stops_by_move = self._add_moves(situation, rolls, may_move, at_horizon=at_horizon)
+        must_move = rules.score is None and not at_horizon
+        if must_move and not has_move.all():
             reason = "turn.choices leaves no move after some rolls, and stopping has no score"
             raise NoBestPlay(reason)
         stops = may_stop | stops_by_move | ~has_move
@@ -292,7 +239,7 @@ class Choices:
         self._note_options(situation[stops], endings, STOP, picked=0)
 
     def _add_moves(
-        self, situation: Column, rolls: Rolls, may_move: Column, *, is_last: bool
+        self, situation: Column, rolls: Rolls, may_move: Column, *, at_horizon: bool
     ) -> tuple[Column, Column]:
         """Note an option for each move. Say which rolls got one, and which can stop by a move.
 
@@ -303,7 +250,7 @@ class Choices:
         stops_by_move = np.zeros(rolls.size, dtype=bool)
         for number, choice in enumerate(self.batch.rules.choices):
             for made in self._moves(choice, rolls, may_move):
-                target, is_allowed = self._targets(made, is_last=is_last)
+                target, is_allowed = self._targets(made, at_horizon=at_horizon)
                 if not made.move.sets:
                     is_a_stop = is_allowed & is_ending(target)
                     stops_by_move[made.source[is_a_stop]] = True
@@ -351,11 +298,11 @@ class Choices:
             statuses = self.batch.statuses_after(move, rolls, may_move)[:, source]
             yield MovesMade(move, source, rolls.only(source), statuses, picked=np.zeros(1, int))
 
-    def _targets(self, made: MovesMade, *, is_last: bool) -> tuple[Column, Column]:
+    def _targets(self, made: MovesMade, *, at_horizon: bool) -> tuple[Column, Column]:
         """Where each move leads, and whether it is allowed. If not, its target means nothing.
 
         A move that rolls some dice leads to a throw. It is not allowed if a deck lacks the cards,
-        or if the horizon is reached (`is_last`) and the throw would be a new one.
+        or if the search is at the horizon and the throw would be a new one.
 
         A move that rolls none, such as keeping every die, leads to an ending. It is not allowed if
         the game has no score for stopping.
@@ -370,8 +317,8 @@ class Choices:
 
         throws = batch.next_throws(rolls, self._without_unread_dice(made.statuses))
         for deck in batch.rules.decks_drawn_again:
-            goes_on &= ~batch.lack_cards(deck, throws)
-        if is_last:
+            goes_on &= ~batch.layout.lack_cards(deck, throws)
+        if at_horizon:
             target[goes_on] = self.throws.find(throws[:, goes_on])
         else:
             target[goes_on] = self.throws.add(throws[:, goes_on])

@@ -20,11 +20,12 @@ import numpy as np
 from dicebook.game.functions import Expression
 from dicebook.game.turn_model import PICKED, Move, Rule
 from dicebook.simulation import matrices
-from dicebook.simulation.batch import OUT, ROLL, Batch, Rolls, aside, is_fixed, kept
+from dicebook.simulation.batch import Batch
 from dicebook.simulation.encoding import Column, Matrix
 from dicebook.simulation.expressions import EVERY_ROW, evaluate, values_of
 from dicebook.simulation.limits import TURN, check_steps
 from dicebook.simulation.pool_functions import ABSENT, as_column
+from dicebook.simulation.throws import OUT, ROLL, Rolls, aside, is_fixed, kept
 
 _ROLLS_AT_ONCE = 1_000  # each can be picked from in hundreds of ways
 

@@ -27,7 +27,8 @@ from dicebook.exact.independent_turns import OPENING
 from dicebook.game.expression import Number, tidy
 from dicebook.game.turn_model import STANDING_NAMES, Rules
 from dicebook.optimal.choice_graph import ChoiceGraph, padded
-from dicebook.optimal.choices import Choices, Horizon, free_batch
+from dicebook.optimal.choice_rules import free_batch
+from dicebook.optimal.choices import Choices, Horizon
 from dicebook.optimal.totals_grid import TotalsGrid, TurnChances, Worth
 from dicebook.optimal.turn_solver import LoopBudget, TurnSolver, nonzero
 from dicebook.simulation.encoding import Column, Matrix, decode

@@ -28,7 +28,7 @@ from dicebook.exact.figures import as_expectation
 from dicebook.exact.solve import solve
 from dicebook.game.model import Game, Part, Words
 from dicebook.game.turn_model import Rules
-from dicebook.optimal.choices import choice_expressions, free_batch, has_choice
+from dicebook.optimal.choice_rules import choice_expressions, free_batch, has_choice
 from dicebook.optimal.many_players import best_reply_to_all
 from dicebook.optimal.match import best_match_reply
 from dicebook.optimal.race_results import solo_race, two_player_race

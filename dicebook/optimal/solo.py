@@ -96,7 +96,7 @@ def _exact_mean(graph: ChoiceGraph, values: Matrix) -> Fraction | None:
     source, landing, chance = graph.landings.of(throws)
     transitions = np.stack([source, target_of_node[policy[landing]], chance])
     # The equally likely ways for each throw to land, which are the denominators of its chances.
-    ways = graph.choices.batch.ways(graph.choices.throws.rows[:, throws])
+    ways = graph.choices.batch.layout.ways(graph.choices.throws.rows[:, throws])
     exact = in_fractions(ways, transitions, start=0)
     if exact is None:
         return None

@@ -35,9 +35,9 @@ from dicebook.optimal.free_player import BestTurn
 from dicebook.optimal.totals_grid import TurnChances, Worth
 from dicebook.optimal.turn_solver import TIE
 from dicebook.results.best_play import StoppingPoints, TextTable
-from dicebook.simulation.batch import CONTEXT
 from dicebook.simulation.encoding import Column, as_floats
 from dicebook.simulation.matrices import distinct
+from dicebook.simulation.throws import CONTEXT
 
 _MOST_ROWS = 11  # in the table of stopping scores
 _ROLLING = 1  # the second option of a fork that offers only to stop or to roll
@@ -68,7 +68,7 @@ class _Stops(NamedTuple):
         # `[field, stop]`. A situation's fields hold its class, its dice, and then its variables.
         fields = choices.situations.rows[:, to_stop.situation]
         standing_class = fields[CONTEXT]
-        first_variable = choices.batch.dice.stop  # the field after the slice of the dice
+        first_variable = choices.batch.layout.dice.stop  # the field after the slice of the dice
         level = fields[first_variable] if by_variable else graph.ending_scores[ending]
 
         # Situations that differ only in what no longer matters give the same stop: keep one.

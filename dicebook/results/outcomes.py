@@ -5,7 +5,8 @@ land is an *outcome*. An outcome either ends the turn, or leads by some move to 
 In Pig, "a turn total of 7" is a position with six outcomes. The 1 ends the turn, and the 4 leads to
 "a turn total of 11" if the player rolls on.
 
-The sheet's inputs can be changed, so all this is listed for several values of them at once.
+The sheet's inputs can be changed, so all this is listed for several values of them at once. A
+weight that follows the inputs is *live*.
 """
 
 from collections.abc import Mapping
@@ -24,7 +25,7 @@ class Position(NamedTuple):
     """How things stand just before a roll."""
 
     roll: int
-    """The roll's number. Rolls that the rules cannot tell apart all have the lowest of theirs."""
+    """The roll's number, from 1. If the rules ask only `roll == 1`, every later roll is 2."""
     fates: tuple[str, ...]
     """What happens to each die: "roll", "keep", "aside" or "out"."""
     faces: tuple[Face | None, ...]
@@ -43,6 +44,15 @@ class MoveMade(NamedTuple):
     variables: tuple[Held, ...]
 
 
+class LiveFace(NamedTuple):
+    """A face whose weight follows the inputs."""
+
+    pool: int
+    """The index of its dice in `Rules.dice`."""
+    number: int
+    """Its place among their faces, from 1."""
+
+
 @dataclass
 class Outcome:
     """One way for the dice of a position to land. The dice of a pool are in rising order."""
@@ -52,17 +62,18 @@ class Outcome:
     faces: tuple[Face | None, ...]
     ways: int
     out_of: int
-    live_faces: Mapping[tuple[int, int], int]
-    """How often it has each face whose weight follows the inputs. A key is the pool's place among
-    the dice, from 0, and the face's, from 1. `ways / out_of` leaves out the chances of these."""
+    """`ways / out_of` is the chance of the dice whose weights are not live."""
+    live_faces: Mapping[LiveFace, int]
+    """How many of the other dice show each face."""
     leads_to: dict[MoveMade, int] = field(default_factory=dict)
     """The next position after each move. Which move is made, if any, may depend on the inputs."""
 
     def chance(self, rules: Rules) -> float:
+        """The chance of this outcome from its position, with the weights that these rules have."""
         chance = self.ways / self.out_of
-        for (pool, face), times in self.live_faces.items():
-            dice = rules.dice[pool]
-            chance *= (dice.weights[face - 1] / dice.ways) ** times
+        for face, times in self.live_faces.items():
+            dice = rules.dice[face.pool]
+            chance *= (dice.weights[face.number - 1] / dice.ways) ** times
         return chance
 
 
@@ -91,10 +102,10 @@ class TurnOutcomes:
     """
     scores: list[Number] = field(default_factory=list)
     """Every score that the turn can end with, in rising order."""
-    rolls: int = 0
+    rolls_to_follow: int = 0
     """In a turn that can come back to a position, enough rolls to end almost every turn.
 
     It is 0 if the turn has no such loop.
     """
-    inputs: list[dict[str, Number]] = field(default_factory=list)
-    """The changes of inputs that all this was listed for."""
+    changes_covered: list[dict[str, Number]] = field(default_factory=list)
+    """The changes of inputs that all this was listed for, such as {"hold_at": 25}."""

@@ -1,7 +1,10 @@
 """How large each part's sheet is, and the inputs that it then has room for.
 
-A sheet has a fixed number of rolls, and play that needs more is cut off. It has either a row for
-each round, with columns for a turn's rolls, or a log with a row for each roll.
+A sheet has space for a fixed number of rolls, and play that needs more is cut off. `Room` is what
+play needs, and `SheetSize` is what is built. Both count `rolls` in the way that suits the layout:
+
+    a row for each round        (12, 9)     a turn has columns for 12 rolls, or 9 for player 2
+    a log: a row for each roll  (800,)      the log has 800 rows
 """
 
 from dataclasses import dataclass
@@ -9,6 +12,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 Layout = Literal["auto", "rounds", "rolls"]
+"""What a user asks to have a row for."""
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,6 @@ class Room:
     """How much of a sheet a part needs, so that play almost never runs off it."""
 
     rolls: tuple[int, ...]
-    """For a log, one number: its rows. Otherwise, for each player, the rolls of one turn."""
     risk: float
     """The chance, in one recalculation, that this is too few. 0 when the rules set the limit."""
 
@@ -25,19 +28,15 @@ class SheetSize(NamedTuple):
     """The layout and size that one part's sheet is built with."""
 
     is_by_roll: bool
-    """Whether each roll has a row, rather than each round."""
+    """Whether the sheet is a log."""
     rolls: tuple[int, ...]
-    """The rows of the log; or else, for each player, the rolls that a turn has columns for."""
-    as_built: int = 0
-    """The rows that a log needs with the inputs at the values that the workbook is built with.
-
-    `rolls` may be larger, to leave room for edited inputs. This is 0 for a sheet that is no log,
-    and for a size read back from a saved workbook, which does not record it.
-    """
+    """It may be more than play needs, to leave room for edited inputs."""
+    rows_needed: int = 0
+    """The rows that a log needs until an input is edited. 0 if it is no log, or was read back."""
     risk: float | None = None
     """The chance that play outlasts the sheet, with the inputs at their worst; if it is known."""
     usual_rows: int = 0
-    """The rows of a log that nearly every run fills, as built; 0 if that is not known."""
+    """The rows of a log that nearly every run fills, which are printed. 0 if that is not known."""
 
 
 @dataclass(frozen=True)

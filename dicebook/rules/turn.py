@@ -227,7 +227,7 @@ def cannot_stop(strategy: Strategy, faces: Iterable[Face | None]) -> InputError:
     fix = "add score under [turn], or a rule that rolls."
     if not strategy.rules:
         fix = "add score under [turn]; or to go on, add [strategies] with go = [{ roll = true }]."
-    elif any(move.of_dice for move in strategy.moves):
+    elif any(move.dice_expressions for move in strategy.moves):
         fix += " A move that leaves no die to roll, as a count of 0 does, is a stop too."
     return strategy.place.error(cause, fix)
 

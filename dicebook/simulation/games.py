@@ -147,7 +147,9 @@ class Games:
         ahead = self._played_ahead[player]
         if not ahead:
             rounds_left = (self._part.rounds or 1) - round_ + 1
-            rounds = max(1, min(_ENTRIES_AHEAD // (size * roller.seat.batch.fields), rounds_left))
+            rounds = max(
+                1, min(_ENTRIES_AHEAD // (size * roller.seat.batch.layout.fields), rounds_left)
+            )
             ended = roller.play(_ANY_STANDING, size * rounds, rng)
             ahead += map(ended.only, np.arange(size * rounds).reshape(rounds, size))
         return ahead.pop()

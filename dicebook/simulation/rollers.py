@@ -12,7 +12,7 @@ A "context" is all that stays the same for a whole turn: the standing and the in
 how a turn came out: its context's number, its score, and what the figures need to know.
 
 Throws and endings are integer matrices, indexed `[field, turn]`. The field CONTEXT has the number
-of the context. In a throw, the fields `batch.dice` have ROLL for each die that is to be rolled.
+of the context. A throw's fields `batch.layout.dice` have ROLL for each die that is to be rolled.
 `batch.land` makes rolls of throws and sides. `seat.decide` then applies the rules and the strategy,
 and gives which turns go on, their next throws, and the endings of the others.
 """
@@ -25,7 +25,7 @@ from numpy.random import Generator
 from dicebook.errors import InputError
 from dicebook.game import limits
 from dicebook.game.turn_model import Dice
-from dicebook.simulation.batch import CONTEXT, ROLL, Batch
+from dicebook.simulation.batch import Batch
 from dicebook.simulation.dice_outcomes import count_outcomes, ways_to_sides
 from dicebook.simulation.encoding import Column, Matrix
 from dicebook.simulation.expressions import Columns
@@ -33,6 +33,7 @@ from dicebook.simulation.limits import TURN, TooLarge
 from dicebook.simulation.matrices import GrowingArray, RowIndex
 from dicebook.simulation.seat import Endings, Seat
 from dicebook.simulation.standing_classes import StandingClasses
+from dicebook.simulation.throws import CONTEXT, ROLL
 
 _MOST_ROLLS = 20 * limits.ROLLS  # a turn that lasts longer is taken to be endless
 # Limits on the lookup table. Beyond them it would cost more to fill than it saves.
@@ -80,7 +81,7 @@ def roll_dice(batch: Batch, throws: Matrix, rng: Generator) -> Matrix:
     sides = []
     for dice in batch.rules.dice:
         if dice.is_deck:
-            sides.append(_deal(dice, batch.gone(dice, throws), size, rng))
+            sides.append(_deal(dice, batch.layout.gone(dice, throws), size, rng))
         else:
             sides.append(_sides_shown(dice, rng.integers(dice.ways, size=(dice.count, size))))
     return np.vstack(sides)
@@ -115,7 +116,7 @@ class TableRoller:
         self._contexts: dict[str, GrowingArray] = {}  # one for each standing class
         self._first_rows = GrowingArray(np.intp)  # by standing class, where its turns begin
         # A RowIndex numbers each different state or ending that is added to it, from 0.
-        self._states = RowIndex(seat.batch.fields + len(rules.each_die))
+        self._states = RowIndex(seat.batch.layout.fields + len(rules.each_die))
         self._endings = RowIndex(seat.ending_fields)
         self._table = GrowingArray(np.intp)
 
@@ -167,7 +168,7 @@ class TableRoller:
 
     def _rows_of_throws(self, throws: Matrix) -> Column:
         """Where the row of each throw begins, before any of its dice has landed."""
-        sides = np.where(throws[self.seat.batch.dice] == ROLL, _IN_THE_AIR, _NOT_ROLLED)
+        sides = np.where(throws[self.seat.batch.layout.dice] == ROLL, _IN_THE_AIR, _NOT_ROLLED)
         return self._rows_of(throws, sides)
 
     def _rows_of(self, throws: Matrix, sides: Matrix) -> Column:
@@ -196,7 +197,7 @@ class TableRoller:
         """
         number = np.tile(np.arange(self._numbers_per_die), states.shape[1])
         throws, sides = np.vsplit(
-            states.repeat(self._numbers_per_die, axis=1), [self.seat.batch.fields]
+            states.repeat(self._numbers_per_die, axis=1), [self.seat.batch.layout.fields]
         )
         next_die = (sides == _IN_THE_AIR).argmax(axis=0)
         sides[next_die, np.arange(len(number))] = self._sides[next_die, number]

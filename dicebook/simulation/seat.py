@@ -26,11 +26,12 @@ from dicebook.game.functions import Expression
 from dicebook.game.model import Figure, Part
 from dicebook.game.turn_model import STANDING_NAMES, Rules
 from dicebook.rules.turn import cannot_stop, too_few_cards
-from dicebook.simulation.batch import CONTEXT, NO_END, ROLL, Batch, Rolls
+from dicebook.simulation.batch import NO_END, Batch
 from dicebook.simulation.encoding import Column, Matrix, column_of
 from dicebook.simulation.expressions import Columns, apply, evaluate
 from dicebook.simulation.matrices import stack
 from dicebook.simulation.pool_functions import as_column
+from dicebook.simulation.throws import CONTEXT, ROLL, Rolls
 
 SCORE, NOTES = 1, 2
 """The field of an ending that has its score, and the first that has a note."""
@@ -178,7 +179,7 @@ class Seat:
     def _check_decks(self, throws: Matrix, rule_numbers: Column) -> None:
         """Raise InputError if a move draws more cards than are left."""
         for deck in self.rules.decks_drawn_again:
-            lacking = self.batch.lack_cards(deck, throws)
+            lacking = self.batch.layout.lack_cards(deck, throws)
             if lacking.any():
                 raise too_few_cards(self.strategy.rules[rule_numbers[lacking.argmax()]], deck)
 

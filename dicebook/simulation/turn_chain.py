@@ -21,14 +21,15 @@ import numpy as np
 from dicebook.errors import InputError
 from dicebook.game import limits
 from dicebook.game.expression import show
-from dicebook.simulation.batch import CONTEXT
 from dicebook.simulation.encoding import Column, Matrix, decode
+from dicebook.simulation.every_roll import every_roll
 from dicebook.simulation.expressions import Columns
 from dicebook.simulation.limits import TURN, TooLarge, check_states, check_steps
 from dicebook.simulation.markov_chain import Exits, MarkovChain
 from dicebook.simulation.matrices import distinct, pick
 from dicebook.simulation.rollers import roll_dice
 from dicebook.simulation.seat import Seat
+from dicebook.simulation.throws import CONTEXT
 
 TRUNCATION = 1e-13
 """Play that keeps meeting new states is followed until its chance of going on is this small."""
@@ -58,7 +59,7 @@ class TurnChain(MarkovChain):
         `most_rolls` is how long `tail` may grow. Raising it lengthens only a complete chain's: one
         that still meets new states after `limits.ROLLS` rolls is given up.
         """
-        super().__init__(TURN, seat.batch.fields, seat.ending_fields)
+        super().__init__(TURN, seat.batch.layout.fields, seat.ending_fields)
         self.seat = seat
         self.contexts = contexts
         self.spent = self._spent_before = spent
@@ -72,7 +73,7 @@ class TurnChain(MarkovChain):
 
     def exits(self, states: Matrix) -> Iterator[Exits]:
         """Land each of some throws in every way, and let the player decide what follows."""
-        for source, chance, rolls in self.seat.batch.every_roll(states, self.contexts, self.spent):
+        for source, chance, rolls in every_roll(self.seat.batch, states, self.contexts, self.spent):
             self.spent += len(source)
             yield Exits(source, chance, *self.seat.decide(rolls))
 

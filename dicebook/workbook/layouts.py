@@ -66,7 +66,7 @@ def least_size(part: Part, room: Room, by_roll: bool) -> SheetSize:
     """Give the size that a sheet needs while the inputs keep the values it was built with."""
     if by_roll:
         (rows,) = room.rolls
-        return SheetSize(is_by_roll=True, rolls=room.rolls, as_built=rows, risk=room.risk)
+        return SheetSize(is_by_roll=True, rolls=room.rolls, rows_needed=rows, risk=room.risk)
     allowed = part.rules.most_rolls
     if allowed and allowed <= _FEW_ROLLS:
         return SheetSize(is_by_roll=False, rolls=(allowed,) * len(part.players), risk=room.risk)
@@ -79,7 +79,7 @@ def largest_size(part: Part, room: Room, by_roll: bool) -> SheetSize:
     if not part.inputs_in_play:  # no input can change how many rolls are made
         return size
     if by_roll:
-        return size._replace(rolls=(_longest_log(part, size.as_built),))
+        return size._replace(rolls=(_longest_log(part, size.rows_needed),))
     grown = [_GROWTH * rolls for rolls in size.rolls]
     if allowed := part.rules.most_rolls:
         grown = [min(rolls, allowed) for rolls in grown]

@@ -14,12 +14,12 @@ from dicebook.game import load_game, templates
 from dicebook.rules.dealer import Dealer
 from dicebook.rules.reference import play_turn
 from dicebook.rules.turn import Fate, Standing, Turn
-from dicebook.simulation.batch import CONTEXT, OUT, ROLL
 from dicebook.simulation.dice_outcomes import sides_of
 from dicebook.simulation.encoding import column_of
 from dicebook.simulation.matrices import pick
 from dicebook.simulation.seat import NOTES, SCORE, Seat
 from dicebook.simulation.state_merging import EVERY_ROLL, TallyDetail
+from dicebook.simulation.throws import CONTEXT, OUT, ROLL
 from tests.exact.oracles import GAMES, every_roll, small_game
 from tests.random_games import random_game
 
@@ -81,9 +81,9 @@ def array_table(batch, throw):
         side, is_aside = divmod(status, 2)
         return Fate.ASIDE if is_aside else Fate.KEEP, sides_of(dice)[side]
 
-    dice = list(map(fate_and_face, batch.rules.each_die, throw[batch.dice].tolist()))
+    dice = list(map(fate_and_face, batch.rules.each_die, throw[batch.layout.dice].tolist()))
     pools = [Counter(dice[span]) for span in batch.rules.spans.values()]
-    return pools, throw[batch.dice.stop :].tolist()
+    return pools, throw[batch.layout.dice.stop :].tolist()
 
 
 def same_dice(batch, throw, roll):
@@ -93,7 +93,7 @@ def same_dice(batch, throw, roll):
         span = batch.rules.spans[dice.name]
         pairs = zip(roll.faces[span], roll.throw.fates[span], strict=True)
         rolled = [sides_of(dice).index(face) for face, fate in pairs if fate is Fate.ROLL]
-        sides[span][throw[batch.dice][span] == ROLL] = rolled
+        sides[span][throw[batch.layout.dice][span] == ROLL] = rolled
     return sides
 
 

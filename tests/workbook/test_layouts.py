@@ -70,7 +70,7 @@ def test_a_cell_accepts_only_what_fits_in_three_times_the_rows(built):
     (rule,) = [r for r in low.parent.data_validations.dataValidation if low.coordinate in r.sqref]
     assert (rule.formula1, rule.formula2) == ("0", "4")
     assert "--set low=" in rule.error
-    assert all(size.rolls[0] <= 3 * size.as_built for size in room_of("difference")[1].sizes)
+    assert all(size.rolls[0] <= 3 * size.rows_needed for size in room_of("difference")[1].sizes)
 
 
 def test_beetle_gets_a_row_for_each_roll_and_its_exact_mean(tmp_path):

@@ -70,8 +70,9 @@ class RollColumns:
         """Whether each die needs a column for its fate, since the decision alone does not say."""
         if not self.moves_that_roll:
             return False
-        # `of_dice` lists a move's expressions that say which dice, or how many, are rolled.
-        return self._chooses_first_dice or any(move.of_dice for move in self.moves_that_roll)
+        return self._chooses_first_dice or any(
+            move.dice_expressions for move in self.moves_that_roll
+        )
 
     @property
     def shows_choice(self) -> bool:

@@ -301,7 +301,9 @@ class _AnswerTable:
             mean=mean,
             chances=list(zip(self._chances.cells(), map(str, turn.scores), strict=True)),
             figures=figures,
-            changes=[{name: str(v) for name, v in change.items()} for change in turn.inputs],
+            changes=[
+                {name: str(v) for name, v in change.items()} for change in turn.changes_covered
+            ],
         )
         owner.plan.odds.append(odds_map)
 

@@ -262,7 +262,7 @@ class OutcomeTable:
         """
         tests = [f"{self.here(roles.DECISION)}={literal(made.label)}"]
         move = next(move for move in self.columns.moves_that_roll if move.label == made.label)
-        if self.reads_an_input(move.of_dice):  # the expressions that decide which dice to roll
+        if self.reads_an_input(move.dice_expressions):
             for die, fate in enumerate(made.fates):
                 tests.append(f"{self.here(Role('fate', die))}={literal(fate)}")
         for variable, held in zip(self.columns.variables, made.variables, strict=True):

@@ -46,9 +46,7 @@ class PositionTable:
     def __init__(self, outcomes: OutcomeTable, left: int) -> None:
         self._outcomes, self._sheet, self._turn = outcomes, outcomes.sheet, outcomes.turn
         turn = outcomes.turn
-        # `turn.rolls` is how many rolls the roll-by-roll table needs. It is 0 if no position leads
-        # to an earlier one, since that table is then not written.
-        self._has_cycles = turn.rolls > 0
+        self._has_cycles = turn.rolls_to_follow > 0
         self._can_stay = any(
             outcome.position in outcome.leads_to.values() for outcome in turn.outcomes
         )
@@ -194,7 +192,7 @@ class PositionTable:
         The first row says where the turn starts. Each later row is the one above, times the matrix.
         """
         sheet, right = self._sheet, left + len(self.times)
-        rows = range(first_row, first_row + self._turn.rolls)
+        rows = range(first_row, first_row + self._turn.rolls_to_follow)
         for roll, row in enumerate(rows, start=1):
             sheet.put(row, left, roll, "index")
         ends = dict.fromkeys((left + 1, right))  # one cell, if there is but one position

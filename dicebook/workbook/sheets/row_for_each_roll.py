@@ -109,8 +109,7 @@ class GameSheet(_LogSheet):
         scores = log.column(SCORE)
         # The two COUNTIFs count the scores that are numbers, which is one for each finished turn.
         unfinished = f'{turns}-COUNTIF({scores},">=0")-COUNTIF({scores},"<0")'
-        # `as_built` is the rows needed while no input is changed, or 0 if that is not known.
-        rows_in_use = self.size.as_built or len(log.table.rows)
+        rows_in_use = self.size.rows_needed or len(log.table.rows)
         likely_rows = log.table.rows[:rows_in_use]
         last_printed_row = max(rounds.rows[-1], likely_rows[-1])
         usual_rows = likely_rows[: self.size.usual_rows or None]
