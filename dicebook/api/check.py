@@ -10,7 +10,8 @@ from dicebook.api.options import File, Settings
 from dicebook.api.results import GAME
 from dicebook.errors import InputError, Note
 from dicebook.game import Game
-from dicebook.gradebook.feedback_html import book_heading, feedback_page
+from dicebook.gradebook.feedback_heading import book_heading
+from dicebook.gradebook.feedback_html import feedback_page
 from dicebook.gradebook.hand_ins import find_hand_ins
 from dicebook.gradebook.marked_file import MarkedFile, ToMark
 from dicebook.gradebook.marking_pool import mark_files

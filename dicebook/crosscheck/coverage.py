@@ -47,13 +47,13 @@ class PartCoverage:
     ) -> "PartCoverage":
         """Count what happened in the rows that were tried."""
         players = range(len(part.players))
-        watchers = {player for player in players if "opponent" in part.names_used(player)}
+        reading_opponent = {player for player in players if "opponent" in part.names_used(player)}
         tried: list[set[Step]] = [set() for _ in players]  # by player
         leads = set()
         for case in cases:
             for turn, steps in zip(case.row.turns, case.row.steps, strict=True):
                 tried[turn.player].update(steps)
-                if turn.player in watchers:
+                if turn.player in reading_opponent:
                     leads.add(_lead(part, turn.standing.banked, turn.standing.opponent))
         rolls_reached = sum(map(_latest_roll, tried))
         return cls(
@@ -110,10 +110,10 @@ class Coverage:
     distribution: DistributionCheck = field(default_factory=DistributionCheck)
 
     def sentences(self, saved: SavedWorkbook, *, quick: bool) -> list[str]:
-        kind = "recorded dice is a number" if saved.map.recorded else "dice cells rolls a die"
+        """Say, for the user, what was checked."""
         return [
             self._about_runs(saved, quick),
-            f"Each of the {self.draws:,} {kind} of its own, in the right range.",
+            self._about_draws(saved),
             *self._about_rows(quick),
             *self._about_summary(saved),
             self._about_exact_answers(),
@@ -131,6 +131,12 @@ class Coverage:
             f"All {self.cells:,} cells of play agree with a separate program that plays by the "
             f"rules, in {counted(self.runs, 'run')} of the whole workbook{recorded}."
         )
+
+    def _about_draws(self, saved: SavedWorkbook) -> str:
+        each = f"Each of the {self.draws:,}"
+        if saved.map.recorded:
+            return f"{each} recorded dice is a number of its own, in the right range."
+        return f"{each} dice cells rolls a die of its own, in the right range."
 
     def _about_rows(self, quick: bool) -> Iterator[str]:
         rows = counted(self.rows, "row")

@@ -105,18 +105,18 @@ class DiceCells:
         results, tops = drawn[..., 0], drawn[..., 1].clip(1)
         results_below = np.where(results > 0, results - 1.0, np.nan)
         middles = (results_below + 0.5) / tops
-        fixed, varying = {}, {}
+        at_middles, at_edges = {}, {}
         for index, cell in enumerate(cells):
             (draw,) = self._draws_in[cell]
             if self._has_fixed_range(draw):
-                fixed[draw] = middles[index]
+                at_middles[draw] = middles[index]
             else:
                 # `faults` could not check this draw's range, as with RAND or a shrinking deck. Fed
                 # the very edge of a share, a range that is slightly wrong gives a wrong face.
                 edges = rng.choice([_EDGE, 1 - _EDGE], results.shape[1])
-                varying[draw] = (results_below[index] + edges) / tops[index]
+                at_edges[draw] = (results_below[index] + edges) / tops[index]
         # ChosenDraws turns each share into the whole number that it stands for.
-        return {**ChosenDraws(self._calculator, fixed), **varying}
+        return {**ChosenDraws(self._calculator, at_middles), **at_edges}
 
     def _has_fixed_range(self, draw: Draw) -> bool:
         return draw.function == "RANDBETWEEN" and draw.cell not in self._varying

@@ -44,39 +44,45 @@ def add_reading(document: Document, game: Game) -> None:
 
 def _add_values(document: Document, game: Game) -> None:
     """List the values of the settings and inputs that no text has stated, by their labels."""
-    unstated = [choice for choice in _shared_choices(game) if choice.name not in game.stated]
-    document.bullets([f"{_labelled(game, choice)}: {show(choice.value)}" for choice in unstated])
+    unstated = [named for named in _named_values(game) if named.name not in game.stated]
+    document.bullets([f"{_labelled(game, named)}: {show(named.value)}" for named in unstated])
 
 
 def add_named_values(document: Document, game: Game) -> None:
     """Tabulate the settings and inputs for an instructor, with the names that --set takes."""
-    rows = [[choice.name, choice.label, show(choice.value)] for choice in _shared_choices(game)]
+    rows = [[named.name, named.label, show(named.value)] for named in _named_values(game)]
     if rows:
         table = Table(["Name", "What it is", "Value used"], rows, text_columns=2)
         document.table(table, [1, 4.5, 1])
 
 
-def _shared_choices(game: Game) -> list[Setting | Input]:
+def _named_values(game: Game) -> list[Setting | Input]:
     """List every input, and every setting that is no reading and is the same for all parts."""
     apart = {setting.name for setting in game.settings_apart(game.parts[0])}
     settings = [it for it in game.settings if not it.readings and it.name not in apart]
     return [*settings, *game.inputs]
 
 
-def _labelled(game: Game, choice: Setting | Input) -> str:
-    """Give a label, with the name too if sentences that were made from expressions use that."""
+def _labelled(game: Game, named: Setting | Input) -> str:
+    """Give a value's label, and its name too if the reader will meet that in an expression."""
+    if named.label.lower() == named.name.lower():
+        return named.name
+    label_has_name = f"({named.name})" in named.label
+    if _is_quoted(game, named.name) and not label_has_name:
+        return f"{named.label} ({named.name})"
+    return named.label
+
+
+def _is_quoted(game: Game, name: str) -> bool:
+    """Whether the rules or a strategy's text may print an expression that has this name in it."""
+    if not game.rules_text:  # the rules are then spelt out from their expressions
+        return True
     strategies = [strategy for part in game.parts for strategy in part.players]
-    quotes_expressions = not game.rules_text or any(
+    return any(
         expression.text in strategy.text
         for strategy in strategies
         for expression in strategy.expressions
-        if choice.name in expression.text and expression.text != choice.name
-    )
-    if choice.label.lower() == choice.name.lower():
-        return choice.name
-    has_name = f"({choice.name})" in choice.label
-    return (
-        f"{choice.label} ({choice.name})" if quotes_expressions and not has_name else choice.label
+        if name in expression.text and expression.text != name
     )
 
 
@@ -121,7 +127,7 @@ def _spell_out(game: Game, part: Part) -> list[str]:
 def _about_quantity(quantity: Quantity) -> str:
     """Define a value, a tally or a variable. Only the last two have a start."""
     name, text = quantity.name, quantity.expression.text
-    if quantity.gains:
+    if quantity.is_tally:
         return f"'{name}' is a tally. It starts empty, and each roll adds: {text}."
     if not quantity.start:
         return f"'{name}' is: {text}."

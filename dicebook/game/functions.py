@@ -228,7 +228,7 @@ class Expression:
     tree: Node
     text: str = field(compare=False)
     place: Place = field(compare=False)
-    untested: tuple[tuple[str, Node], ...] = field(default=(), compare=False)
+    bare_numbers: tuple[tuple[str, Node], ...] = field(default=(), compare=False)
     """The text and tree of each number that stands where a comparison may have been meant."""
 
     @cached_property

@@ -13,5 +13,5 @@ A platform is where the class hands in its work: Canvas, Moodle, Brightspace or 
     Flag what looks copied              copies, traits, versions
     Add what the instructor typed       review, review_join
     Write the marks                     gradebook_csv, canvas_gradebook, moodle_gradebook, marks_csv
-    Write the feedback                  feedback_zip, feedback_html
+    Write the feedback                  feedback_zip, feedback_html, feedback_heading
 """

@@ -15,7 +15,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dicebook.errors import Note
-from dicebook.gradebook.feedback_html import feedback_page, group_heading, student_heading
+from dicebook.gradebook.feedback_heading import group_heading, student_heading
+from dicebook.gradebook.feedback_html import feedback_page
 from dicebook.gradebook.grading import StudentsWork
 from dicebook.gradebook.owners import Owners
 from dicebook.gradebook.roster import Roster

@@ -1,7 +1,10 @@
-"""Notice when most of a class goes wrong alike, which points to `grade`'s options and not to them.
+"""Notice when `grade` seems to have been given other options than the class's handout had.
 
-If one other value would explain it, such as low = 3, the run stops before it costs everyone marks.
-If the signs are less clear, there is a warning.
+Say that the handout had low = 3, and `grade` is run with low = 2. Most hand-ins then have a fault
+that low = 3 would explain, so the run stops before it costs everyone marks. If the signs are less
+clear, there is a warning.
+
+An `OtherValue` is such a name and value. Its name is None for the number of rounds.
 """
 
 from collections import Counter
@@ -23,24 +26,26 @@ _SAME_OPTIONS = "Give grade the same --game, --set, --rounds and --versions as t
 
 
 def check_options(works: Sequence[StudentsWork], review: SavedReview) -> None:
-    """Raise InputError if one other value explains most hand-ins, unless that was seen before."""
+    """Raise InputError if one other value explains most hand-ins, unless that was accepted."""
     marked = _marked(works)
-    for other, explained in _explaining_most(marked).items():
-        if not _were_let_stand(explained, review):
-            raise _stop(other, explained, len(marked))
+    for other, explained in _values_explaining_most(marked).items():
+        if not _were_accepted_before(explained, review):
+            raise _error_for(other, explained, len(marked))
 
 
 def doubts_on_options(game: Game, works: Sequence[StudentsWork]) -> Iterator[Note]:
-    """Warn of a class that seems to have been set another game, or a version each."""
+    """Warn if the class seems to have been set another game, or each student a version."""
     marked = _marked(works)
-    astray = [work for work in marked if _is_astray(work)]
-    if _are_most(len(astray), len(marked)) and not unmarkable(game):
+    failing = [work for work in marked if _earns_next_to_nothing(work)]
+    if _are_most(len(failing), len(marked)) and not unmarkable(game):
         cause = f"Most workbooks were not recognised as '{game.name}', or earn next to nothing."
         yield Note(cause, _SAME_OPTIONS, code="other-options")
-    if _explaining_most(marked):  # the instructor has been told, and has gone on
+    if _values_explaining_most(marked):  # the instructor has been told, and has gone on
         return
-    names = Counter(name for work in marked for name in {name for name, _ in _other_values(work)})
-    for name, count in names.most_common(1):
+    hand_ins_by_name: Counter[str | None] = Counter()
+    for work in marked:
+        hand_ins_by_name.update({other.name for other in _other_values(work)})
+    for name, count in hand_ins_by_name.most_common(1):
         if _are_most(count, len(marked)):
             cause = f"Most workbooks fit various other values of {name or 'the rounds'}."
             yield Note(cause, _SAME_OPTIONS, code="other-options")
@@ -65,7 +70,7 @@ def _other_values(work: StudentsWork) -> list[OtherValue]:
     return list(dict.fromkeys(other for finding in findings for other in finding.right_with))
 
 
-def _explaining_most(works: Sequence[StudentsWork]) -> dict[OtherValue, list[StudentsWork]]:
+def _values_explaining_most(works: Sequence[StudentsWork]) -> dict[OtherValue, list[StudentsWork]]:
     """Each value that explains a fault in most hand-ins, with those. The commonest comes first."""
     counts = Counter(other for work in works for other in _other_values(work))
     return {
@@ -75,15 +80,15 @@ def _explaining_most(works: Sequence[StudentsWork]) -> dict[OtherValue, list[Stu
     }
 
 
-def _is_astray(work: StudentsWork) -> bool:
+def _earns_next_to_nothing(work: StudentsWork) -> bool:
     """Whether nothing in the work was found right, or it has surely lost nearly every mark."""
     credits = credits_of(work.parts)
     earned, undecided = worth_of(True, credits), worth_of(None, credits)
     return earned == 0 or earned + undecided < _NEXT_TO_NOTHING * workbook_out_of(work.game)
 
 
-def _were_let_stand(works: Sequence[StudentsWork], review: SavedReview) -> bool:
-    """Whether most of the last review is these hand-ins, with these marks.
+def _were_accepted_before(works: Sequence[StudentsWork], review: SavedReview) -> bool:
+    """Whether most rows of the last review are these hand-ins, with these marks.
 
     That review was written only because the instructor said that the options were right. If an
     option has been forgotten since, the marks differ from it.
@@ -93,12 +98,12 @@ def _were_let_stand(works: Sequence[StudentsWork], review: SavedReview) -> bool:
     return _are_most(len(same), len(earlier))
 
 
-def _stop(other: OtherValue, explained: Sequence[StudentsWork], out_of: int) -> InputError:
+def _error_for(other: OtherValue, explained: Sequence[StudentsWork], out_of: int) -> InputError:
     name, value = other
     fit = f"{name} = {value}" if name else f"{value} as the number of rounds"
     cause = f"{len(explained)} of {out_of} hand-ins would lose marks because they fit {fit}"
-    is_dealt = any(name in dict(work.version or ()) for work in explained)
-    if is_dealt:  # a student's version would prevail over --set
+    is_set_by_versions = any(name in dict(work.version or ()) for work in explained)
+    if is_set_by_versions:  # a student's version would prevail over --set
         fix = (
             "give the versions.csv that the class was handed, "
             f"or --set {name}={value} in its place if all had the same. {_GO_ON}"

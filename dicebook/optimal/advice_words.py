@@ -83,8 +83,7 @@ def _names_known_only_if_tracked(batch: Batch) -> set[str]:
     names = {"roll", *STANDING_NAMES}
     for quantity in rules.quantities:
         reads_a_tally = rules.names_behind([quantity.expression]) & tallies
-        is_variable = quantity.start is not None
-        if is_variable or reads_a_tally or can_fail(quantity.expression.tree):
+        if quantity.is_variable or reads_a_tally or can_fail(quantity.expression.tree):
             names.add(quantity.name)
     for dice in pools_read_only_in_play(batch):  # the search forgot their set-aside dice
         names |= {dice.name, set_aside(dice.name)}
@@ -100,11 +99,9 @@ def _values_and_dice(choices: Choices, rolls: Rolls) -> _Seen:
     for quantity in rules.quantities:
         is_worked_out = quantity.per_roll and quantity.name in scope
         # Where no dice are shown, a value made from them is only that of one example roll.
-        is_variable = quantity.start is not None
-        fits_whole_situation = bool(dice) or is_variable
-        is_tally = bool(quantity.gains)
+        fits_whole_situation = bool(dice) or quantity.is_variable
         is_hidden = bool(rules.hidden_behind([quantity.expression]))
-        if is_worked_out and fits_whole_situation and not is_tally and not is_hidden:
+        if is_worked_out and fits_whole_situation and not quantity.is_tally and not is_hidden:
             quantities.append(quantity)
 
     for quantity in quantities:
@@ -139,9 +136,8 @@ def _decks(batch: Batch, rolls: Rolls) -> _Seen:
     """How many cards of each kind are left. `ways_to` has the number in a full deck."""
     for deck in batch.rules.decks_drawn_again:
         if not deck.is_hidden:
-            for face, gone in zip(
-                sides_of(deck), batch.layout.gone_after(deck, rolls), strict=True
-            ):
+            cards_gone = batch.layout.gone_after(deck, rolls)
+            for face, gone in zip(sides_of(deck), cards_gone, strict=True):
                 yield f"Number of {face} left ({deck.label})", deck.ways_to[face] - gone
 
 
@@ -150,9 +146,8 @@ def _pools(batch: Batch, rolls: Rolls) -> _Seen:
     for pool in batch.rules.dice:
         if pool.is_pool and not pool.is_hidden:
             faces = rolls.scope[pool.name]
-            out_of_play = is_fixed(
-                batch.layout.statuses(pool, rolls.throws)
-            )  # set aside or dropped
+            statuses = batch.layout.statuses(pool, rolls.throws)
+            out_of_play = is_fixed(statuses)  # set aside or dropped
             which = f" ({pool.label})" if len(batch.rules.dice) > 1 else ""
             yield f"Number of dice in play{which}", (~out_of_play).sum(axis=0)
             yield f"Hand{which}", np.where(out_of_play, ABSENT, faces)

@@ -39,7 +39,7 @@ from dicebook.optimal.free_picks import MovesMade, every_pick
 from dicebook.optimal.search_limits import NoBestPlay
 from dicebook.simulation.batch import NO_END, Batch
 from dicebook.simulation.encoding import Column, Matrix, as_floats
-from dicebook.simulation.every_roll import every_roll
+from dicebook.simulation.every_roll import land_in_every_way
 from dicebook.simulation.expressions import EVERY_ROW, Columns, evaluate
 from dicebook.simulation.limits import TURN, TooLarge, check_steps
 from dicebook.simulation.matrices import GrowingArray, RowIndex, distinct, pick, stack
@@ -159,7 +159,7 @@ class Choices:
             self.depths.extend(np.full(len(new), depth))
             throws = self.throws.rows[:, new]
             # Advice may name a hand, so hands that score alike must not be merged.
-            lots = every_roll(self.batch, throws, self.contexts, self.spent, every_hand=True)
+            lots = land_in_every_way(self.batch, throws, self.contexts, self.spent, every_hand=True)
             at_horizon = depth >= self._horizon.rolls
             for source, chance, rolls in lots:
                 self.spent += rolls.size

@@ -1,9 +1,9 @@
 """The steps of a turn, taken for many throws at once. It is `rules.turn.Turn` on arrays.
 
 A throw is the table just before a roll, and `throws.py` says how a matrix holds many of them.
-A turn goes round these steps, each a method of `Batch`:
+A turn goes round these methods of `Batch`, in which `land` turns throws into `Rolls`:
 
-    start -> throws -> land -> Rolls -> ends -> statuses_after -> next_throws -> throws ...
+    start -> land -> ends -> statuses_after -> next_throws -> land ...
 
 A method that takes `live`, a mask of the rows, may give anything for the rows outside it.
 """
@@ -136,7 +136,7 @@ class Batch:
             scope |= self._dice_names(dice, sides[span], statuses[span])
         scope |= self._previous_values(throws)
         for quantity in self.quantities:
-            if quantity.gains:
+            if quantity.gains:  # a tally
                 is_gained = column_of(quantity.tallied)[:, None] == scope[quantity.gains.name]
                 scope[quantity.name] = scope[previous(quantity.name)] + is_gained
             elif quantity.per_roll:

@@ -20,16 +20,19 @@ _ENTRIES_AT_ONCE = 400_000  # in the arrays of one lot, to bound their memory
 
 
 class Lot(NamedTuple):
-    """As many rolls as are worked on at once. Two throws of one die give twelve rolls."""
+    """As many rolls as are worked on at once.
+
+    Two throws of one die give twelve rolls. Their sources are six 0s and six 1s, and each has the
+    chance 1/6.
+    """
 
     source: Column
-    """The row of the throw that each roll came from: there, six 0s and six 1s."""
+    """The row of the throw that each roll came from."""
     chance: Column
-    """The chance of each roll, given its throw: there, 1/6."""
     rolls: Rolls
 
 
-def every_roll(
+def land_in_every_way(
     batch: Batch, throws: Matrix, contexts: Columns, spent: int, *, every_hand: bool = False
 ) -> Iterator[Lot]:
     """Land each throw in every way, and yield the rolls a lot at a time.
@@ -56,7 +59,7 @@ def every_roll(
         at_once = _throws_in_a_lot(batch.layout, sides)
         for first in range(0, len(members), at_once):
             rows = members[first : first + at_once]
-            yield _land_in_each_way(batch, throws, rows, sides, chances, contexts)
+            yield _land_lot(batch, throws, rows, sides, chances, contexts)
 
 
 def _throws_in_a_lot(layout: ThrowLayout, sides: Matrix) -> int:
@@ -67,7 +70,7 @@ def _throws_in_a_lot(layout: ThrowLayout, sides: Matrix) -> int:
     return max(1, _ENTRIES_AT_ONCE // entries_for_a_throw)
 
 
-def _land_in_each_way(
+def _land_lot(
     batch: Batch, throws: Matrix, rows: Column, sides: Matrix, chances: Column, contexts: Columns
 ) -> Lot:
     """Pair some `rows` of `throws` with each outcome, allowing for the cards that are gone.

@@ -22,7 +22,7 @@ from dicebook.errors import InputError
 from dicebook.game import limits
 from dicebook.game.expression import show
 from dicebook.simulation.encoding import Column, Matrix, decode
-from dicebook.simulation.every_roll import every_roll
+from dicebook.simulation.every_roll import land_in_every_way
 from dicebook.simulation.expressions import Columns
 from dicebook.simulation.limits import TURN, TooLarge, check_states, check_steps
 from dicebook.simulation.markov_chain import Exits, MarkovChain
@@ -73,7 +73,9 @@ class TurnChain(MarkovChain):
 
     def exits(self, states: Matrix) -> Iterator[Exits]:
         """Land each of some throws in every way, and let the player decide what follows."""
-        for source, chance, rolls in every_roll(self.seat.batch, states, self.contexts, self.spent):
+        for source, chance, rolls in land_in_every_way(
+            self.seat.batch, states, self.contexts, self.spent
+        ):
             self.spent += len(source)
             yield Exits(source, chance, *self.seat.decide(rolls))
 

@@ -8,7 +8,8 @@ from dicebook.cells import Cell
 from dicebook.documents.web_page import WebPage
 from dicebook.game import load_game
 from dicebook.gradebook.cells_around import CellsAround
-from dicebook.gradebook.feedback_html import book_heading, feedback_page
+from dicebook.gradebook.feedback_heading import book_heading
+from dicebook.gradebook.feedback_html import feedback_page
 from dicebook.gradebook.marked_file import MarkedFile
 from dicebook.marking.findings import Evidence, fault
 from dicebook.results.marks import GradedPart, MarkedBook

@@ -12,7 +12,7 @@ from dicebook.game.functions import FUNCTIONS, GameFunction, Takes
 from dicebook.simulation.encoding import column_of, decode, encode
 from dicebook.simulation.expressions import apply, evaluate
 from dicebook.simulation.pool_functions import ABSENT
-from dicebook.workbook.formulas.simplify import InexactNames
+from dicebook.workbook.formulas.inexact import InexactNames
 from dicebook.workbook.formulas.tallies import TallyCells
 from dicebook.workbook.formulas.translator import PoolCells, Translator
 from tests.evaluator.books import at, make_book, rng, save

@@ -5,7 +5,8 @@ import pytest
 from dicebook.cells import Cell
 from dicebook.game import load_game
 from dicebook.gradebook.cells_around import CellsAround
-from dicebook.gradebook.feedback_html import Heading, feedback_page
+from dicebook.gradebook.feedback_heading import Heading
+from dicebook.gradebook.feedback_html import feedback_page
 from dicebook.gradebook.marked_file import MarkedFile
 from dicebook.marking.findings import Evidence, doubt, fault
 from dicebook.results.marks import GradedPart

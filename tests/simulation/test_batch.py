@@ -16,6 +16,7 @@ from dicebook.rules.reference import play_turn
 from dicebook.rules.turn import Fate, Standing, Turn
 from dicebook.simulation.dice_outcomes import sides_of
 from dicebook.simulation.encoding import column_of
+from dicebook.simulation.every_roll import land_in_every_way
 from dicebook.simulation.matrices import pick
 from dicebook.simulation.seat import NOTES, SCORE, Seat
 from dicebook.simulation.state_merging import EVERY_ROLL, TallyDetail
@@ -138,7 +139,7 @@ def test_a_throw_lands_in_each_way_as_often_as_its_dice_do(players):
                 sorted(f for f in roll.faces[s] if f is not None) for s in rules.spans.values()
             )
             expected[tuple(face for pool in pools for face in pool)] += chance
-        lots = seat.batch.every_roll(seat.start(contexts, 1), contexts, 0, every_hand=True)
+        lots = land_in_every_way(seat.batch, seat.start(contexts, 1), contexts, 0, every_hand=True)
         for _, chances, rolls in lots:
             for row, chance in enumerate(chances.tolist()):
                 found[tuple(seat.batch.shown(rolls, row))] += chance

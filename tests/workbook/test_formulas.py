@@ -2,7 +2,7 @@
 
 import pytest
 
-from dicebook.workbook.formulas.simplify import InexactNames
+from dicebook.workbook.formulas.inexact import InexactNames
 from dicebook.workbook.formulas.translator import PoolCells, Translator
 from tests.games import game_from
 

@@ -1,28 +1,25 @@
-"""Try the formulas that sum play up: tables of results, figures, verdicts and the charts' bars.
+"""Check the formulas that sum play up: tables of results, figures and verdicts.
 
-The tables of play are not calculated here. Their cells are given the values that the rules have,
-so a run is quick, and can be arranged to make a table's first row, its last row or a tie matter.
-A column of play whose values are put in like this is called *supplied*.
+A part's `play` is the table that rolls the dice. If that is a log, `results` is the table of rounds
+or games beside it.
 
-On a part's sheet, `play` is the table that rolls the dice. If that is a log, `results` is the table
-of rounds or games beside it. Figures are gathered over the `scored` table: `results` if there is
-one, or else `play`. A bar of a chart is a `ShareCell`: the share of that table's rows in a range.
+The tables of play are not calculated here. Their cells are *supplied* with the values that the
+rules have, so a run is quick, and can be arranged to make the first row, the last or a tie matter.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from dicebook.cells import Cell, CellRange
+from dicebook.crosscheck.checks.chart_bars import chart_bar_faults
 from dicebook.crosscheck.expected.sheet import ExpectedSheet
 from dicebook.crosscheck.expected.workbook import ExpectedWorkbook
-from dicebook.crosscheck.faults import Fault, differences, fault_at, grid, same
+from dicebook.crosscheck.faults import Fault, differences, grid
 from dicebook.crosscheck.under_test import WorkbookUnderTest
-from dicebook.evaluator import excerpt
-from dicebook.number_words import value_text
-from dicebook.results.bins import OPEN_END
-from dicebook.workbook.map import ColumnMap, PartMap, ShareCell
+from dicebook.evaluator import Calculator, excerpt
+from dicebook.workbook.map import ColumnMap, PartMap, WorkbookMap
 
 _CELLS_AT_ONCE = 4_000_000  # to bound the memory used
 
@@ -32,19 +29,8 @@ class SummaryCheck:
 
     def __init__(self, workbook: WorkbookUnderTest) -> None:
         self._workbook, self._map = workbook, workbook.saved.map
-        self._cells: list[Cell] = []
-        """The cells that are checked."""
-        for part_map in self._map.parts:
-            if results := part_map.results:
-                for column in results.columns:
-                    self._cells += part_map.cells(results, column)
-        self._cells += self._map.summary_places
-
-        book = workbook.calculator.book
-        cells_of_play = set(workbook.saved.cells).difference(self._cells)
-        kept = book.constants.keys() | (book.formulas.keys() - cells_of_play)
-        self._calculator = excerpt(workbook.calculator, kept)
-        """Calculates the workbook without the formulas of its tables of play."""
+        self._checked = _cells_that_sum_up(self._map)
+        self._calculator = _without_formulas_of_play(workbook, self._checked)
         areas = self._areas_read()
         self._supplied = [
             (part, column)
@@ -52,7 +38,7 @@ class SummaryCheck:
             for column in part_map.play.columns
             if any(area.overlaps(_area_of(part_map, column)) for area in areas)
         ]
-        """The columns of play that those cells read, each with the number of its part."""
+        """The columns of play that the checked cells read, each with the number of its part."""
 
     def _areas_read(self) -> set[CellRange]:
         """Find all that the checked cells read, directly or through other formulas."""
@@ -61,7 +47,7 @@ class SummaryCheck:
             copies.place: {read.by_all for read in copies.reads()}
             for copies in self._calculator.copies
         }
-        checked = set(self._cells)
+        checked = set(self._checked)
         areas: set[CellRange] = set()
         reached = [place for place in unvisited if not checked.isdisjoint(place.cells())]
         while reached:
@@ -73,28 +59,25 @@ class SummaryCheck:
     def faults(self, runs: Sequence[ExpectedWorkbook]) -> list[Fault]:
         """Give what goes wrong in the first run that fails, or else in the bars of the charts."""
         supplied_cells = sum(self._map.parts[part].play.rows for part, _ in self._supplied)
-        runs_at_once = _CELLS_AT_ONCE // (supplied_cells + len(self._cells)) + 1
+        runs_at_once = _CELLS_AT_ONCE // (supplied_cells + len(self._checked)) + 1
         for start in range(0, len(runs), runs_at_once):
-            if faults := self._batch_faults(runs[start : start + runs_at_once]):
+            if faults := self._faults_of_first_failure(runs[start : start + runs_at_once]):
                 return faults
-        charts: dict[tuple[int, int], list[ShareCell]] = {}
-        for bar in self._map.of_kind(ShareCell):
-            charts.setdefault((bar.part, bar.column), []).append(bar)
-        return [fault for bars in charts.values() for fault in self._bar_faults(bars)]
+        return chart_bar_faults(self._workbook, self._calculator)
 
-    def _batch_faults(self, runs: Sequence[ExpectedWorkbook]) -> list[Fault]:
+    def _faults_of_first_failure(self, runs: Sequence[ExpectedWorkbook]) -> list[Fault]:
         calculated = self._calculator.recalculate(
-            len(runs), self._workbook.rng, watch=self._cells, inputs=self._inputs(runs)
+            len(runs), self._workbook.rng, watch=self._checked, inputs=self._inputs(runs)
         )
         # Both arrays have a row for each run, and a column for each checked cell.
         expected = grid([_expected_values(run) for run in runs])
-        actual = calculated.values(self._cells).T
+        actual = calculated.values(self._checked).T
         difference = next(differences(expected, actual), None)
         if difference is None:
             return []
         failed, _cell = difference
         wanted, shown = expected[failed].tolist(), actual[failed].tolist()
-        return runs[failed].compare(self._cells, wanted, shown, self._calculator.precedents)
+        return runs[failed].compare(self._checked, wanted, shown, self._calculator.precedents)
 
     def _inputs(self, runs: Sequence[ExpectedWorkbook]) -> dict[Cell, Any]:
         """Give each input, and each cell of the supplied columns, its value in every run."""
@@ -110,30 +93,22 @@ class SummaryCheck:
             inputs.update(zip(part_map.cells(part_map.play, column), values.T, strict=True))
         return inputs
 
-    def _bar_faults(self, bars: list[ShareCell]) -> Iterator[Fault]:
-        """Try one chart's bars, by filling their column with one value after another.
 
-        With 7 in every row, the bar for 5 to 9 must show a share of 1, and every other bar 0. This
-        tests the bars of scores too rare for any game to have had.
-        """
-        workbook, part_map = self._workbook, self._map.parts[bars[0].part]
-        column = {Cell(part_map.sheet, row, bars[0].column) for row in part_map.scored.span}
-        values = sorted({value for bar in bars for value in _values_within(bar)})
-        # Only this column is filled, so a bar that was edited to read another cannot be tried.
-        bars = [bar for bar in bars if column.issuperset(workbook.calculator.precedents(bar.at))]
-        run = self._calculator.recalculate(
-            len(values),
-            workbook.rng,
-            watch=[bar.at for bar in bars],
-            inputs=dict.fromkeys(column, np.array(values)),
-        )
-        for bar in bars:
-            for value, actual in zip(values, run.values([bar.at])[0], strict=True):
-                share = 1 if bar.low <= value <= bar.high else 0
-                if not same(share, actual):
-                    dice = f"any that give {value_text(value)} in every row"
-                    yield fault_at(workbook.saved.book, bar.at, share, actual, dice=dice)
-                    break
+def _cells_that_sum_up(book_map: WorkbookMap) -> list[Cell]:
+    """List the cells of the tables of results, and then the summary cells."""
+    cells: list[Cell] = []
+    for part_map in book_map.parts:
+        if results := part_map.results:
+            for column in results.columns:
+                cells += part_map.cells(results, column)
+    return [*cells, *book_map.summary_places]
+
+
+def _without_formulas_of_play(workbook: WorkbookUnderTest, checked: list[Cell]) -> Calculator:
+    book = workbook.calculator.book
+    cells_of_play = set(workbook.saved.cells).difference(checked)
+    other_formulas = book.formulas.keys() - cells_of_play
+    return excerpt(workbook.calculator, book.constants.keys() | other_formulas)
 
 
 def _expected_values(run: ExpectedWorkbook) -> list[Any]:
@@ -154,13 +129,3 @@ def _column_values(sheet: ExpectedSheet, column: ColumnMap) -> list[Any]:
 def _area_of(part_map: PartMap, column: ColumnMap) -> CellRange:
     rows = part_map.play.span
     return CellRange(part_map.sheet, rows[0], column.index, rows[-1], column.index)
-
-
-def _values_within(bar: ShareCell) -> set[float]:
-    """Choose both ends of a bar of whole numbers, a value in an open bar, or else the middle."""
-    if bar.low <= -OPEN_END:
-        return {min(0, 2 * bar.high - 1)}
-    if bar.high > OPEN_END / 2:
-        return {max(0, 2 * bar.low + 1)}
-    is_whole = bar.low % 1 == 0 and bar.high % 1 == 0
-    return {bar.low, bar.high} if is_whole else {round((bar.low + bar.high) / 2, 9)}

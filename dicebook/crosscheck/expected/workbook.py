@@ -52,7 +52,11 @@ class ExpectedWorkbook:
 
     @cached_property
     def figures(self) -> dict[str, Any]:
-        return {f.name: sheet.figure(f) for sheet in self.sheets for f in sheet.part.figures}
+        return {
+            figure.name: sheet.figure(figure)
+            for sheet in self.sheets
+            for figure in sheet.part.figures
+        }
 
     @cached_property
     def summary_values(self) -> list[Any]:

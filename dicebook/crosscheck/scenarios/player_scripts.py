@@ -1,16 +1,16 @@
-"""Choose the turns that one player should take, so that between them they try what was explored.
+"""Choose dice for one player's turns, so that a few turns test every branch of the formulas.
 
-A *script* is a whole turn on chosen dice. A strategy may depend on the standing, so scripts are
-kept by *standing class*: standings from which the turn plays alike, such as "well behind" or "one
-point ahead". A class is explored when play first comes to it, for as long as the budget lasts.
+For Pig with "hold at 20", that means a long turn, a turn that rolls a 1, and turns that reach
+totals on, next to and well away from 20. It is done in three stages:
 
-To *explore* is to list *steps*: ways for one roll to land, each with the decision that follows. A
-step's *side* of a threshold such as `total < 20` is whether it is on it, next to it or well away.
+1. A `TurnSampler` *explores* the turn. It lists *steps*: ways for one roll to land, each with the
+   decision that follows.
+2. The steps that test something new are picked out: a rule, or a side of a threshold.
+3. Each is extended into a *script*: a whole turn on chosen dice.
 
-Each class has a `TurnSampler`, which explores its steps and extends any of them into a script. It
-lists them in `explored`, first rolls first. Its `every_way` has every step that the sheet can tell
-apart, or is empty if the turn was too large for that. The budget has two parts: the steps that may
-still be explored, and the turns that may still be chosen.
+A strategy may depend on the standing, so this is done for each *standing class*: standings from
+which the turn plays alike, such as "well behind". A class is explored when play first comes to it,
+for as long as the budget of steps and of turns lasts.
 """
 
 from collections.abc import Hashable, Iterator
@@ -29,7 +29,7 @@ from dicebook.rules.turn import Standing
 LONGEST = "longest"
 """The key of the longest turn, among `ClassScripts.endings`."""
 _FEWEST_STEPS = 100  # a class is not explored if its budget is smaller
-_SHARES = 3  # where there are several classes, a new one gets a third of the budget that is left
+_BUDGET_DIVISOR = 3  # where there are several classes, a new one gets a third of what is left
 
 
 class Effort(NamedTuple):
@@ -95,7 +95,10 @@ class PlayerScripts:
         return self._by_class[key]
 
     def is_exhausted_by(self, tried: set[Step]) -> bool:
-        """Whether some steps include every way for the dice to land, in every class met."""
+        """Whether some steps include every way for the dice to land, in every class met.
+
+        A sampler's `every_way` is empty if the turn was too large to list them.
+        """
         samplers = (scripts.sampler for scripts in self._by_class.values())
         return all(
             sampler.every_way and tried.issuperset(sampler.every_way) for sampler in samplers
@@ -103,11 +106,13 @@ class PlayerScripts:
 
     def _explore(self, scripts: ClassScripts) -> None:
         """Fill in a new class's scripts, if enough of the budget is left."""
-        shares = _SHARES if self._thresholds.standing_matters else 1
-        if self._steps_left < _FEWEST_STEPS * shares:
+        divisor = _BUDGET_DIVISOR if self._thresholds.standing_matters else 1
+        most_steps = self._steps_left // divisor
+        most_turns = max(1, self._turns_left // divisor)
+        if most_steps < _FEWEST_STEPS:
             return
-        scripts.sampler.explore(self._steps_left // shares)
-        wanted = self._wanted_turns(scripts.sampler)[: max(1, self._turns_left // shares)]
+        scripts.sampler.explore(most_steps)
+        wanted = self._wanted_turns(scripts.sampler)[:most_turns]
         scripts.waiting = wanted[::-1]
         self._steps_left -= len(scripts.sampler.explored)
         self._turns_left -= len(wanted)
@@ -120,29 +125,30 @@ class PlayerScripts:
         """List the longest turn, then those that show something new, then any others."""
         novel = self._novel_turns(sampler)
         others = self._remaining_turns(sampler, novel) if self._effort.every_step else []
-        return [*novel[:1], *self._shuffled(novel[1:]), *self._shuffled(others)]
+        longest, shorter = novel[:1], novel[1:]
+        return [*longest, *self._shuffled(shorter), *self._shuffled(others)]
 
     def _shuffled(self, scripts: list[Script]) -> list[Script]:
         return self._rng.sample(scripts, len(scripts))
 
     def _novel_turns(self, sampler: TurnSampler) -> list[Script]:
-        """Choose turns that between them have every feature of the steps explored."""
+        """Choose turns that between them test all that the explored steps test."""
         # The latest rolls come first, since a long turn tries many earlier steps on its way.
         steps = sampler.explored[::-1]
         known_sides: dict[Hashable, Sides] = {}  # a cache, which `sides_of_roll` fills
-        features = {step: self._features(step, known_sides) for step in steps}
-        seen: set[Hashable] = set()
+        tested_by = {step: self._what_it_tests(step, known_sides) for step in steps}
+        tested: set[Hashable] = set()
         turns = []
         for step in steps:
-            if seen.issuperset(features[step]):
+            if tested.issuperset(tested_by[step]):
                 continue
             if script := _turn_through(sampler, step):
                 turns.append(script)
                 for taken in script:
-                    seen.update(features.get(taken, ()))
+                    tested.update(tested_by.get(taken, ()))
         return turns
 
-    def _features(self, step: Step, known_sides: dict[Hashable, Sides]) -> list[Hashable]:
+    def _what_it_tests(self, step: Step, known_sides: dict[Hashable, Sides]) -> list[Hashable]:
         """List what makes a step worth trying: its rule, and its side of each threshold.
 
         Each is paired with the decision and the roll's number, since the sheet has other formulas
@@ -151,9 +157,9 @@ class PlayerScripts:
         earlier_rolls = step.roll.throw.rolls
         roll = earlier_rolls if self.columns.counts_rolls else min(earlier_rolls, 1)
         label = step.decision.label  # as the sheet shows it, such as "pig out"
-        features: list[Hashable] = [(roll, label, id(step.decision.rule))]
+        rule = (roll, label, id(step.decision.rule))
         sides = self._thresholds.sides_of_roll(step.roll, known_sides)
-        return features + [(roll, label, number, side) for number, side in enumerate(sides)]
+        return [rule, *((roll, label, threshold, side) for threshold, side in enumerate(sides))]
 
     def _remaining_turns(self, sampler: TurnSampler, chosen: list[Script]) -> list[Script]:
         """Choose turns that take every step which the chosen ones do not."""
@@ -173,11 +179,11 @@ class PlayerScripts:
             score = step.decision.score
             if score is None:  # the turn goes on
                 continue
-            kinds = [("outcome", step.decision.label), ("score", score)]
-            kinds += [("figure", name) for name in self._figures_added_to(step)]
-            if new_kinds := [kind for kind in kinds if kind not in scripts.endings]:
+            endings = [("outcome", step.decision.label), ("score", score)]
+            endings += [("figure", name) for name in self._figures_added_to(step)]
+            if new_endings := [ending for ending in endings if ending not in scripts.endings]:
                 script = scripts.sampler.turn_through(step)
-                scripts.endings.update(dict.fromkeys(new_kinds, script))
+                scripts.endings.update(dict.fromkeys(new_endings, script))
                 scripts.by_score.setdefault(score, script)
 
     def _figures_added_to(self, last_step: Step) -> Iterator[str]:

@@ -39,8 +39,8 @@ class Guard(NamedTuple):
 
 def find_guards(evaluate: Expression, vocabulary: Vocabulary) -> list[Guard]:
     """The fewest guards that make a formula give "" when they all hold. There may be none."""
-    when_empty = _trial(evaluate, vocabulary, EMPTY_TEXT, is_zero=lambda cell: False)
-    when_zero = _trial(evaluate, vocabulary, EMPTY_TEXT, is_zero=lambda cell: True)
+    when_empty = _trial(evaluate, vocabulary, wanted=EMPTY_TEXT, is_zero=lambda cell: False)
+    when_zero = _trial(evaluate, vocabulary, wanted=EMPTY_TEXT, is_zero=lambda cell: True)
     if when_empty and when_zero:
         return min(when_empty, when_zero, key=len)
     return when_empty or when_zero
@@ -52,7 +52,9 @@ def find_counter_guards(evaluate: Expression, vocabulary: Vocabulary) -> list[Gu
     Take the counter =IF(B1="",A1,A1+1) in A2. It stays 0 while A1 is 0 and B1 is "". So in this
     trial the cells in the formula's own column are 0, and the others are "".
     """
-    return _trial(evaluate, vocabulary, ZERO, is_zero=lambda cell: cell.left == OWN_CELL.left)
+    return _trial(
+        evaluate, vocabulary, wanted=ZERO, is_zero=lambda cell: cell.left == OWN_CELL.left
+    )
 
 
 def busy_lanes(

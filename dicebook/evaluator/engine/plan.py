@@ -137,9 +137,8 @@ def _circles_through_spills(book: Book, plan: CalculationPlan) -> Iterator[list[
 
     def needs(vertex: Cell | CellRange) -> set[Cell | CellRange]:
         cells = cells_of(vertex)
-        if plan.tracer.is_one_array(
-            cells[0]
-        ):  # as in a data table, every cell has the same sources
+        all_read_the_same = plan.tracer.is_one_array(cells[0])  # as in a data table
+        if all_read_the_same:
             cells = cells[:1]
         read = (source for cell in cells for source in plan.tracer.precedents(cell))
         return {book.spills.get(source, source) for source in read}

@@ -23,7 +23,8 @@ from dicebook.evaluator.arrays.areas import Area, Measure
 from dicebook.evaluator.arrays.boxing import BLANK, ONE, VALUE, Array, Mask, bits, is_number, select
 from dicebook.evaluator.arrays.frame import Frame
 from dicebook.evaluator.functions import aggregates
-from dicebook.evaluator.functions.criteria import Threshold, make_test, matches, rows_never_met
+from dicebook.evaluator.functions.criteria import Threshold, matches, rows_never_met
+from dicebook.evaluator.functions.criterion_tests import make_test
 from dicebook.evaluator.functions.registry import function
 from dicebook.evaluator.functions.subtotals import Fold, Subtotals, subtotals
 from dicebook.evaluator.problems import FormulaError

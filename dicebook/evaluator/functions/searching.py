@@ -28,7 +28,7 @@ from dicebook.evaluator.arrays.boxing import (
 from dicebook.evaluator.arrays.coercion import numbers_or
 from dicebook.evaluator.arrays.comparison import fifteen_digits, relate
 from dicebook.evaluator.arrays.vocabulary import Vocabulary
-from dicebook.evaluator.functions.criteria import has_wildcards, wildcard_matcher
+from dicebook.evaluator.functions.wildcards import has_wildcards, wildcard_matcher
 from dicebook.evaluator.problems import FormulaError
 
 NOT_FOUND = -1

@@ -17,9 +17,9 @@ from dicebook.evaluator.arrays.areas import Area
 from dicebook.evaluator.arrays.boxing import ONE, Array, pass_errors
 from dicebook.evaluator.arrays.coercion import on_values, to_logical, to_number
 from dicebook.evaluator.arrays.frame import Frame
-from dicebook.evaluator.functions.criteria import wildcard_matcher
 from dicebook.evaluator.functions.number_format import format_value
 from dicebook.evaluator.functions.registry import function, or_default, value_parameters
+from dicebook.evaluator.functions.wildcards import wildcard_matcher
 from dicebook.evaluator.problems import FormulaError
 from dicebook.evaluator.values import LONGEST_TEXT, ErrorValue, Value, as_text, text_as_number
 

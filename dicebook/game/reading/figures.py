@@ -123,7 +123,7 @@ def _given_that(figure: Figure, given: Expression) -> Figure:
     tree = Call("if", (given.tree, term, otherwise), Kind.NUMBER)
     text = f"{figure.expression.text}, given {given.text}"
     expression = replace(figure.expression, tree=tree, text=text)
-    expression = replace(expression, untested=expression.untested + given.untested)
+    expression = replace(expression, bare_numbers=expression.bare_numbers + given.bare_numbers)
     return replace(figure, expression=expression, is_conditional=not figure.is_sum)
 
 

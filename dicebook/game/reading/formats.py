@@ -54,18 +54,18 @@ def traps_in(document: Entry, parts: Sequence[Part]) -> Iterator[InputError]:
     """Find the traps in the rules of some parts."""
     for part in parts:
         yield from _unclear_reads(part)
-        yield from _untested_numbers(part)
+        yield from _bare_numbers(part)
         yield from _unlikely_dice(document["dice"], part.rules)
 
 
-def _untested_numbers(part: Part) -> Iterator[InputError]:
+def _bare_numbers(part: Part) -> Iterator[InputError]:
     rules = part.rules
     expressions = [*rules.expressions, *(quantity.expression for quantity in rules.quantities)]
     expressions += [figure.expression for figure in part.figures]
     expressions += [it for strategy in rules.strategies for it in strategy.expressions]
     expressions += [it for choice in rules.choices for it in choice.expressions]
     for expression in expressions:
-        for text, number in expression.untested:
+        for text, number in expression.bare_numbers:
             if text.isdigit() or not _is_0_or_1(number, part, seen=frozenset()):
                 cause = f"'{text}' is a number where a condition is needed"
                 fix = 'give each number a comparison of its own, as in "a == 6 and b > 0".'

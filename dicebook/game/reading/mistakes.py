@@ -13,7 +13,7 @@ from dicebook.game.model import Game, Mistake, Part
 from dicebook.game.reading.entry import Entry, read_document
 from dicebook.game.reading.formats import refuse_or_warn, traps_in
 from dicebook.game.reading.parts import read_parts
-from dicebook.game.reading.settings import read_settings
+from dicebook.game.reading.settings import Settings, read_settings
 
 _CHANGEABLE_SECTIONS = ("tables", "dice", "turn", "strategies")
 
@@ -25,53 +25,59 @@ def usual_mistakes(game: Game, *, in_every_part: bool = False) -> list[Mistake]:
     file does not list for it, as a student might.
     """
     document = read_document(game.source.text, game.source.file)
-    changes = game.source.changes
-    settings = read_settings(document, changes)
+    settings = read_settings(document, game.source.changes)
     found: dict[tuple[str, str], Mistake] = {}
     for entry in document["mistakes"].as_list(limits.RULES):
         entry.check_keys("label", "part", "only", *_CHANGEABLE_SECTIONS)
         label = settings.title(entry["label"])
-        parts = _mistaken_parts(game, document, entry, in_every_part)
-        # A mistake may need certain [settings], as in only = { rerolls = 1 }. They are in force if
-        # applying them changes nothing. `fixed` holds the [settings], without the [inputs].
-        needed = read_settings(document, changes, entry["only"])
-        if needed.fixed != settings.fixed:
+        names = _names_of_its_parts(entry, game)
+        every_part = _read_parts_with(entry, document, game)
+        its_parts = [part for part in every_part if part.name in names]
+        _check_changes_something(entry, its_parts, game)
+        if not _can_be_made(entry, document, game, settings):
             continue
-        for part in parts:
+        for part in every_part if in_every_part else its_parts:
+            # Mistakes for different parts may share a label, and meet once they are in every part.
             if (label, part.name) in found and not in_every_part:
                 raise entry["label"].error("another mistake has this label", "give each its own.")
             found[label, part.name] = Mistake(label, part)
     return list(found.values())
 
 
-def _mistaken_parts(game: Game, document: Entry, mistake: Entry, in_every_part: bool) -> list[Part]:
-    """The parts as played with a mistake: those that it names, and by default the first.
+def _names_of_its_parts(mistake: Entry, game: Game) -> set[str]:
+    """The parts that the file lists for a mistake. By default, that is the first."""
+    known = [part.name for part in game.parts]
+    listed = mistake["part"].or_default(known[0]).as_list(limits.PARTS)
+    return {item.one_of(known, "part") for item in listed}
 
-    With `in_every_part`, all the parts come back, but only the named ones must be changed by it.
-    """
+
+def _can_be_made(mistake: Entry, document: Entry, game: Game, in_force: Settings) -> bool:
+    """Whether the [settings] that a mistake needs, as in only = { rerolls = 1 }, are in force."""
+    needed = read_settings(document, game.source.changes, mistake["only"])
+    return needed.fixed == in_force.fixed  # `fixed` leaves out the [inputs]
+
+
+def _check_changes_something(mistake: Entry, mistaken_parts: list[Part], game: Game) -> None:
+    """Refuse a mistake that leaves one of its parts playing as it should."""
     right_parts = {part.name: part for part in game.parts}
-    named = mistake["part"].or_default(game.parts[0].name).as_list(limits.PARTS)
-    names = {item.one_of(right_parts, "part") for item in named}
-    parts = _read_parts_with(mistake, document, game)
-    listed = [part for part in parts if part.name in names]
-    for part in listed:
+    for part in mistaken_parts:
         is_harmless = _what_decides_scores(part) == _what_decides_scores(right_parts[part.name])
         # A --set may happen to make a mistake harmless, and that is no slip in the file.
         if is_harmless and not game.source.changes:
             fix = "check its part, and the names of what it replaces."
             raise mistake.error(f"this mistake changes nothing in '{part.title}'", fix)
-    return list(parts) if in_every_part else listed
 
 
 def _read_parts_with(mistake: Entry, document: Entry, game: Game) -> tuple[Part, ...]:
     """Read the file's parts again, with a mistake merged in."""
     # A mistake may change dice and strategies, but a new name for either is a misspelling.
     for section, what in (("dice", "die"), ("strategies", "strategy")):
-        for name, change in mistake[section].items():
-            name_as_entry = change.holding(name)
+        for name, replacement in mistake[section].items():
+            name_as_entry = replacement.holding(name)
             name_as_entry.one_of(document[section].keys(), what)  # raises if it is unknown
-    changes = mistake.holding({key: mistake[key] for key in _CHANGEABLE_SECTIONS if mistake[key]})
-    merged, settings = _merged(document, changes), read_settings(document, game.source.changes)
+    sections = mistake.holding({key: mistake[key] for key in _CHANGEABLE_SECTIONS if mistake[key]})
+    merged = _merged(document, sections)
+    settings = read_settings(document, game.source.changes)
     try:
         parts = read_parts(merged, game.source, settings, game.words)
         refuse_or_warn(document, traps_in(merged, parts))
@@ -84,12 +90,12 @@ def _read_parts_with(mistake: Entry, document: Entry, game: Game) -> tuple[Part,
         raise mistake.error(cause, "change that in the mistake too.") from error
 
 
-def _merged(written: Entry, change: Entry) -> Entry:
+def _merged(written: Entry, replacement: Entry) -> Entry:
     """Merge two tables key by key; any other value is replaced. Each value keeps its own place."""
-    if not (isinstance(written.value, dict) and isinstance(change.value, dict)):
-        return change
-    changes = {key: _merged(written[key], item) for key, item in change.items()}
-    return written.holding(written.value | changes)
+    if not (isinstance(written.value, dict) and isinstance(replacement.value, dict)):
+        return replacement
+    replaced = {key: _merged(written[key], item) for key, item in replacement.items()}
+    return written.holding(written.value | replaced)
 
 
 def _what_decides_scores(part: Part) -> list[object]:

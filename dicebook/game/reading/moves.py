@@ -195,8 +195,7 @@ class RuleReader:
                 fix = f"list one under [turn], as in variables.{name:.40} = {{ start = 0 }}."
                 raise entry.error(f"only a variable can be set, and '{name:.40}' is not one", fix)
             variable = variables[_key_among(variables, "variable", name, entry)]
-            is_tally = variable.gains is not None
-            if is_tally:
+            if variable.is_tally:
                 raise entry.error(f"'{name}' is a tally, which cannot be set", "set a variable.")
             # A `next` such as "total + die" reads previous(total), the value before the roll.
             is_carried_over = previous(name) in names_read

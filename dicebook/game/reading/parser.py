@@ -9,6 +9,7 @@ Python's parser does the syntax (syntax.py). This module walks its tree, and on 
 
 - looks up each name in a `KnownNames`;
 - checks types, converting between a condition and a number where need be;
+- refuses a misspelt word, as in `coin == 'haeds'` (spelling.py);
 - expands shorthands: `a in (1, 2)` becomes `a == 1 or a == 2`;
 - folds constants: with the setting sides = 6, `(sides + 1) / 2` becomes 7/2.
 
@@ -44,6 +45,7 @@ from dicebook.game.functions import (
     compile_node,
 )
 from dicebook.game.reading.entry import Entry
+from dicebook.game.reading.spelling import SpellingCheck, WordsOfName
 from dicebook.game.reading.syntax import read_syntax
 from dicebook.game.turn_model import CHOSEN
 
@@ -109,7 +111,7 @@ class KnownNames:
     """Gives the tree that a name stands for, or None if the name is unknown."""
     names: Iterable[str]
     """The names to suggest in place of an unknown one."""
-    words: Callable[[str], frozenset[str] | None] = lambda name: None
+    words: WordsOfName = lambda name: None
     """Gives the words that a name can hold, such as a coin's faces, where they are known."""
 
 
@@ -119,38 +121,27 @@ def constant(value: Value) -> Constant:
 
 def parse(entry: Entry, vocabulary: KnownNames, kind: Kind | None = None) -> Expression:
     """Read an entry as an expression of one kind. With none given, it may be a number or a word."""
-    if isinstance(entry.value, bool):
-        text = str(entry.value)
-    elif isinstance(entry.value, int | float):
-        text = str(entry.number())
-    elif isinstance(entry.value, str):
-        text = entry.prose()
-    else:
-        raise entry.expected("an expression in quotes")
+    text = _text_of(entry)
     parser = _ExpressionParser(entry, vocabulary)
     tree = parser.read(read_syntax(text, entry.place))
     if kind is None:
         kind = Kind.WORD if tree.kind is Kind.WORD else Kind.NUMBER
-    if tree.kind is Kind.NUMBER and kind is Kind.TRUTH and "figures" in entry.place.path[:1]:
-        parser.untested.append((text, tree))
-    return Expression(parser.convert(tree, kind), text, entry.place, tuple(parser.untested))
+    is_number_as_condition = tree.kind is Kind.NUMBER and kind is Kind.TRUTH
+    is_in_a_figure = "figures" in entry.place.path[:1]
+    if is_number_as_condition and is_in_a_figure:
+        parser.bare_numbers.append((text, tree))
+    return Expression(parser.convert(tree, kind), text, entry.place, tuple(parser.bare_numbers))
 
 
-def possible_words(node: Node, vocabulary: KnownNames) -> frozenset[str] | None:
-    """The words that an expression can come to, or None if they are not known."""
-    match node:
-        case Constant(str(word)):
-            return frozenset({word})
-        case Name(name):
-            return vocabulary.words(name)
-        case Call("if", (_, then, otherwise)):
-            first, second = possible_words(then, vocabulary), possible_words(otherwise, vocabulary)
-            if first and second:
-                return first | second
-        case Call("lookup", (TableName(table), _, otherwise)):
-            if defaults := possible_words(otherwise, vocabulary):
-                return defaults.union(map(str, table.values))
-    return None
+def _text_of(entry: Entry) -> str:
+    """An entry's expression. A plain number, true or false needs no quotes in the file."""
+    if isinstance(entry.value, bool):
+        return str(entry.value)
+    if isinstance(entry.value, int | float):
+        return str(entry.number())
+    if isinstance(entry.value, str):
+        return entry.prose()
+    raise entry.expected("an expression in quotes")
 
 
 def _argument_counts() -> dict[str, tuple[int, int]]:
@@ -184,7 +175,9 @@ class _ExpressionParser:
     def __init__(self, entry: Entry, vocabulary: KnownNames) -> None:
         self.entry = entry
         self.vocabulary = vocabulary
-        self.untested: list[tuple[str, Node]] = []
+        self.spelling = SpellingCheck(entry, vocabulary.words)
+        self.bare_numbers: list[tuple[str, Node]] = []
+        """The text and tree of each number used as a condition, such as `a` in `a and b > 0`."""
 
     def read(self, syntax: ast.expr) -> Node:
         match syntax:
@@ -272,9 +265,8 @@ class _ExpressionParser:
         if node.kind is Kind.NUMBER and kind is Kind.TRUTH:
             return self.call("!=", node, constant(0), kind=Kind.TRUTH)
         cause = f"{_described(node)} is {node.kind.value} where {kind.value} is needed"
-        raise self.entry.error(
-            cause, _FIX_FOR_KIND_NEEDED.get(kind, _FIX_FOR_KIND_FOUND[node.kind])
-        )
+        fix = _FIX_FOR_KIND_NEEDED.get(kind, _FIX_FOR_KIND_FOUND[node.kind])
+        raise self.entry.error(cause, fix)
 
     def read_number(self, syntax: ast.expr) -> Node:
         return self.convert(self.read(syntax), Kind.NUMBER)
@@ -295,17 +287,6 @@ class _ExpressionParser:
             cause = f"'{ast.unparse(syntax):.60}' is not fixed when the workbook is built"
             raise self.entry.error(cause, "give a plain number or a setting here.")
         return self.entry.holding(number.value).whole(low, high)
-
-    def check_spelling(self, holder: Node, word: Node) -> None:
-        """Refuse a word that a name can never hold, which would otherwise just never match.
-
-        In `coin == 'haeds'`, the `holder` is `coin`. Anything but a name and a quoted word passes.
-        """
-        match holder, word:
-            case Name(name), Constant(str(text)):
-                known = self.vocabulary.words(name)
-                if known and text.lower() not in map(str.lower, known):
-                    raise self.entry.error(f"'{name}' is never '{text}'", suggest(text, known))
 
     # Building calls
 
@@ -347,15 +328,14 @@ class _ExpressionParser:
             return self.call("not", *conditions, kind=Kind.TRUTH)
         for operand, node in zip(operands, nodes, strict=True):
             if node.kind is Kind.NUMBER:
-                self.untested.append((ast.unparse(operand), node))
+                self.bare_numbers.append((ast.unparse(operand), node))
         return self.join(function, conditions)
 
     def read_if(self, test: ast.expr, then: ast.expr, otherwise: ast.expr) -> Node:
         condition = self.read_condition(test)
         first, second = self.read(then), self.read(otherwise)
-        kind = Kind.NUMBER
-        if first.kind is second.kind and first.kind in (Kind.TRUTH, Kind.WORD):
-            kind = first.kind
+        keeps_kind = first.kind is second.kind and first.kind in (Kind.TRUTH, Kind.WORD)
+        kind = first.kind if keeps_kind else Kind.NUMBER
         first, second = self.convert(first, kind), self.convert(second, kind)
         if isinstance(condition, Constant):
             return first if condition.value else second
@@ -377,8 +357,8 @@ class _ExpressionParser:
     def read_equality(self, sign: str, left: ast.expr, right: ast.expr) -> Node:
         first, second = self.read(left), self.read(right)
         kind = Kind.WORD if first.kind is second.kind is Kind.WORD else Kind.NUMBER
-        self.check_spelling(first, second)
-        self.check_spelling(second, first)
+        self.spelling.check(first, second)
+        self.spelling.check(second, first)
         sides = self.convert(first, kind), self.convert(second, kind)
         return self.call(sign, *sides, kind=Kind.TRUTH)
 
@@ -457,7 +437,7 @@ class _ExpressionParser:
         """Read how many dice of a pool show one face."""
         pool = self.read_pool(pool_syntax, allow_words=True)
         face = self.read(face_syntax)
-        self.check_spelling(pool, face)
+        self.spelling.check(pool, face)
         kind = Kind.WORD if pool.kind is Kind.WORD_POOL else Kind.NUMBER
         return self.call("count", pool, self.convert(face, kind))
 
@@ -470,18 +450,7 @@ class _ExpressionParser:
         if (key.kind is Kind.WORD) != (key_kind is Kind.WORD):
             cause = f"each key of '{table.name}' is {key_kind.value}"
             raise self.entry.error(f"{cause}, but it is given {key.kind.value}", "use one kind.")
-        self.check_spelling_of_keys(table, key)
+        self.spelling.check_keys(table, key)
         key = self.convert(key, key_kind)
         otherwise = self.convert(self.read(default), value_kind)
         return Call("lookup", (table_name, key, otherwise), value_kind)
-
-    def check_spelling_of_keys(self, table: LookupTable, key: Node) -> None:
-        """Refuse a table that both lacks one of a die's words and has a word that the die lacks.
-
-        Either alone is fine: a missing word gets the default, and a table may serve several dice.
-        """
-        words = possible_words(key, self.vocabulary) or frozenset()
-        listed = {str(word).lower() for word in table.keys}
-        if any(word.lower() not in listed for word in words):
-            for word in table.keys:
-                self.check_spelling(key, constant(word))

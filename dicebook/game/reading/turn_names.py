@@ -37,8 +37,9 @@ from dicebook.game.expression import (
 )
 from dicebook.game.functions import Expression
 from dicebook.game.reading.entry import Entry
-from dicebook.game.reading.parser import KnownNames, constant, parse, possible_words
+from dicebook.game.reading.parser import KnownNames, constant, parse
 from dicebook.game.reading.settings import Settings, check_name, default_label
+from dicebook.game.reading.spelling import possible_words
 from dicebook.game.turn_model import STANDING_NAMES, Dice, Quantity
 
 
@@ -190,7 +191,7 @@ class TurnNames:
 
     def _read_value(self, name: str) -> Expression:
         expression = parse(self._definitions[name]["is"], self._in_definition_of(name))
-        self._words[name] = possible_words(expression.tree, self.after_rolling())
+        self._words[name] = possible_words(expression.tree, self.after_rolling().words)
         return expression
 
     def _read_next(self, name: str) -> Expression:
@@ -208,7 +209,7 @@ class TurnNames:
         """
         vocabulary = self._in_definition_of(name)
         gain = parse(self._definitions[name]["tally"], vocabulary)
-        words = possible_words(gain.tree, vocabulary)
+        words = possible_words(gain.tree, vocabulary.words)
         self._words[name] = self._words[previous(name)] = words
         if isinstance(gain.tree, Name):
             newest = gain.tree

@@ -18,7 +18,7 @@ from dicebook.number_words import NO_CASES, TOO_FEW
 from dicebook.results.wording import capital
 from dicebook.workbook import roles
 from dicebook.workbook.formulas.building_blocks import literal, nested_ifs, rounded
-from dicebook.workbook.formulas.simplify import InexactNames
+from dicebook.workbook.formulas.inexact import InexactNames
 from dicebook.workbook.formulas.translator import COMPARISONS
 from dicebook.workbook.sheets.table import Heading
 

@@ -119,8 +119,7 @@ class RollCells:
             known["roll"] = Constant(self.roll.number, Kind.NUMBER)
         if self.is_always_first:
             for variable in self.columns.variables:
-                is_tally = variable.gains is not None
-                if variable.start and not is_tally:
+                if variable.start and not variable.is_tally:
                     known[previous(variable.name)] = variable.start.tree
         return Translator(self.cell_named, self._pool_or_tally, self.columns.inexact, known)
 

@@ -32,7 +32,7 @@ from dicebook.game.model import Game
 from dicebook.game.reading.dice import is_plain_word
 from dicebook.game.turn_model import Dice, Move, Quantity, Rules, Strategy
 from dicebook.workbook import roles
-from dicebook.workbook.formulas.simplify import InexactNames
+from dicebook.workbook.formulas.inexact import InexactNames
 from dicebook.workbook.roles import DieKind, Role
 from dicebook.workbook.sheets.table import Heading
 
@@ -241,8 +241,7 @@ class RollColumns:
     def headings_of(self, quantity: Quantity, *, after: bool = False) -> list[Heading]:
         """List a quantity's columns as the dice land, or `after` the move. A tally has several."""
         name, label = quantity.name, quantity.label
-        is_tally = quantity.gains is not None
-        if is_tally:  # a count of each value that it might gain
+        if quantity.is_tally:  # a count of each value that it might gain
             return [Heading(roles.tally(name, v), f"{label}: {v}") for v in quantity.tallied]
         is_word = quantity.expression.tree.kind is Kind.WORD
         # A heading with no words is taken for numbers, so "word" stands in for any not listed.

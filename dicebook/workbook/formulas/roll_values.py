@@ -33,8 +33,7 @@ class ValueFormulas:
         if not self.cells.player_cell:  # in shared columns, that cell is blank for some players
             quantities = self.columns.quantities
             for earlier in quantities[: quantities.index(quantity)]:
-                is_variable = earlier.start is not None
-                if not is_variable:
+                if not earlier.is_variable:
                     worked_out[earlier.expression.tree] = self.cells.cell_named(earlier.name)
         return replace(self.cells.translate, worked_out=worked_out)(quantity.expression.tree)
 
@@ -54,8 +53,7 @@ class ValueFormulas:
         unchanged = self.cells.here(roles.value(quantity.name))
         if self.cells.is_last_by_rules:  # the player must stop, so there is no move
             return unchanged
-        is_variable = quantity.start is not None
-        if is_variable:
+        if quantity.is_variable:
             return self._variable_after(quantity, unchanged)
         # Only the score of a stop reads a value after the move, so otherwise it is just copied.
         stops = "TRUE"

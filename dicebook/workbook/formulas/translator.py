@@ -30,7 +30,8 @@ from dicebook.game.expression import (
 )
 from dicebook.game.functions import can_fail
 from dicebook.workbook.formulas.building_blocks import BLANK, if_else, literal, rounded
-from dicebook.workbook.formulas.simplify import InexactNames, simplify
+from dicebook.workbook.formulas.inexact import InexactNames
+from dicebook.workbook.formulas.simplify import simplify
 from dicebook.workbook.formulas.tallies import TallyCells
 
 COMPARISONS = {"==": "=", "!=": "<>", "<": "<", "<=": "<=", ">": ">", ">=": ">="}

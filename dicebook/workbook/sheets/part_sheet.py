@@ -14,7 +14,7 @@ from dicebook.results.wording import describe_strategies, own_values, who
 from dicebook.workbook import roles
 from dicebook.workbook.formulas import figures
 from dicebook.workbook.formulas.building_blocks import literal
-from dicebook.workbook.formulas.simplify import InexactNames
+from dicebook.workbook.formulas.inexact import InexactNames
 from dicebook.workbook.map import AnySummaryCell, FigureCell, PartMap, UnfinishedCell, VerdictCell
 from dicebook.workbook.plan import GAP, LINE_HEIGHT, Formula, Sheet, text_height
 from dicebook.workbook.sheets.table import Key, SheetTable

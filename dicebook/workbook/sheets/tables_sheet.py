@@ -16,7 +16,7 @@ from dicebook.game.expression import LookupTable, Value
 from dicebook.game.functions import Expression
 from dicebook.game.reading.settings import default_label
 from dicebook.workbook.formulas.draws import FaceTable
-from dicebook.workbook.formulas.simplify import InexactNames
+from dicebook.workbook.formulas.inexact import InexactNames
 from dicebook.workbook.formulas.translator import Translator, input_name, table_name
 from dicebook.workbook.plan import Formula, Sheet, WorkbookPlan, typed
 

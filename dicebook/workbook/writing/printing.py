@@ -39,35 +39,66 @@ def set_up_printing(worksheet: Any, sheet: Sheet, paper: str) -> None:
         worksheet.repeat_rows(sheet.header_rows[0] - 1, sheet.header_rows[-1] - 1)
 
     area = sheet.print_area or _used_area(sheet)
-    least = _LEAST_SCALE_OF_CHARTS if sheet.charts else _LEAST_SCALE
     page = _within_margins(short_side, long_side)
-    if page.width < least * _width(sheet, area):
+    if _is_too_wide(sheet, area, page):
         worksheet.set_landscape()
         page = _within_margins(long_side, short_side)
-    if sheet.last_needed_column and page.width < least * _width(sheet, area):
+    if sheet.last_needed_column and _is_too_wide(sheet, area, page):
         area = area._replace(right=sheet.last_needed_column)
-    to_fit = min(1, page.width / _width(sheet, area))
-    scale = max(to_fit, least)
-    tops = _page_tops(sheet, area, page.height / scale)
-    while sheet.pages and len(tops) >= sheet.pages and scale > least:
-        scale = max(scale - _SCALE_STEP, least)
-        tops = _page_tops(sheet, area, page.height / scale)
+    _set_scale_and_breaks(worksheet, sheet, area, page)
 
-    spare_tops = [top for top in tops if 0 < sheet.last_usual_row < top]
-    if spare_tops:
-        area = area._replace(bottom=spare_tops[0] - 1)
-    if sheet.print_area:
-        worksheet.print_area(*corners(area))
-    if scale == to_fit:
+
+def _set_scale_and_breaks(worksheet: Any, sheet: Sheet, area: CellRange, page: _Page) -> None:
+    scale_to_fit = min(1, page.width / _width(sheet, area))
+    scale = _readable_scale(sheet, area, page, scale_to_fit)
+    if scale == scale_to_fit:
         worksheet.fit_to_pages(1, 0)  # one page wide, and as many tall as it takes
     else:
         worksheet.set_print_scale(round(100 * scale))
+
+    tops = _page_tops(sheet, area, page.height / scale)
+    area = _without_spare_pages(sheet, area, tops)
+    if sheet.print_area:
+        worksheet.print_area(*corners(area))
     # XlsxWriter breaks after each row or column that it is given.
     worksheet.set_h_pagebreaks([top - 1 for top in tops if top <= area.bottom])
-    if to_fit < least:
-        worksheet.set_v_pagebreaks(
-            [left - 1 for left in _page_lefts(sheet, area, page.width / scale)]
-        )
+    runs_across_pages = scale_to_fit < _least_scale(sheet)
+    if runs_across_pages:
+        lefts = _page_lefts(sheet, area, page.width / scale)
+        worksheet.set_v_pagebreaks([left - 1 for left in lefts])
+
+
+def _least_scale(sheet: Sheet) -> float:
+    return _LEAST_SCALE_OF_CHARTS if sheet.charts else _LEAST_SCALE
+
+
+def _is_too_wide(sheet: Sheet, area: CellRange, page: _Page) -> bool:
+    """Whether an area is wider than the page, even in the smallest type that can be read."""
+    return page.width < _least_scale(sheet) * _width(sheet, area)
+
+
+def _readable_scale(sheet: Sheet, area: CellRange, page: _Page, scale_to_fit: float) -> float:
+    """Shrink a sheet to the page's width, and then to its limit on pages, while it can be read."""
+
+    def has_too_many_pages(scale: float) -> bool:
+        pages = 1 + len(_page_tops(sheet, area, page.height / scale))
+        return pages > sheet.pages
+
+    least = _least_scale(sheet)
+    scale = max(scale_to_fit, least)
+    while sheet.pages and scale > least and has_too_many_pages(scale):
+        scale = max(scale - _SCALE_STEP, least)
+    return scale
+
+
+def _without_spare_pages(sheet: Sheet, area: CellRange, tops: list[int]) -> CellRange:
+    """Leave out the pages of a log that start below the rows which nearly every run fills."""
+    if not sheet.last_usual_row:
+        return area
+    for top in tops:
+        if top > sheet.last_usual_row:
+            return area._replace(bottom=top - 1)
+    return area
 
 
 def _within_margins(width: float, height: float) -> _Page:
@@ -139,12 +170,20 @@ def _page_starts(
     while line in lines:
         used += size(line)
         if used > room and line > starts[-1]:
-            choices = range(line, starts[-1], -1)  # latest first
-            late = choices[: round(len(choices) * (1 - _FULL_ENOUGH))]
-            good = [it for it in late if it in preferred]
-            allowed = [it for it in choices if it not in avoided]
-            line = (good or allowed or choices)[0]
+            line = _best_break(range(line, starts[-1], -1), preferred, avoided)
             starts.append(line)
             used = size(line)
         line += 1
     return starts[1:]
+
+
+def _best_break(latest_first: range, preferred: Collection[int], avoided: Collection[int]) -> int:
+    """Choose the line that starts the next page: the latest, unless a nearby one is better."""
+    near_the_end = latest_first[: round(len(latest_first) * (1 - _FULL_ENOUGH))]
+    for line in near_the_end:
+        if line in preferred:
+            return line
+    for line in latest_first:
+        if line not in avoided:
+            return line
+    return latest_first[0]
