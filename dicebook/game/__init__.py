@@ -1,4 +1,4 @@
-"""The language of game files: what a game is, and how one is read.
+"""Read a game file, or dice notation, into the `Game` that the rest of dicebook works on.
 
 `load_game` gives a `Game` (model.py), whose parts each hold the `Rules` of a turn (turn_model.py).
 Conditions and scores are trees (expression.py) that can be evaluated (functions.py). The text of a

@@ -111,6 +111,9 @@ def kind_of(value: Value) -> Kind:
     return Kind.WORD if isinstance(value, str) else Kind.NUMBER
 
 
+# Each of these spells a name that looks like a call: previous("total") is "previous(total)".
+
+
 def previous(variable: str) -> str:
     """The name of a variable's value before this roll: its key in a `Scope`."""
     return f"previous({variable})"

@@ -46,20 +46,21 @@ WITHOUT_A_ROOT = (
 )
 
 
-class _Root(ArithmeticError):
-    """A power is not a whole number."""
+class _FractionalPower(ArithmeticError):
+    """An exponent is not a whole number, so the result may not be exact."""
 
 
 def _bounded(number: Number) -> Number:
     """Pass a result on, or raise OverflowError if it has too many digits."""
-    if not -limits.NUMBER < number < limits.NUMBER or number.denominator > _LARGEST_DENOMINATOR:
+    is_in_range = -limits.NUMBER < number < limits.NUMBER
+    if not is_in_range or number.denominator > _LARGEST_DENOMINATOR:
         raise OverflowError
     return tidy(number)
 
 
 def _power(base: Number, exponent: Number) -> Number:
     if exponent.denominator != 1:
-        raise _Root
+        raise _FractionalPower
     if base == 0 and exponent <= 0:
         raise ArithmeticError("0 has no power of 0 or less in a spreadsheet")
     if abs(int(exponent)) > _LARGEST_EXPONENT and base not in (-1, 0, 1):
@@ -121,8 +122,8 @@ class Takes(Enum):
     """Any number of arguments, each a number or a pool, as in sum(a, b, hand)."""
 
 
-class Fixed(NamedTuple):
-    """An argument that is a whole number known when the workbook is built. It may be left out."""
+class OptionalConstant(NamedTuple):
+    """An argument like the 2 of highest(pool, 2): a whole number known before play, or left out."""
 
     low: int
     high: int
@@ -133,7 +134,7 @@ class GameFunction(NamedTuple):
     """An operator or function: the Python that works it out, and the arguments that it takes."""
 
     meaning: Callable[..., Any]
-    takes: tuple[Takes | Fixed, ...] = ()
+    takes: tuple[Takes | OptionalConstant, ...] = ()
     """Empty for an operator, and for a function that the parser reads in a way of its own."""
     can_fail: bool = False
     """Whether some arguments give it no value, as in a division by zero."""
@@ -144,7 +145,7 @@ _NUMBER = (Takes.NUMBER,)
 _POOL = (Takes.POOL,)
 _ANY_POOL = (Takes.POOL_OF_ANY_FACES,)
 _MANY = (Takes.NUMBERS_AND_POOLS,)
-_POOL_AND_RANK = (Takes.POOL, Fixed(1, limits.DICE, default=1))
+_POOL_AND_RANK = (Takes.POOL, OptionalConstant(1, limits.DICE, default=1))
 
 FUNCTIONS = {
     "+": GameFunction(lambda a, b: _bounded(a + b)),
@@ -166,7 +167,7 @@ FUNCTIONS = {
     "abs": GameFunction(abs, _NUMBER),
     "floor": GameFunction(math.floor, _NUMBER),
     "ceil": GameFunction(math.ceil, _NUMBER),
-    "round": GameFunction(_round, (Takes.NUMBER, Fixed(-9, 9, default=0))),
+    "round": GameFunction(_round, (Takes.NUMBER, OptionalConstant(-9, 9, default=0))),
     "sum": GameFunction(lambda *items: _bounded(sum(_numbers(items))), _MANY),
     "max": GameFunction(lambda *items: max(_numbers(items), default=0), _MANY),
     "min": GameFunction(lambda *items: min(_numbers(items), default=0), _MANY),
@@ -199,26 +200,33 @@ def compile_node(node: Node) -> Callable[[Scope], Any]:
             return operator.itemgetter(name)
         case TableName(table):
             return lambda scope: table
-    parts = [compile_node(argument) for argument in node.arguments]
+    operands = [compile_node(argument) for argument in node.arguments]
     # These three are not in FUNCTIONS, because they must skip the arguments that they do not need.
-    match node.function, parts:
+    match node.function, operands:
         case "if", [test, then, otherwise]:
             return lambda scope: then(scope) if test(scope) else otherwise(scope)
         case "and", _:
-            return lambda scope: all(part(scope) for part in parts)
+            return lambda scope: all(operand(scope) for operand in operands)
         case "or", _:
-            return lambda scope: any(part(scope) for part in parts)
+            return lambda scope: any(operand(scope) for operand in operands)
     function = FUNCTIONS[node.function].meaning
-    if len(parts) == 2:  # the commonest case, and quicker without a list
-        left, right = parts
+    if len(operands) == 2:  # the commonest case, and quicker without a list
+        left, right = operands
         return lambda scope: function(left(scope), right(scope))
-    return lambda scope: function(*[part(scope) for part in parts])
+    return lambda scope: function(*[operand(scope) for operand in operands])
 
 
 def can_fail(node: Node) -> bool:
     """Whether an expression holds a call that may have no value, such as a division."""
-    called = {part.function for part in walk(node) if isinstance(part, Call)}
+    called = {inner.function for inner in walk(node) if isinstance(inner, Call)}
     return any(FUNCTIONS[name].can_fail for name in called & FUNCTIONS.keys())
+
+
+class BareNumber(NamedTuple):
+    """A number that stands where a comparison may have been meant, as `a` in `a and b == 6`."""
+
+    text: str
+    tree: Node
 
 
 @dataclass(frozen=True)
@@ -228,8 +236,7 @@ class Expression:
     tree: Node
     text: str = field(compare=False)
     place: Place = field(compare=False)
-    bare_numbers: tuple[tuple[str, Node], ...] = field(default=(), compare=False)
-    """The text and tree of each number that stands where a comparison may have been meant."""
+    bare_numbers: tuple[BareNumber, ...] = field(default=(), compare=False)
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -255,7 +262,7 @@ class Expression:
             problem, fix = "divides by zero", 'guard it, as in "x / y if y != 0 else 0".'
         elif isinstance(error, OverflowError):
             problem, fix = "needs more than 15 digits", "keep the numbers smaller."
-        elif isinstance(error, _Root):
+        elif isinstance(error, _FractionalPower):
             problem, fix = "has a power that is not a whole number", WITHOUT_A_ROOT
         else:
             problem, fix = f"has no value ({error})", "guard it with 'if'."

@@ -12,12 +12,12 @@ PROSE_CHARACTERS = 5_000
 # The turn
 SIDES = 1_000
 WAYS = 10**9  # the sum of one die's weights, once they are scaled to whole numbers
-DICE = 200
-PIECES = 30
+DICE = 200  # in all the pools together
+PIECES = 30  # in a pool that is never rolled, such as the tiles of Shut the Box
 TABLE_ENTRIES = 1_000
-TALLY_VALUES = 400  # each takes a column of the sheet
+TALLY_VALUES = 400  # the different values that a turn keeps count of, each in a column
 ROLLS = 1_000
-RULES = 40  # also the most endings, choices, values and variables, figures and mistakes
+RULES = 40  # in a strategy; also of endings, choices, values and variables, figures and mistakes
 
 # The game
 ROUNDS = 10_000

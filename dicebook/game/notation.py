@@ -7,19 +7,20 @@ Notation is a sum of terms. A term is a whole number, or a pool of dice:
     8d10>=7         how many show 7 or more; also >, <=, < and =
     d6!             explode: a die that shows its highest face is rolled again and added on
 
-A whole sum in brackets can be compared with a number: (2d6+1)>=7 scores 1 if it passes, or else 0.
+A "question" compares a whole sum with a number: (2d6+1)>=7 scores 1 if it passes, or else 0.
 
-So 4d6kh3+1 becomes a game with a pool called pool1, whose score is "sum_highest(pool1, 3) + 1".
+This module reads 4d6kh3+1 as a pool called pool1 and the score "sum_highest(pool1, 3) + 1", and
+puts that into words. notation_toml.py then writes the file.
 """
 
 import re
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from dicebook.errors import InputError
 from dicebook.game import limits
 from dicebook.game.functions import FUNCTIONS
 from dicebook.game.model import Source
+from dicebook.game.notation_toml import Pool, game_file
 
 _TERM = re.compile(
     r"""
@@ -65,21 +66,13 @@ _IN_FILE_NAMES = {
 }
 
 
-class _Pool(NamedTuple):
-    """The dice of one term."""
+class _Sum(NamedTuple):
+    """All the terms of some notation, added up."""
 
-    name: str
-    size: int
-    sides: int
-    explodes: bool
-    worth: str
-    """What one roll of the pool scores, as an expression."""
+    pools: list[Pool]
+    score: str
+    """As an expression of a game file."""
     in_words: str
-
-    @property
-    def score(self) -> str:
-        """What the pool scores in all. One that explodes keeps a running total in a variable."""
-        return f"{self.name}_total" if self.explodes else self.worth
 
 
 def is_notation(text: str) -> bool:
@@ -101,10 +94,28 @@ def source_of(notation: str) -> Source:
     signed = f"+{question['sum'] if question else text}"  # so that the first term has a sign too
     left_over = _TERM.sub("", signed)
     if left_over or not is_notation(text):
-        fix = _with_brackets(text) or _EXAMPLES
+        fix = _fix_with_brackets(text) or _EXAMPLES
         raise _refusal(notation, "dicebook cannot read this dice notation", fix)
 
-    pools: list[_Pool] = []
+    total = _read_sum(notation, signed)
+    if question:
+        comparison, target = question["comparison"], int(question["target"])
+        score = f"{total.score} {comparison} {target}"
+        passes = _COMPARISON_IN_WORDS[comparison].format(target)
+        rules = f"Take {total.in_words}. A round scores 1 if that is {passes}, and otherwise 0."
+        rules += " So the average is the chance."
+    else:
+        score = total.score
+        rules = f"A round scores {total.in_words}."
+    if any(pool.explodes for pool in total.pools):
+        rules += f" {_EXPLODING}"
+    toml = game_file(title=text, rules=rules, pools=total.pools, score=score)
+    return Source(name=_file_name(text), file=text, text=toml)
+
+
+def _read_sum(notation: str, signed: str) -> _Sum:
+    """Read terms that each have a sign, as in +2d6-1. `notation` is what was typed, for errors."""
+    pools: list[Pool] = []
     scores, phrases = [], []
     for term in _TERM.finditer(signed):
         if term["constant"]:
@@ -118,23 +129,12 @@ def source_of(notation: str) -> Source:
     dice = sum(pool.size for pool in pools)
     if dice > limits.DICE:
         raise _refusal(notation, f"that is {dice} dice", f"use at most {limits.DICE}.")
-
-    score, in_words = " ".join(scores).removeprefix("+ "), ", ".join(phrases).removeprefix("plus ")
-    if question:
-        comparison, target = question["comparison"], int(question["target"])
-        score = f"{score} {comparison} {target}"
-        passes = _COMPARISON_IN_WORDS[comparison].format(target)
-        rules = f"Take {in_words}. A round scores 1 if that is {passes}, and otherwise 0."
-        rules += " So the average is the chance."
-    else:
-        rules = f"A round scores {in_words}."
-    if any(pool.explodes for pool in pools):
-        rules += f" {_EXPLODING}"
-    return Source(_file_name(text), text, _game_file(text, rules, pools, score), {})
+    in_words = ", ".join(phrases).removeprefix("plus ")
+    return _Sum(pools, " ".join(scores).removeprefix("+ "), in_words)
 
 
-def _with_brackets(text: str) -> str | None:
-    """Word the fix for a question about a sum that lacks its brackets, if that is what it is."""
+def _fix_with_brackets(text: str) -> str | None:
+    """Suggest (2d6+1)>=7 for 2d6+1>=7. None if the text is not a question without its brackets."""
     found = _QUESTION_WITHOUT_BRACKETS.fullmatch(text)
     if not found or _TERM.sub("", f"+{found['sum']}"):
         return None
@@ -151,7 +151,8 @@ def _file_name(text: str) -> str:
     return text
 
 
-def _read_pool(notation: str, name: str, term: re.Match[str]) -> _Pool:
+def _read_pool(notation: str, name: str, term: re.Match[str]) -> Pool:
+    """Read one term of dice, such as 4d6kh3, as the pool called `name`."""
     size = int(term["count"] or 1)
     sides = 100 if term["sides"] == "%" else int(term["sides"])
     if size == 0 or not 2 <= sides <= limits.SIDES:
@@ -163,20 +164,20 @@ def _read_pool(notation: str, name: str, term: re.Match[str]) -> _Pool:
     if term["selector"]:
         kept = _number_kept(notation, term, size)
         end = "highest" if term["selector"] in ("kh", "dl") else "lowest"
-        worth = f"sum_{end}({name}, {kept})"
+        roll_score = f"sum_{end}({name}, {kept})"
         if term["selector"] in ("dh", "dl") and kept < size:  # usually far fewer are dropped
             other_end = "lowest" if end == "highest" else "highest"
-            worth = f"(sum({name}) - sum_{other_end}({name}, {size - kept}))"
+            roll_score = f"(sum({name}) - sum_{other_end}({name}, {size - kept}))"
         words = f"the sum of the {end} {kept} of {dice}" if kept > 1 else f"the {end} of {dice}"
     elif term["comparison"]:
         comparison, target = term["comparison"], int(term["target"])
         _check_count_can_vary(notation, comparison, target, sides)
-        worth = _count_of_successes(name, comparison, target)
+        roll_score = _count_of_successes(name, comparison, target)
         words = f"how many of {dice} show {_COMPARISON_IN_WORDS[comparison].format(target)}"
     else:
-        worth = f"sum({name})"
+        roll_score = f"sum({name})"
         words = f"the sum of {dice}" if size > 1 else f"the roll of {dice}"
-    return _Pool(name, size, sides, bool(term["explodes"]), worth, words)
+    return Pool(name, size, sides, bool(term["explodes"]), roll_score, words)
 
 
 def _number_kept(notation: str, term: re.Match[str], size: int) -> int:
@@ -203,7 +204,7 @@ def _check_count_can_vary(notation: str, comparison: str, target: int, sides: in
         f"this counts the dice that show {_COMPARISON_IN_WORDS[comparison].format(target)}, "
         f"and a die with {sides} sides {'always' if passing else 'never'} does"
     )
-    fix = _with_brackets(_tidy(notation)) or "to ask about a sum, write it like (2d6)>=7."
+    fix = _fix_with_brackets(_tidy(notation)) or "to ask about a sum, write it like (2d6)>=7."
     raise _refusal(notation, cause, fix)
 
 
@@ -216,35 +217,3 @@ def _count_of_successes(pool: str, comparison: str, target: int) -> str:
         "<": f"(size({pool}) - at_least({pool}, {target}))",
         "<=": f"(size({pool}) - at_least({pool}, {target + 1}))",
     }[comparison]
-
-
-def _game_file(title: str, rules: str, pools: list[_Pool], score: str) -> str:
-    lines = [f"format = {limits.FORMAT}", f'title = "{title}"', f'rules = "{rules}"', "", "[dice]"]
-    for index, pool in enumerate(pools):
-        label = f"Die {ascii_uppercase[index]}" if len(pools) > 1 else "Die"
-        lines.append(
-            f'{pool.name} = {{ sides = {pool.sides}, count = {pool.size}, label = "{label}" }}'
-        )
-    lines += ["", "[turn]", f'score = "{score}"', "choices = []"]
-    if exploding := [pool for pool in pools if pool.explodes]:
-        lines += _lines_for_exploding(exploding)
-    return "\n".join(lines) + "\n"
-
-
-def _lines_for_exploding(pools: list[_Pool]) -> list[str]:
-    """A running total for each pool, and a strategy that rolls a new die for each top face."""
-    lines = []
-    for pool in pools:
-        step = f'next = "{pool.score} + {pool.worth}"'
-        lines.append(f'variables.{pool.score} = {{ start = 0, {step}, label = "Total so far" }}')
-    explosions = {pool.name: f"count({pool.name}, {pool.sides})" for pool in pools}
-    when = " + ".join(explosions.values()) + " > 0"
-    counts = ", ".join(f'{name} = "{count}"' for name, count in explosions.items())
-    rule = f'when = "{when}", roll = {list(explosions)}, count = {{ {counts} }}, label = "explode"'
-    return [
-        *lines,
-        "",
-        "[strategies.explode]",
-        'text = "Each die that shows its highest face is rolled again, and added on."',
-        f"rules = [{{ {rule} }}]",
-    ]

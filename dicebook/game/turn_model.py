@@ -1,6 +1,6 @@
 """The rules of one turn, as read from a game file: dice, values, moves and strategies.
 
-`Rules` holds the rest. In Pig:
+`Rules`, at the end of the file, holds one turn's objects of all the other classes. In Pig:
 
     Dice        one d6
     Quantity    the turn total, which each roll adds to
@@ -349,7 +349,10 @@ class Rules:
         return expressions
 
     def names_behind(self, expressions: Iterable[Expression]) -> frozenset[str]:
-        """Every name that the expressions use, directly or through values, variables and dice."""
+        """Every name that the expressions use, directly or through values, variables and dice.
+
+        In Pig, the score `total` gives `total`, `previous(total)` and `die`.
+        """
         by_name = {quantity.name: quantity for quantity in self.quantities}
         # `previous(name)` is how a tree refers to a variable as it was before this roll.
         by_name |= {previous(quantity.name): quantity for quantity in self.quantities}
@@ -364,6 +367,7 @@ class Rules:
                 waiting += [quantity.name, *quantity.expression.names]
                 if quantity.start:
                     waiting += quantity.start.names
+        # A die that is read brings in the inputs that weight it.
         weighted = (dice for dice in self.dice if dice.live_weights and dice.names & found)
         return frozenset(found).union(*(dice.inputs_in_weights for dice in weighted))
 

@@ -15,17 +15,13 @@ from dicebook.game import limits
 from dicebook.game.expression import Number, show, tidy
 from dicebook.game.place import KeyPath, Place
 from dicebook.game.reading.key_lines import key_lines
+from dicebook.game.reading.toml_errors import explain_toml_error
 
 # If one of these is added at the end of a file, TOML takes it for a key of the last [section].
 _TOP_LEVEL_KEYS = ("format", "objective", "summary", "teaches", "closing")
 # 3, -2.5, .5 or 1/6
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d{0,30}|/[1-9]\d{0,30})?|\.\d{1,30})", re.ASCII)
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
-
-# The usual slips in a line that is not valid TOML.
-_CURLY_QUOTES = re.compile(r"(^|[=\[,])\s*[“”‘’„]|[”“]\s*($|[,}\]])")
-_BARE_FRACTION = re.compile(r"[=\[,]\s*\d+\s*/\s*\d")
-_KEY_WITH_A_SPACE = re.compile(r"\s*[\w.]+ +\w[\w ]*=")
 
 
 @dataclass(frozen=True)
@@ -193,35 +189,7 @@ def read_document(text: str, file: str) -> Entry:
     try:
         return Entry(tomllib.loads(text), Place(file), key_lines(text))
     except tomllib.TOMLDecodeError as error:
-        raise _explain(str(error), text, file) from error
+        raise explain_toml_error(str(error), text, file) from error
     except (RecursionError, ValueError) as error:
         cause = "a value is nested too deeply or has too many digits"
         raise InputError(file, cause, "simplify it.", "game-file") from error
-
-
-def _explain(message: str, text: str, file: str) -> InputError:
-    """Reword tomllib's message, such as "Invalid value (at line 3, column 9)", with a fix."""
-    problem, _, position = message.partition(" (at ")
-    at_line = re.search(r"line (\d+)", position)
-    last_line = len(text.rstrip().split("\n"))
-    place = Place(file, int(at_line[1]) if at_line else last_line)
-    line = text.split("\n")[place.line - 1]
-    outside_quotes = re.sub(r'"[^"]*"', "", line)
-
-    if _CURLY_QUOTES.search(line):
-        return place.error("curly quotes cannot start or end a text", 'use straight quotes (").')
-    if line.lstrip().startswith("```"):
-        return place.error("the backticks are not part of the file", "delete the lines with ```.")
-    if "twice" in problem or "overwrite" in problem or "Duplicate" in problem:
-        return place.error("this key or section is given twice", "remove or rename one.")
-    if line.count("{") > line.count("}"):
-        return place.error("a { is not closed on its line", "keep each { ... } on one line.")
-    if _BARE_FRACTION.search(outside_quotes):
-        return place.error("a fraction needs quotes", 'write it like "1/6", or as a decimal.')
-    if problem.startswith("Expected '=' after a key") and _KEY_WITH_A_SPACE.match(line):
-        return place.error("a name cannot hold a space", "write it like full_house, with a label.")
-    if problem == "Invalid value":
-        fix = 'put words and expressions in quotes, as in score = "a + b"; true is in lower case.'
-    else:
-        fix = "check the quotes, commas and brackets here and on the line above."
-    return place.error(f"this is not valid TOML ({problem.lower()})", fix)

@@ -18,28 +18,30 @@ from dicebook.game.expression import Call, Kind, Name
 from dicebook.game.functions import Expression
 from dicebook.game.model import LEFT_OUT, Figure, Gather, Part, Words
 from dicebook.game.reading.entry import Entry
-from dicebook.game.reading.parser import KnownNames, constant, parse
-from dicebook.game.reading.settings import NAME, Settings, default_label
+from dicebook.game.reading.known_names import KnownNames
+from dicebook.game.reading.parser import constant, parse
+from dicebook.game.reading.settings import NAME, default_label
+from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.turn_names import TurnNames
 
 _GATHERS: tuple[Gather, ...] = get_args(Gather)
 
 
 def with_figures(
-    part: Part, definitions: Entry, parts_list: Entry, names: TurnNames, words: Words
+    part: Part, definitions: Entry, parts_own_list: Entry, turn_names: TurnNames, words: Words
 ) -> Part:
     """Give a part the figures that it lists, or else all that suit it, or else the defaults.
 
-    `definitions` is the file's [figures]. `parts_list` is the part's own key, as in
+    `definitions` is the file's [figures]. `parts_own_list` is a key of the part, as in
     `figures = ["Total"]`, which picks some of those by name.
     """
-    items = parts_list.as_list(limits.RULES)
+    items = parts_own_list.as_list(limits.RULES)
     wanted = [item.one_of(definitions.keys(), "figure") for item in items]
-    figures = _read_figures(definitions, wanted, part, names)
+    figures = _read_figures(definitions, wanted, part, turn_names)
     if not figures:
         # The defaults are read as if they stood in the file, in place of its [figures].
         defaults = definitions.holding(_default_section(part, words))
-        figures = _read_figures(defaults, [], part, names)
+        figures = _read_figures(defaults, [], part, turn_names)
     return replace(part, figures=tuple(sorted(figures, key=lambda figure: figure.player)))
 
 
@@ -61,13 +63,13 @@ def _default_section(part: Part, words: Words) -> dict[str, object]:
 
 
 def _read_figures(
-    definitions: Entry, wanted: list[str], part: Part, names: TurnNames
+    definitions: Entry, wanted: list[str], part: Part, turn_names: TurnNames
 ) -> list[Figure]:
     """Read the wanted figures, which must suit the part. With none wanted, read all that do."""
     figures: list[Figure] = []
     for name in dict.fromkeys(wanted or definitions.keys()):
         entry = definitions[name]
-        for_players = _read_figure(name, entry, part, names, must_suit=bool(wanted))
+        for_players = _read_figure(name, entry, part, turn_names, must_suit=bool(wanted))
         taken = {(figure.player, figure.label) for figure in figures}
         if any((figure.player, figure.label) in taken for figure in for_players):
             raise entry.error("another figure has the same label", "give each its own.")
@@ -76,54 +78,70 @@ def _read_figures(
 
 
 def _read_figure(
-    name: str, entry: Entry, part: Part, names: TurnNames, *, must_suit: bool
+    name: str, entry: Entry, part: Part, turn_names: TurnNames, *, must_suit: bool
 ) -> list[Figure]:
     """Read one figure for each player that it is about.
 
     A figure that does not suit the part is an error if it `must_suit`, and otherwise gives none.
     """
     entry.check_keys(language.FIGURE_KEYS)
-    if not NAME.fullmatch(name) or name.lower() == "scores":
-        fix = "use letters A to Z, digits and underscores, and not 'Scores'."
-        raise entry.error(f"'{name:.60}' cannot name a figure", fix)
+    _check_figure_name(name, entry)
+    settings = turn_names.settings
     gather = _read_gather(entry)
     is_of_games = entry["of"].or_default("turns").one_of(["turns", "games"], "kind") == "games"
-    vocabulary = _names_of_a_game(names.settings) if is_of_games else _names_of_a_turn(names, part)
-    kind = Kind.TRUTH if gather in ("count", "share") else Kind.NUMBER
-    figure = Figure(name, "", 0, gather, parse(entry[gather], vocabulary, kind))
-    if entry["given"]:
-        figure = _given_that(figure, parse(entry["given"], vocabulary, Kind.TRUTH))
-    label = names.settings.title(entry["label"].or_default(default_label(_in_words(name))))
+    known_names = _names_of_a_game(settings) if is_of_games else _names_of_a_turn(turn_names, part)
+    figure = _read_measure(entry, gather, known_names)
+    label = settings.title(entry["label"].or_default(default_label(_in_words(name))))
     players = list(range(len(part.players)))
     if entry["player"]:
-        players = [entry["player"].whole(1, limits.PLAYERS) - 1]
+        players = [entry["player"].whole(1, limits.PLAYERS) - 1]  # a file counts them from 1
 
-    remedy = _fix_if_unsuited(part, is_of_games, figure.expression, players)
-    if remedy is None:
+    fix = _fix_if_unsuited(part, is_of_games, figure.expression, players)
+    if fix is None:
         return [
             replace(figure, name=f"{part.player_name(player)}_{name}", label=label, player=player)
             for player in players
         ]
     if must_suit:
-        raise entry.error(f"the figure does not suit '{part.title}'", remedy)
+        raise entry.error(f"the figure does not suit '{part.title}'", fix)
     return []
 
 
+def _check_figure_name(name: str, entry: Entry) -> None:
+    # Part1_Scores is already the workbook's name for the column of scores.
+    if not NAME.fullmatch(name) or name.lower() == "scores":
+        fix = "use letters A to Z, digits and underscores, and not 'Scores'."
+        raise entry.error(f"'{name:.60}' cannot name a figure", fix)
+
+
+def _read_measure(entry: Entry, gather: Gather, known_names: KnownNames) -> Figure:
+    """Read what a figure measures. The caller fills in its name, label and player."""
+    kind = Kind.TRUTH if gather in ("count", "share") else Kind.NUMBER
+    expression = parse(entry[gather], known_names, kind)
+    figure = Figure(name="", label="", player=0, gather=gather, expression=expression)
+    if entry["given"]:
+        return _given_that(figure, parse(entry["given"], known_names, Kind.TRUTH))
+    return figure
+
+
 def _in_words(name: str) -> str:
-    """Part a name such as FullHouse into words."""
+    """Split a name into words: FullHouse becomes "Full house"."""
     return re.sub("(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", name)
 
 
 def _given_that(figure: Figure, given: Expression) -> Figure:
-    """Make a figure count only the turns or games that meet a condition."""
+    """Make a figure count only the turns or games that meet a condition.
+
+    Any other turn adds 0 to a total or a count, and is left out of an average or the like.
+    """
     term = figure.expression.tree
     if term.kind is Kind.TRUTH:
         term = Call("number", (term,), Kind.NUMBER)
     otherwise = constant(0 if figure.is_sum else LEFT_OUT)
     tree = Call("if", (given.tree, term, otherwise), Kind.NUMBER)
     text = f"{figure.expression.text}, given {given.text}"
-    expression = replace(figure.expression, tree=tree, text=text)
-    expression = replace(expression, bare_numbers=expression.bare_numbers + given.bare_numbers)
+    bare_numbers = figure.expression.bare_numbers + given.bare_numbers  # for traps.py to check
+    expression = replace(figure.expression, tree=tree, text=text, bare_numbers=bare_numbers)
     return replace(figure, expression=expression, is_conditional=not figure.is_sum)
 
 
@@ -149,7 +167,7 @@ def _read_gather(entry: Entry) -> Gather:
     return given[0]
 
 
-def _names_of_a_turn(names: TurnNames, part: Part) -> KnownNames:
+def _names_of_a_turn(turn_names: TurnNames, part: Part) -> KnownNames:
     """The names of a turn's last roll, and those that say how the turn came out."""
     extra = {
         "score": Name("score", Kind.NUMBER),
@@ -158,7 +176,7 @@ def _names_of_a_turn(names: TurnNames, part: Part) -> KnownNames:
         "outcome": Name("outcome", Kind.WORD),
     }
     outcomes = frozenset({part.rules.stop_label, *(end.label for end in part.rules.ends)})
-    return names.after_rolling(extra, {"outcome": outcomes})
+    return turn_names.after_rolling(extra, {"outcome": outcomes})
 
 
 def _names_of_a_game(settings: Settings) -> KnownNames:

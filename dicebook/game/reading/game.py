@@ -1,4 +1,9 @@
-"""Read a whole game file: `game_text` decodes its bytes, and `read_game` makes a `Game` of them."""
+"""Read a whole game file: `game_text` decodes its bytes, and `read_game` makes a `Game` of them.
+
+`read_game` hands each large section to its own module, and reads [words] and [marks] itself.
+
+An `Entry` is a value of the file with its place, for errors. A missing one is false.
+"""
 
 import re
 from dataclasses import replace
@@ -9,10 +14,13 @@ from dicebook.game import language, limits
 from dicebook.game.expression import Value
 from dicebook.game.model import Game, MarkScheme, Part, Source, Words
 from dicebook.game.reading.entry import Entry, read_document
-from dicebook.game.reading.formats import read_format, refuse_or_warn, traps_in, unread_choices
+from dicebook.game.reading.formats import read_format, refuse_or_warn
 from dicebook.game.reading.parts import read_parts
-from dicebook.game.reading.settings import Settings, read_settings
-from dicebook.game.reading.sweeps import read_sum_tables, read_sweeps
+from dicebook.game.reading.settings import read_settings
+from dicebook.game.reading.settings_in_force import Settings
+from dicebook.game.reading.sum_tables import read_sum_tables
+from dicebook.game.reading.sweeps import read_sweeps
+from dicebook.game.reading.traps import traps_in, unread_settings
 from dicebook.game.turn_model import CUT_OFF
 from dicebook.text import text_file
 
@@ -50,7 +58,7 @@ def _not_a_game_file(file: str, cause: str) -> InputError:
 def read_game(source: Source) -> Game:
     """Read and check every section but [[mistakes]], which `usual_mistakes` reads when needed."""
     document = read_document(source.text, source.file)
-    read_format(document["format"])
+    read_format(document["format"])  # raises if it is missing or too new
     document.check_keys(language.TOP_KEYS | language.SECTIONS)
     settings = read_settings(document, source.changes)
     words = _read_words(document["words"])
@@ -72,12 +80,13 @@ def read_game(source: Source) -> Game:
         marks=_read_marks(document["marks"]),
         stated=_names_stated(document, parts),
     )
-    traps = [*traps_in(document, parts), *unread_choices(document, settings)]
+    # What can be played but was probably not meant is an error, or in format 1 a warning.
+    traps = [*traps_in(document, parts), *unread_settings(document, settings)]
     return replace(game, warnings=refuse_or_warn(document, traps))
 
 
 def _names_stated(document: Entry, parts: tuple[Part, ...]) -> frozenset[str]:
-    """Find the names in braces in the rules' text, and in that of each strategy that is played."""
+    """Find the names that the rules or a played strategy state in words, as in "Hold at {k}"."""
     played = {strategy.name for part in parts for strategy in part.players}
     texts = [document["rules"]]
     for name, entry in document["strategies"].items():
@@ -85,7 +94,8 @@ def _names_stated(document: Entry, parts: tuple[Part, ...]) -> frozenset[str]:
             texts.append(entry.long_form("rules")["text"])
     names = {name for text in texts for name in re.findall(r"\{(\w+)\}", str(text.value))}
     for name, phrase in document["phrases"].items():
-        if name in names and isinstance(phrase.value, dict):  # a range, which states its ends
+        # A phrase such as { from = "low", to = "high" } states the names at its two ends.
+        if name in names and isinstance(phrase.value, dict):
             names.update(map(str, phrase.value.values()))
     return frozenset(names)
 

@@ -11,9 +11,11 @@ from dicebook.errors import InputError
 from dicebook.game import language, limits
 from dicebook.game.model import Game, Mistake, Part
 from dicebook.game.reading.entry import Entry, read_document
-from dicebook.game.reading.formats import refuse_or_warn, traps_in
+from dicebook.game.reading.formats import refuse_or_warn
 from dicebook.game.reading.parts import read_parts
-from dicebook.game.reading.settings import Settings, read_settings
+from dicebook.game.reading.settings import read_settings
+from dicebook.game.reading.settings_in_force import Settings
+from dicebook.game.reading.traps import traps_in
 
 _CHANGEABLE_SECTIONS = ("tables", "dice", "turn", "strategies")
 

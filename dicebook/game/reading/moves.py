@@ -25,71 +25,53 @@ from dicebook.game import language, limits
 from dicebook.game.expression import Call, Kind, Name, previous
 from dicebook.game.functions import Expression
 from dicebook.game.model import Words
+from dicebook.game.reading.decision_labels import DecisionLabels
 from dicebook.game.reading.entry import Entry
+from dicebook.game.reading.known_names import KnownNames
 from dicebook.game.reading.move_words import move_in_full, move_label
-from dicebook.game.reading.parser import KnownNames, parse
+from dicebook.game.reading.parser import parse
 from dicebook.game.reading.turn_names import TurnNames
-from dicebook.game.turn_model import CHOSEN, CUT_OFF, PICKED, PICKS, Move, Pick, Rule
+from dicebook.game.turn_model import CHOSEN, PICKED, PICKS, Move, Pick, Rule
 
 _KEYS_THAT_ROLL = ("roll", *PICKS, "count")
 _NO_ROLL = Move(label="", roll=())
 
 
 class RuleReader:
-    """Reads the rules of one turn, and sees that no two different decisions share a label."""
+    """Reads the rules of one turn, given the names that they may use and the game's own words."""
 
-    def __init__(self, names: TurnNames, words: Words) -> None:
-        self.names = names
+    def __init__(self, turn_names: TurnNames, words: Words) -> None:
+        self.turn_names = turn_names
         self.words = words
-        self._dice = {dice.name: dice for dice in names.dice}
-        self._meaning_of_label: dict[str, object] = {words.stop.lower(): "stop", CUT_OFF: CUT_OFF}
-        """By each label in lower case, the move or score that has it. Two are reserved."""
+        self._dice = {dice.name: dice for dice in turn_names.dice}
+        self.labels = DecisionLabels(words.stop)
 
     def read_rule(self, entry: Entry, *, is_choice: bool = False) -> Rule:
         """Read a rule. Its move gets a `label` for the sheet, and a `name` for advice in prose."""
         entry.check_keys(language.RULE_KEYS)
         _check_stops_or_rolls(entry)
         move = _NO_ROLL if entry["stop"] else self._read_roll(entry, is_choice)
-        vocabulary = self._vocabulary_for(move, entry)
-        when = parse(entry["when"], vocabulary, Kind.TRUTH) if entry["when"] else None
-        move = replace(move, sets=self._read_sets(entry["set"], vocabulary))
+        known_names = self._known_names_for(move, entry)
+        when = parse(entry["when"], known_names, Kind.TRUTH) if entry["when"] else None
+        move = replace(move, sets=self._read_sets(entry["set"], known_names))
         if entry["stop"] and not move.sets:  # a stop that sets a variable is a move of no dice
             return Rule(when, move=None, place=entry.place)
-        label = self.claim_label(entry["label"], move_label(move, self._dice, self.words), move)
+        label = self.labels.claim(entry["label"], move_label(move, self._dice, self.words), move)
         name = label if entry["label"] else move_in_full(move, self._dice, self.words)
         return Rule(when, replace(move, label=label, name=name), entry.place)
 
-    def claim_label(self, entry: Entry, default: str, meaning: object) -> str:
-        """Give a label to `meaning`, which is a move or an ending's score.
-
-        The sheet's formulas act on a decision's label, so each must mean one thing. If the file's
-        own label is taken, that is an error. If the default is, it gets a number: "turn over (2)".
-        """
-        label = entry.label() if entry else default
-        number = 1
-        while self._means_something_else(label, meaning):
-            if entry:
-                cause = f"the label '{label}' already stands for something else"
-                raise entry.error(cause, "give each different ending and move its own label.")
-            number += 1
-            label = f"{default} ({number})"
-        self._meaning_of_label[label.lower()] = meaning
-        return label
-
-    def _means_something_else(self, label: str, meaning: object) -> bool:
-        key = label.lower()
-        return key in self._meaning_of_label and self._meaning_of_label[key] != meaning
-
     def read_counts(
-        self, table: Entry, vocabulary: KnownNames
+        self, table: Entry, known_names: KnownNames
     ) -> tuple[tuple[str, Expression], ...]:
         """Read how many dice each of some pools starts with, as in { dice = "n" }."""
-        pools = [dice.name for dice in self.names.dice if dice.is_pool and not dice.is_laid_out]
+        pools = [
+            dice.name for dice in self.turn_names.dice if dice.is_pool and not dice.is_laid_out
+        ]
         counts = []
         for name, entry in table.items():
             pool = self._dice[_key_among(pools, "pool", name, entry)]
-            count = parse(entry, vocabulary, Kind.NUMBER)
-            if pool.live_count:  # there are only so many to take
+            count = parse(entry, known_names, Kind.NUMBER)
+            if pool.live_count:  # an input says how many dice it has, so take no more
                 at_most = Call("min", (count.tree, pool.live_count.tree), Kind.NUMBER)
                 count = replace(count, tree=at_most)
             counts.append((pool.name, count))
@@ -99,7 +81,7 @@ class RuleReader:
         """Read what a move does with the dice. It has no label yet, and sets nothing."""
         rolled = self._read_dice_to_roll(entry["roll"])
         free_pick = _read_free_pick(entry, is_choice)
-        count = self.read_counts(entry["count"], self.names.after_rolling())
+        count = self.read_counts(entry["count"], self.turn_names.after_rolling())
         picks = [pick for pick in PICKS if entry[pick]]
         pools = self._pools_to_pick_from(rolled, entry[picks[0]]) if picks else ()
         if free_pick:  # there is nothing to choose in a pool that starts afresh
@@ -132,7 +114,7 @@ class RuleReader:
         return tuple(name for name in self._dice if name in named)
 
     def _pools_to_pick_from(self, rolled: tuple[str, ...], pick: Entry) -> tuple[str, ...]:
-        """The pieces, if the move covers any; otherwise the pools that it covers."""
+        """The pools that a pick applies to: any pieces among `rolled`, or else all its pools."""
         pools = tuple(name for name in rolled if self._dice[name].is_pool)
         if not pools and pick.value != "any":
             fix = "give the dice a count under [dice], or name the ones to roll."
@@ -156,19 +138,19 @@ class RuleReader:
         else:
             kinds = {"face": Kind.NUMBER, "rank": Kind.NUMBER, "copy": Kind.NUMBER}
         extra = {name: Name(name, kind) for name, kind in kinds.items()}
-        return parse(entry, self.names.after_rolling(extra, {"face": words}), Kind.TRUTH)
+        return parse(entry, self.turn_names.after_rolling(extra, {"face": words}), Kind.TRUTH)
 
-    def _vocabulary_for(self, move: Move, entry: Entry) -> KnownNames:
+    def _known_names_for(self, move: Move, entry: Entry) -> KnownNames:
         """The names that a rule's `when` and `set` can use. A free pick adds the pool `chosen`."""
-        usual = self.names.after_rolling()
+        usual = self.turn_names.after_rolling()
         if not move.picks_any:
             return usual
-        files_own = usual.meaning(CHOSEN)  # a file that defines this name keeps its own meaning
+        files_own_chosen = usual.meaning(CHOSEN)  # if the file defines that name, it keeps it
         # `keep = "any"` is allowed with no pool, or with pools of both words and numbers. The dice
         # kept then make no one pool, so the rule does without `chosen`.
         face_types = {type(self._dice[name].faces[0]) for name in move.pools}
         make_one_pool = len(face_types) == 1
-        if move.picks_any == "keep" and (files_own or not make_one_pool):
+        if move.picks_any == "keep" and (files_own_chosen or not make_one_pool):
             return usual
         if not move.pools:
             raise entry.error(
@@ -178,19 +160,18 @@ class RuleReader:
         words = self._words_on_faces(move.pools, entry)
         # The parsed tree calls the dice PICKED, a spelling that no name in a file can have.
         picked = Name(PICKED, Kind.WORD_POOL if words else Kind.POOL)
-        return self.names.after_rolling({CHOSEN: files_own or picked}, {PICKED: words})
+        return self.turn_names.after_rolling({CHOSEN: files_own_chosen or picked}, {PICKED: words})
 
     def _read_sets(
-        self, table: Entry, vocabulary: KnownNames
+        self, table: Entry, known_names: KnownNames
     ) -> tuple[tuple[str, Expression], ...]:
         """Read a rule's `set`: some variables, each with its new value."""
-        quantities = self.names.quantities
-        # The quantities are the turn's values and its variables. Only a variable has a start.
-        variables = {quantity.name: quantity for quantity in quantities if quantity.start}
+        quantities = self.turn_names.quantities
+        variables = {quantity.name: quantity for quantity in quantities if quantity.is_variable}
         names_read = {name for quantity in quantities for name in quantity.expression.names}
         sets = []
         for name, entry in table.items():
-            is_something_else = name not in variables and vocabulary.meaning(name) is not None
+            is_something_else = name not in variables and known_names.meaning(name) is not None
             if is_something_else or not variables:
                 fix = f"list one under [turn], as in variables.{name:.40} = {{ start = 0 }}."
                 raise entry.error(f"only a variable can be set, and '{name:.40}' is not one", fix)
@@ -202,7 +183,7 @@ class RuleReader:
             if not is_carried_over:
                 cause = f"the next roll would overwrite '{name}', whose next does not use it"
                 raise entry.error(cause, f"give it only a start: {name} = {{ start = 0 }}.")
-            sets.append((name, parse(entry, vocabulary, variable.expression.tree.kind)))
+            sets.append((name, parse(entry, known_names, variable.expression.tree.kind)))
         return tuple(sets)
 
 

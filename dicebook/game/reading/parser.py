@@ -7,7 +7,7 @@
 
 Python's parser does the syntax (syntax.py). This module walks its tree, and on the way it
 
-- looks up each name in a `KnownNames`;
+- looks up each name (known_names.py) and each function (signatures.py);
 - checks types, converting between a condition and a number where need be;
 - refuses a misspelt word, as in `coin == 'haeds'` (spelling.py);
 - expands shorthands: `a in (1, 2)` becomes `a == 1 or a == 2`;
@@ -18,12 +18,9 @@ value at the same place, so that a literal gets the same checks as any number or
 """
 
 import ast
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
-from dicebook.errors import InputError, suggest
 from dicebook.game import limits
 from dicebook.game.expression import (
     Call,
@@ -38,16 +35,17 @@ from dicebook.game.expression import (
 )
 from dicebook.game.functions import (
     FUNCTIONS,
-    WITHOUT_A_ROOT,
+    BareNumber,
     Expression,
-    Fixed,
+    OptionalConstant,
     Takes,
     compile_node,
 )
 from dicebook.game.reading.entry import Entry
-from dicebook.game.reading.spelling import SpellingCheck, WordsOfName
+from dicebook.game.reading.known_names import KnownNames
+from dicebook.game.reading.signatures import MOST_ARGUMENTS, check_call
+from dicebook.game.reading.spelling import SpellingCheck
 from dicebook.game.reading.syntax import read_syntax
-from dicebook.game.turn_model import CHOSEN
 
 _ARITHMETIC = {
     ast.Add: "+",
@@ -59,36 +57,6 @@ _ARITHMETIC = {
     ast.Pow: "**",
 }
 _INEQUALITIES = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-_MOST_ARGUMENTS = 50
-# What is written like a function but read in a way of its own, with its fewest and most arguments.
-_SPECIAL_FORMS = {
-    "if": (3, 3),
-    "and": (1, _MOST_ARGUMENTS),
-    "or": (1, _MOST_ARGUMENTS),
-    "not": (1, 1),
-    "lookup": (3, 3),
-    "mod": (2, 2),
-    "count": (2, _MOST_ARGUMENTS),
-    "sum_highest": (2, 2),
-    "sum_lowest": (2, 2),
-    "previous": (1, 1),
-    "new": (1, 1),
-    "in_play": (1, 1),
-    "set_aside": (1, 1),
-}
-_FIX_FOR_FOREIGN_FUNCTION = {
-    "int": "use floor(x).",
-    "sqrt": WITHOUT_A_ROOT,
-    "mean": "use sum(pool) / size(pool).",
-    "average": "use sum(pool) / size(pool).",
-    "median": "use highest(pool, k), with k = 3 for five dice.",
-    "len": "use size(pool).",
-    "countif": "use count(pool, face) or at_least(pool, face).",
-    "large": "use highest(pool, k).",
-    "small": "use lowest(pool, k).",
-    "vlookup": "list the entries under [tables], and use lookup(table, key, otherwise).",
-    "randbetween": "list the die under [dice] and use its name.",
-}
 _FIX_FOR_KIND_NEEDED = {
     Kind.POOL: "name dice that have a count.",
     Kind.TABLE: "name one from [tables].",
@@ -103,33 +71,22 @@ _FIX_FOR_KIND_FOUND = {
 }
 
 
-@dataclass(frozen=True)
-class KnownNames:
-    """The names that an expression may use."""
-
-    meaning: Callable[[str], Node | None]
-    """Gives the tree that a name stands for, or None if the name is unknown."""
-    names: Iterable[str]
-    """The names to suggest in place of an unknown one."""
-    words: WordsOfName = lambda name: None
-    """Gives the words that a name can hold, such as a coin's faces, where they are known."""
-
-
 def constant(value: Value) -> Constant:
     return Constant(value, kind_of(value))
 
 
-def parse(entry: Entry, vocabulary: KnownNames, kind: Kind | None = None) -> Expression:
+def parse(entry: Entry, known_names: KnownNames, kind: Kind | None = None) -> Expression:
     """Read an entry as an expression of one kind. With none given, it may be a number or a word."""
     text = _text_of(entry)
-    parser = _ExpressionParser(entry, vocabulary)
+    parser = _ExpressionParser(entry, known_names)
     tree = parser.read(read_syntax(text, entry.place))
     if kind is None:
         kind = Kind.WORD if tree.kind is Kind.WORD else Kind.NUMBER
     is_number_as_condition = tree.kind is Kind.NUMBER and kind is Kind.TRUTH
+    # In a figure, count = "a" was probably meant to be total = "a", or count = "a == 6".
     is_in_a_figure = "figures" in entry.place.path[:1]
     if is_number_as_condition and is_in_a_figure:
-        parser.bare_numbers.append((text, tree))
+        parser.bare_numbers.append(BareNumber(text, tree))
     return Expression(parser.convert(tree, kind), text, entry.place, tuple(parser.bare_numbers))
 
 
@@ -142,21 +99,6 @@ def _text_of(entry: Entry) -> str:
     if isinstance(entry.value, str):
         return entry.prose()
     raise entry.expected("an expression in quotes")
-
-
-def _argument_counts() -> dict[str, tuple[int, int]]:
-    """The fewest and the most arguments of everything that a file can call."""
-    counts = dict(_SPECIAL_FORMS)
-    for name, function in FUNCTIONS.items():
-        if function.takes:  # operators and special forms have none
-            # A `Fixed` argument is a whole number known before play. It may be left out.
-            required = [takes for takes in function.takes if not isinstance(takes, Fixed)]
-            takes_many = Takes.NUMBERS_AND_POOLS in function.takes
-            counts[name] = len(required), _MOST_ARGUMENTS if takes_many else len(function.takes)
-    return counts
-
-
-_ARGUMENT_COUNTS = _argument_counts()
 
 
 def _described(node: Node) -> str:
@@ -172,12 +114,12 @@ def _described(node: Node) -> str:
 class _ExpressionParser:
     """Reads one entry's expression. `syntax` is always Python's tree, and `node` is dicebook's."""
 
-    def __init__(self, entry: Entry, vocabulary: KnownNames) -> None:
+    def __init__(self, entry: Entry, known_names: KnownNames) -> None:
         self.entry = entry
-        self.vocabulary = vocabulary
-        self.spelling = SpellingCheck(entry, vocabulary.words)
-        self.bare_numbers: list[tuple[str, Node]] = []
-        """The text and tree of each number used as a condition, such as `a` in `a and b > 0`."""
+        self.known_names = known_names
+        self.spelling = SpellingCheck(entry, known_names.words)
+        self.bare_numbers: list[BareNumber] = []
+        """Each number used as a condition, such as `a` in `a and b > 0`."""
 
     def read(self, syntax: ast.expr) -> Node:
         match syntax:
@@ -215,35 +157,16 @@ class _ExpressionParser:
     # Names
 
     def read_name(self, name: str) -> Node:
-        if meaning := self.vocabulary.meaning(name):
+        if meaning := self.known_names.meaning(name):
             return meaning
         if name.lower() in ("true", "false"):
             return Constant(name.lower() == "true", Kind.TRUTH)
-        raise self.unknown_name(name)
-
-    def unknown_name(self, name: str) -> InputError:
-        if name == CHOSEN:
-            cause = f"'{CHOSEN}' is the dice picked in a free choice, and there is none here"
-            fix = f'use it in turn.choices, as in {{ aside = "any", when = "size({name}) >= 1" }}.'
-            return self.entry.error(cause, fix)
-        cause = f"unknown name '{name}'"
-        for known in self.vocabulary.names:
-            words = self.vocabulary.words(known)
-            if words and name in words:
-                return self.entry.error(cause, f"a word needs quotes: '{name}'.")
-        fix = suggest(name, self.vocabulary.names)
-        # In start = "none", the author may have meant the word and written only TOML's quotes.
-        # Variables get values at paths such as turn.variables.mood.start and rules[1].set.mood.
-        last_two_keys = self.entry.place.path[-2:]
-        is_a_variables_value = "start" in last_two_keys or "set" in last_two_keys
-        if is_a_variables_value and self.entry.value == name:
-            fix += f""" For a word, use two kinds of quotes: "'{name}'"."""
-        return self.entry.error(cause, fix)
+        raise self.known_names.error_for_unknown(name, self.entry)
 
     def read_derived_name(self, function: str, syntax: ast.expr) -> Node:
         """Read previous(x), in_play(x) or the like: not a call, but a name with brackets."""
         name = ast.unparse(syntax)
-        if meaning := self.vocabulary.meaning(f"{function}({name})"):
+        if meaning := self.known_names.meaning(f"{function}({name})"):
             return meaning
         if function in ("previous", "new"):
             fix = "give it a variable, in turn.values or turn.variables."
@@ -280,7 +203,7 @@ class _ExpressionParser:
             return pool
         return self.convert(pool, Kind.POOL)
 
-    def read_fixed(self, syntax: ast.expr, low: int, high: int) -> int:
+    def read_constant(self, syntax: ast.expr, low: int, high: int) -> int:
         """Read a whole number that must be known before play."""
         number = self.read_number(syntax)
         if not isinstance(number, Constant):
@@ -310,7 +233,7 @@ class _ExpressionParser:
         return self.call(function, *conditions, kind=Kind.TRUTH)
 
     def add_up(self, terms: list[Node]) -> Node:
-        if len(terms) > _MOST_ARGUMENTS:  # a chain of + would nest too deeply
+        if len(terms) > MOST_ARGUMENTS:  # a chain of + would nest too deeply
             return self.call("sum", *terms)
         return reduce(lambda left, right: self.call("+", left, right), terms)
 
@@ -328,7 +251,7 @@ class _ExpressionParser:
             return self.call("not", *conditions, kind=Kind.TRUTH)
         for operand, node in zip(operands, nodes, strict=True):
             if node.kind is Kind.NUMBER:
-                self.bare_numbers.append((ast.unparse(operand), node))
+                self.bare_numbers.append(BareNumber(ast.unparse(operand), node))
         return self.join(function, conditions)
 
     def read_if(self, test: ast.expr, then: ast.expr, otherwise: ast.expr) -> Node:
@@ -366,16 +289,16 @@ class _ExpressionParser:
         """Read `a in (1, 2)` or `6 in pool`."""
         if isinstance(group, ast.Tuple | ast.List | ast.Set):
             items = group.elts
-            if not 1 <= len(items) <= _MOST_ARGUMENTS:
+            if not 1 <= len(items) <= MOST_ARGUMENTS:
                 cause = f"the list after 'in' has {len(items)} items"
-                raise self.entry.error(cause, f"give 1 to {_MOST_ARGUMENTS}.")
+                raise self.entry.error(cause, f"give 1 to {MOST_ARGUMENTS}.")
             return self.join("or", [self.read_equality("==", member, item) for item in items])
         return self.call(">", self.read_count(group, member), constant(0), kind=Kind.TRUTH)
 
     # Functions
 
     def read_call(self, name: str, arguments: list[ast.expr]) -> Node:
-        self.check_call(name, len(arguments))
+        check_call(name, len(arguments), self.entry)
         first, *rest = arguments
         match name:
             case "if":
@@ -389,7 +312,7 @@ class _ExpressionParser:
             case "count":  # count(pool, 1, 5) is count(pool, 1) + count(pool, 5)
                 return self.add_up([self.read_count(first, face) for face in rest])
             case "sum_highest" | "sum_lowest":  # highest(pool, 1) + highest(pool, 2) + ...
-                ranks = range(1, self.read_fixed(rest[0], 1, limits.DICE) + 1)
+                ranks = range(1, self.read_constant(rest[0], 1, limits.DICE) + 1)
                 pool = self.read_pool(first)
                 function = name.removeprefix("sum_")
                 return self.add_up([self.call(function, pool, constant(rank)) for rank in ranks])
@@ -397,37 +320,24 @@ class _ExpressionParser:
                 return self.read_derived_name(name, first)
         return self.call(name, *self.read_arguments(arguments, FUNCTIONS[name].takes))
 
-    def check_call(self, name: str, given: int) -> None:
-        """Refuse an unknown function, or the wrong number of arguments."""
-        if name not in _ARGUMENT_COUNTS:
-            fix = _FIX_FOR_FOREIGN_FUNCTION.get(name) or suggest(name, _ARGUMENT_COUNTS)
-            raise self.entry.error(f"unknown function '{name}'", fix)
-        fewest, most = _ARGUMENT_COUNTS[name]
-        if not fewest <= given <= most:
-            wanted = str(fewest) if fewest == most else f"{fewest} to {most}"
-            if name == "lookup":
-                wanted += ": the table, the key, and what a missing key gives"
-            if name == "count":
-                wanted = "the pool and a face, as in count(dice, 6), or use at_least(dice, 5)"
-            noun = "argument" if given == 1 else "arguments"
-            raise self.entry.error(f"{name}() has {given} {noun}", f"give {wanted}.")
-
     def read_arguments(
-        self, arguments: list[ast.expr], parameters: tuple[Takes | Fixed, ...]
+        self, arguments: list[ast.expr], parameters: tuple[Takes | OptionalConstant, ...]
     ) -> list[Node]:
         """Read the arguments of an ordinary function, and add the defaults of any left out."""
         if Takes.NUMBERS_AND_POOLS in parameters:
             return [self.read_number_or_pool(argument) for argument in arguments]
         nodes: list[Node] = []
         for argument, takes in zip(arguments, parameters, strict=False):
-            if isinstance(takes, Fixed):
-                nodes.append(constant(self.read_fixed(argument, takes.low, takes.high)))
+            if isinstance(takes, OptionalConstant):
+                nodes.append(constant(self.read_constant(argument, takes.low, takes.high)))
             elif takes is Takes.NUMBER:
                 nodes.append(self.read_number(argument))
             else:
                 nodes.append(self.read_pool(argument, allow_words=takes is Takes.POOL_OF_ANY_FACES))
         left_out = parameters[len(arguments) :]
-        return nodes + [constant(takes.default) for takes in left_out if isinstance(takes, Fixed)]
+        return nodes + [
+            constant(takes.default) for takes in left_out if isinstance(takes, OptionalConstant)
+        ]
 
     def read_number_or_pool(self, syntax: ast.expr) -> Node:
         node = self.read(syntax)

@@ -1,7 +1,7 @@
 """Read [[parts]]: who plays, for how long, and under what name.
 
-A part may have settings of its own, and settings can shape the dice and the rules. So the whole
-turn is read again for each part.
+A part is one way to play the game, such as "two players, 100 rounds", and gets its own sheet. It
+may have settings of its own, which can shape the dice and the rules. So each reads the turn anew.
 
 An `Entry` is a value from the file, with its place for errors. It is false if its key was left out.
 `entry.holding(value)` is another value, which is checked as if it were written at that place.
@@ -17,11 +17,11 @@ from dicebook.game.model import Part, Source, Words
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.figures import with_figures
 from dicebook.game.reading.parser import parse
-from dicebook.game.reading.settings import NAME, Settings, option, read_settings
+from dicebook.game.reading.settings import NAME, option, read_settings
+from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.turn import read_rules, read_turn_names
 from dicebook.game.turn_model import Rules, Strategy
 
-_LENGTH_KEYS = ("rounds", "goal", "games")
 _DEFAULT_ROUNDS = 100
 _DEFAULT_GAMES_TO_A_GOAL = 30
 _LARGEST_WEIGHT = 1000
@@ -34,7 +34,7 @@ _TAKEN_IN_THE_WORKBOOK = ("input", "unfinished", "dicebook")
 def read_parts(document: Entry, source: Source, shared: Settings, words: Words) -> tuple[Part, ...]:
     """Read every part. A file that lists none has one, with all the defaults.
 
-    `shared` are the whole file's settings. They are told which of them each part reads.
+    `shared` are the whole file's settings.
     """
     entries = document["parts"].as_list(limits.PARTS) or [document["parts"].holding({})]
     for entry in entries:
@@ -44,7 +44,10 @@ def read_parts(document: Entry, source: Source, shared: Settings, words: Words) 
     parts: list[Part] = []
     for number, entry in enumerate(entries, start=1):
         settings = read_settings(document, source.changes, entry["set"])
-        settings = replace(settings, read=shared.read, shown=shared.shown)
+        # All the parts note the names that they use in the same sets, to show any that none uses.
+        settings = replace(
+            settings, used_in_rules=shared.used_in_rules, used_in_text=shared.used_in_text
+        )
         parts.append(_read_part(document, entry, number, settings, words))
     _check_names_differ(parts)
     return tuple(parts)
@@ -81,8 +84,8 @@ def _read_part(
         length = settings.fixed_number(entry["rounds"].or_default(_DEFAULT_ROUNDS))
         rounds = length.whole(1, limits.ROUNDS)
         games = entry["games"].or_default(1)
-    names = read_turn_names(document, settings, rounds)
-    rules = read_rules(document, names, words)
+    turn_names = read_turn_names(document, settings, rounds)
+    rules = read_rules(document, turn_names, words)
     if goal and rules.lowest_wins:
         fix = "play for a number of rounds instead."
         raise entry["goal"].error("a race to a goal cannot be won by the lowest score", fix)
@@ -105,15 +108,16 @@ def _read_part(
         place=entry.place,
         names=_read_player_names(entry["names"], len(players)),
     )
-    return with_figures(part, document["figures"], entry["figures"], names, words)
+    return with_figures(part, document["figures"], entry["figures"], turn_names, words)
 
 
 def _read_goal(entry: Entry, settings: Settings) -> Expression | None:
+    """Read the total that wins the game. None if the part is played in rounds instead."""
     if not entry["goal"]:
         return None
     if entry["rounds"]:
         raise entry["goal"].error("the part has both rounds and a goal", "remove one of them.")
-    goal = parse(entry["goal"], settings.vocabulary, Kind.NUMBER)
+    goal = parse(entry["goal"], settings.known_names, Kind.NUMBER)
     # Check the goal's range. With goal = "target" and --set target=0, an error points at --set.
     to_blame = settings.changed.get(goal.text, entry["goal"])
     to_blame.holding(goal(settings.input_values)).whole(1, limits.GOAL)
@@ -130,7 +134,8 @@ def _read_players(entry: Entry, rules: Rules) -> tuple[Strategy, ...]:
     if players:
         return tuple(strategies[player.one_of(strategies, "strategy")] for player in players)
     if len(strategies) > 1:
-        raise entry.holding(None).expected(f"a list such as [{example}]")
+        missing = entry.holding(None)  # so that an empty list gets the same error as none
+        raise missing.expected(f"a list such as [{example}]")
     return rules.strategies
 
 

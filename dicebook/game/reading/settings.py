@@ -1,9 +1,10 @@
-"""Read [settings], [inputs] and [phrases], apply --set to them, and put their values into text.
+"""Read [settings], [inputs] and [phrases], with any changes from --set, into a `Settings`.
 
-A setting is fixed when the workbook is built, so it can shape the dice. An input is a number in a
-cell that can be edited. A phrase is text that is worked out from those two. Any of the three can
-stand in a title or in prose as {name}.
+    [settings]  sides = 6             fixed when the workbook is built, so it can shape the dice
+    [inputs]    goal = 100            a number in a cell that a user can edit
+    [phrases]   top = "2 * sides"     worked out from those, only to stand in a text as {top}
 
+A setting's `readings` are its values under each way to understand an ambiguous rule.
 Two settings have a meaning in every game that lists them: `rerolls` and `standings`.
 
 An `Entry` is a value from the file, with its place for errors. It is false if its key was left out.
@@ -13,16 +14,16 @@ An `Entry` is a value from the file, with its place for errors. It is false if i
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from dataclasses import replace
 
 from dicebook.errors import suggest
 from dicebook.game import language, limits
-from dicebook.game.expression import Constant, Kind, Name, Node, Number, Value, show
+from dicebook.game.expression import Kind, Number, Value, show
 from dicebook.game.model import STANDINGS, UNLIMITED, Input, Setting, describe_range, in_range
 from dicebook.game.place import OptionPlace
 from dicebook.game.reading.entry import Entry
-from dicebook.game.reading.parser import KnownNames, constant, parse
+from dicebook.game.reading.parser import parse
+from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.syntax import KEYWORDS
 
 NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,39}")
@@ -31,8 +32,6 @@ SPECIAL_SETTINGS = {
     "standings": "which totals the players see",
 }
 _MOST_READINGS = 10
-# A word in braces that is this like a known name, by difflib's ratio, is taken for a misspelling.
-_MISSPELLING_RATIO = 0.75
 
 
 def check_name(name: str, entry: Entry, taken: Iterable[str]) -> None:
@@ -40,9 +39,9 @@ def check_name(name: str, entry: Entry, taken: Iterable[str]) -> None:
     if not NAME.fullmatch(name):
         fix = "use up to 40 letters A to Z, digits and underscores; 'label' takes any text."
         raise entry.error(f"'{name:.60}' cannot be a name", fix)
-    meaning = (
-        "part of an expression" if name in KEYWORDS else language.RESERVED_NAMES.get(name.lower())
-    )
+    meaning = language.RESERVED_NAMES.get(name.lower())
+    if name in KEYWORDS:
+        meaning = "part of an expression"
     if meaning:
         cause = f"'{name}' already has a meaning in game files: {meaning}"
         raise entry.error(cause, "choose another name.")
@@ -58,89 +57,6 @@ def default_label(name: str) -> str:
 def option(text: str, value: object, field: str | None = None) -> Entry:
     """Wrap a value that the caller gave, to be checked like one in a file. `text` is its place."""
     return Entry(value, OptionPlace(text, field=field), {})
-
-
-@dataclass(frozen=True)
-class Settings:
-    """The settings, inputs and phrases in force, each by its name."""
-
-    fixed: Mapping[str, Setting]
-    """Those under [settings], which are fixed when the workbook is built."""
-    changed: Mapping[str, Entry]
-    """The values from --set or a part's `set`, so that an error can be reported there."""
-    inputs: Mapping[str, Input] = field(default_factory=dict)
-    phrases: Mapping[str, str] = field(default_factory=dict)
-    read: set[str] = field(default_factory=set)
-    """The settings and inputs that the rules have asked for so far."""
-    shown: set[str] = field(default_factory=set)
-    """Those that a text or a phrase has asked for."""
-
-    @property
-    def names(self) -> list[str]:
-        """The names that an expression can use."""
-        return [*self.fixed, *self.inputs]
-
-    @property
-    def vocabulary(self) -> KnownNames:
-        return KnownNames(self.meaning, self.names)
-
-    @property
-    def input_values(self) -> dict[str, Number]:
-        return {name: input_.value for name, input_ in self.inputs.items()}
-
-    def meaning(self, name: str) -> Node | None:
-        """What a name becomes in an expression: a setting is its value; an input stays a name."""
-        self.read.add(name)
-        if name in self.fixed:
-            return constant(self.fixed[name].value)
-        if name in self.inputs:
-            return Name(name, Kind.NUMBER)
-        return None
-
-    def value_of(self, name: str, default: Value) -> Value:
-        """The value of a setting, or the default if the file does not list it."""
-        if name not in self.fixed:
-            return default
-        self.read.add(name)
-        return self.fixed[name].value
-
-    def fixed_number(self, entry: Entry) -> Entry:
-        """Work out an entry that may be an expression of settings, such as "sides + 1"."""
-        if not isinstance(entry.value, str):
-            return entry
-        tree = parse(entry, self.vocabulary, Kind.NUMBER).tree
-        if not isinstance(tree, Constant):
-            cause = "this shapes the workbook, so it must be a fixed number"
-            raise entry.error(cause, "use a number, or a setting, which compare can --vary.")
-        # With count = "n" and --set n=0, an error about the number should point at the --set.
-        to_blame = self.changed.get(entry.value, entry)
-        return to_blame.holding(tree.value)
-
-    def prose(self, entry: Entry) -> str:
-        """Read paragraphs, one to a line however the file wrapped them, and fill in each {name}."""
-        paragraphs = re.split(r"\n\s*\n", entry.or_default("").prose())
-        lines = [" ".join(paragraph.split()) for paragraph in paragraphs]
-        return self._fill("\n".join(lines), entry)
-
-    def title(self, entry: Entry) -> str:
-        """Read one line, and fill in each {name}."""
-        return self._fill(entry.label(limits.TITLE_CHARACTERS), entry)
-
-    def _fill(self, text: str, entry: Entry) -> str:
-        """Put each value in the place of its {name}, and leave other braces alone."""
-        named: dict[str, Setting | Input] = {**self.fixed, **self.inputs}
-        known = {name: show(item.value) for name, item in named.items()} | dict(self.phrases)
-
-        def replacement(braces: re.Match[str]) -> str:
-            name = braces[1]
-            if name in known:
-                self.shown.add(name)
-                return known[name]
-            if get_close_matches(name, known, cutoff=_MISSPELLING_RATIO):
-                raise entry.error(f"unknown name '{braces[0]}'", suggest(name, known))
-            return braces[0]
-
-        return re.sub(r"\{(\w+)\}", replacement, text)
 
 
 def read_settings(
@@ -160,16 +76,19 @@ def read_settings(
         check_name(name, entry, settings.names)
         input_ = _read_input(name, entry.long_form("value"), settings)
         settings = replace(settings, inputs={**settings.inputs, name: input_})
+    # A name that only a phrase reads has no effect on play, so it is noted as used in text.
+    for_phrases = replace(settings, used_in_rules=settings.used_in_text)
     phrases = {}
     for name, entry in document["phrases"].items():
         check_name(name, entry, settings.names)
-        phrases[name] = _read_phrase(entry, replace(settings, read=settings.shown))
+        phrases[name] = _read_phrase(entry, for_phrases)
     return replace(settings, phrases=phrases)
 
 
 def _read_changes(
     document: Entry, changes: Mapping[str, str], overrides: Entry | None
 ) -> dict[str, Entry]:
+    """The value that replaces the file's own, for each name that has one."""
     setting_names = document["settings"].keys()
     known = [*setting_names, *document["inputs"].keys()]
     changed = {}
@@ -245,10 +164,10 @@ def _read_phrase(entry: Entry, settings: Settings) -> str:
     """Work out a phrase: "sides + 1" may give "7", and { from = 1, to = 2 } gives "1 or 2"."""
     inputs = settings.input_values
     if not isinstance(entry.value, dict):
-        return show(parse(entry, settings.vocabulary)(inputs))
+        return show(parse(entry, settings.known_names)(inputs))
     entry.check_keys(language.PHRASE_KEYS)
-    low = parse(entry["from"], settings.vocabulary, Kind.NUMBER)(inputs)
-    high = parse(entry["to"], settings.vocabulary, Kind.NUMBER)(inputs)
+    low = parse(entry["from"], settings.known_names, Kind.NUMBER)(inputs)
+    high = parse(entry["to"], settings.known_names, Kind.NUMBER)(inputs)
     first, last = math.ceil(low), math.floor(high)
     if last < first:
         return f"{show(low)} to {show(high)} (that is, never)"

@@ -1,7 +1,6 @@
-"""Read [[sweeps]] and [[sums]], which add studies to the report.
+"""Read [[sweeps]], each of which charts one figure of a part against the values of an input.
 
-A sweep charts one figure of a part against the values of an input. A table of sums gives the chance
-of each sum of some dice.
+In Pig, { input = "k", from = 1, to = 50 } shows how the average number of turns changes with k.
 
 An `Entry` is a value of the file with its place. A missing one is false. Its methods, such as
 `one_of` and `whole`, return the checked value, or raise an error that names the place.
@@ -11,9 +10,9 @@ from dataclasses import replace
 
 from dicebook.game import language, limits
 from dicebook.game.expression import show
-from dicebook.game.model import Figure, Input, Part, SumTable, Sweep, describe_range
+from dicebook.game.model import Figure, Input, Part, Sweep, describe_range
 from dicebook.game.reading.entry import Entry
-from dicebook.game.reading.settings import Settings
+from dicebook.game.reading.settings_in_force import Settings
 
 _LARGEST_VALUE = 10**9
 
@@ -58,7 +57,7 @@ def _read_sweep(entry: Entry, parts: tuple[Part, ...], settings: Settings) -> Sw
         part=part,
         figure=figure,
         swept=swept,
-        held=tuple(it for it in settings.inputs.values() if it.name in held_names),
+        held=tuple(input_ for name, input_ in settings.inputs.items() if name in held_names),
         values=tuple(values),
         close_up=close_up,
         compare_with=entry["compare_with"].label() if entry["compare_with"] else None,
@@ -71,7 +70,8 @@ def _read_figure(entry: Entry, part: Part, swept: Input) -> Figure:
     figures = {figure.name.removeprefix(f"{part.name}_"): figure for figure in part.figures}
 
     def preference(name: str) -> tuple[bool, bool]:
-        return swept.name in part.names_used(figures[name].player), figures[name].is_mean
+        player_uses_input = swept.name in part.names_used(figures[name].player)
+        return player_uses_input, figures[name].is_mean
 
     default = max(figures, key=preference)
     return figures[entry.or_default(default).one_of(figures, "figure")]
@@ -100,27 +100,3 @@ def _read_close_up(entry: Entry, values: range) -> tuple[int, int] | None:
     if len(ends) == 1:
         raise entry.expected("two numbers, as in [10, 29]")
     return min(ends), max(ends)
-
-
-def read_sum_tables(
-    section: Entry, parts: tuple[Part, ...], settings: Settings
-) -> tuple[SumTable, ...]:
-    """Read [[sums]]. Each names one of the first part's dice, and how many of it to add up."""
-    summable = {}
-    for dice in parts[0].rules.dice:
-        is_rolled = not (dice.is_deck or dice.is_laid_out)  # neither cards nor pieces
-        if is_rolled and isinstance(dice.faces[0], int):
-            summable[dice.name] = dice
-    tables = []
-    for entry in section.as_list(limits.PARTS):
-        entry.check_keys(language.SUM_KEYS)
-        die = summable[entry["die"].one_of(summable, "die with numbers")]
-        ways_to = {int(face): ways for face, ways in die.ways_to.items()}  # each face's weight
-        count = settings.fixed_number(entry["count"]).whole(1, limits.DICE)
-        rows = count * (max(ways_to) - min(ways_to)) + 1
-        if rows > limits.SWEEP_VALUES:
-            fix = f"use fewer dice, for at most {limits.SWEEP_VALUES} sums."
-            raise entry["count"].error("the table would be too long", fix)
-        title = settings.title(entry["title"].or_default(f"The sum of {count} dice"))
-        tables.append(SumTable(title, settings.prose(entry["text"]), tuple(ways_to.items()), count))
-    return tuple(tables)

@@ -14,7 +14,7 @@ from dicebook.game.place import Place
 
 KEYWORDS = frozenset({"and", "or", "not", "if", "else", "in", "True", "False"})
 """Those of Python's that game files use. Any other, such as `def`, can be a name."""
-# Such a name is hidden from Python's parser behind a mark that no name of a file starts with.
+# Python would refuse a die called `def`, so it is parsed as `_def`. No name in a file starts so.
 _MARK = "_"
 _MARKED = {word: _MARK + word for word in keyword.kwlist if word not in KEYWORDS}
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -31,7 +31,7 @@ _IN_PYTHON = {
     "OR": "or",
     **_MARKED,
 }
-_TOKEN = re.compile(
+_TO_RESPELL = re.compile(
     r"""
       '[^']*' | "[^"]*" | [<>=!]= | =[<>]     # matched only to keep what is inside them as it is
     | <> | [=≠≤≥×−–\#]
@@ -60,10 +60,10 @@ def read_syntax(text: str, place: Place) -> ast.expr:
         raise place.error(cause, "name some of it in turn.values.")
     one_line = " ".join(text.translate(_STRAIGHT_QUOTES).split())
     plain = one_line.removeprefix("=").strip()
-    if "#" in _TOKEN.findall(plain):  # Python would take the rest for a comment, and drop it
+    if "#" in _TO_RESPELL.findall(plain):  # Python would take the rest for a comment, and drop it
         # The quotes are those around the whole expression, in the game file.
         raise place.error("'#' is inside the quotes", "put the comment after them.")
-    python = _TOKEN.sub(lambda token: _IN_PYTHON.get(token[0], token[0]), plain)
+    python = _TO_RESPELL.sub(lambda token: _IN_PYTHON.get(token[0], token[0]), plain)
     try:
         # Python would print warnings of its own, as for an unknown escape in a string.
         with warnings.catch_warnings(action="ignore"):
@@ -73,10 +73,15 @@ def read_syntax(text: str, place: Place) -> ast.expr:
     if _is_deeper_than(tree, limits.EXPRESSION_DEPTH):
         cause = f"the expression is nested more than {limits.EXPRESSION_DEPTH} deep"
         raise place.error(cause, "name some of it in turn.values.")
+    _unmark_names(tree)
+    return tree
+
+
+def _unmark_names(tree: ast.expr) -> None:
+    """Change `_def` back to `def`."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id in _MARKED.values():
             node.id = node.id.removeprefix(_MARK)
-    return tree
 
 
 def _is_deeper_than(node: ast.AST, depth: int) -> bool:

@@ -41,14 +41,13 @@ _MOST_COMBINATIONS = 200_000
 
 def with_tally_values(rules: Rules, inputs: Mapping[str, Input], rounds: int | None) -> Rules:
     """The same rules, with the values that each tally might gain listed in its `tallied`."""
-    # `gains` is the name whose value a tally gains. It is None for any other quantity.
-    tallies = [quantity.expression for quantity in rules.quantities if quantity.gains]
+    tallies = [quantity.expression for quantity in rules.quantities if quantity.is_tally]
     if not tallies:
         return rules
     set_by_moves = [value for move in rules.moves for _, value in move.sets]
     possible = _PossibleValues(rules, inputs, rounds)
     possible.follow_rolls(rules.names_behind([*tallies, *set_by_moves]))
-    quantities = (
+    quantities = (  # `gains` is the name whose value a tally gains, and None for any other
         _with_values(quantity, possible.of(quantity.gains)) if quantity.gains else quantity
         for quantity in rules.quantities
     )
@@ -56,6 +55,7 @@ def with_tally_values(rules: Rules, inputs: Mapping[str, Input], rounds: int | N
 
 
 def _with_values(tally: Quantity, values: Possible) -> Quantity:
+    """List a tally's values in it, or refuse them if they cannot each have a column."""
     place, text = tally.expression.place, tally.expression.text
     if not values or len(values) > limits.TALLY_VALUES:
         cause = f"a tally has a column for each value, and '{text}' may have too many"
@@ -97,7 +97,7 @@ class _PossibleValues:
         quantities = [
             quantity
             for quantity in self._rules.quantities
-            if quantity.name in wanted and not quantity.gains
+            if quantity.name in wanted and not quantity.is_tally
         ]
         for quantity in quantities:
             if not quantity.per_roll:  # it is fixed for the whole turn

@@ -16,7 +16,8 @@ from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.move_words import FIRST_ROLL_STANDS, strategy_in_words
 from dicebook.game.reading.moves import RuleReader
 from dicebook.game.reading.parser import parse
-from dicebook.game.reading.settings import Settings, default_label
+from dicebook.game.reading.settings import default_label
+from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.tables import read_tables
 from dicebook.game.reading.tally_values import with_tally_values
 from dicebook.game.reading.turn_names import TurnNames
@@ -35,24 +36,11 @@ def read_rules(document: Entry, names: TurnNames, words: Words) -> Rules:
     settings = names.settings
     reader = RuleReader(names, words)
     ends = tuple(_read_end(entry, reader) for entry in turn["ends"].as_list(limits.RULES))
-    score = None
+    score = None  # what stopping scores, if the player may stop
     if turn["score"] or not ends:  # with no endings, the score is required
         score = parse(turn["score"], names.after_rolling(), Kind.NUMBER)
-
-    strategies = [
-        _read_strategy(name, entry, reader) for name, entry in document["strategies"].items()
-    ]
-    if not strategies:
-        strategies = [Strategy("roll", "Roll once", FIRST_ROLL_STANDS, (), (), turn.place)]
-    strategies = [_with_live_counts(strategy, names.dice) for strategy in strategies]
-    if turn["choices"]:
-        entries = turn["choices"].as_list(limits.RULES)
-        choices = [reader.read_rule(entry, is_choice=True) for entry in entries]
-    else:
-        choices = _moves_as_choices(strategies)
-        if score:
-            stop_at_any_time = Rule(when=None, move=None, place=turn.place)
-            choices.insert(0, stop_at_any_time)
+    strategies = _read_strategies(document, reader)
+    choices = _read_choices(turn, strategies, reader, may_stop=score is not None)
 
     rerolls = settings.value_of("rerolls", UNLIMITED)
     objective = document["objective"].or_default("highest")
@@ -77,10 +65,22 @@ def read_rules(document: Entry, names: TurnNames, words: Words) -> Rules:
 
 def _read_end(entry: Entry, reader: RuleReader) -> End:
     entry.check_keys(language.END_KEYS)
-    vocabulary = reader.names.after_rolling()
-    when = parse(entry["when"], vocabulary, Kind.TRUTH)
-    score = parse(entry["score"], vocabulary, Kind.NUMBER)
-    return End(when, score, reader.claim_label(entry["label"], "turn over", score))
+    known_names = reader.turn_names.after_rolling()
+    when = parse(entry["when"], known_names, Kind.TRUTH)
+    score = parse(entry["score"], known_names, Kind.NUMBER)
+    return End(when, score, reader.labels.claim(entry["label"], "turn over", score))
+
+
+def _read_strategies(document: Entry, reader: RuleReader) -> list[Strategy]:
+    """Read what players do. A file with no strategy gets one that never rolls again."""
+    written = document["strategies"].items()
+    strategies = [_read_strategy(name, entry, reader) for name, entry in written]
+    if not strategies:
+        place = document["turn"].place
+        strategies = [
+            Strategy("roll", "Roll once", FIRST_ROLL_STANDS, rules=(), first=(), place=place)
+        ]
+    return [_with_live_counts(strategy, reader.turn_names.dice) for strategy in strategies]
 
 
 def _read_strategy(name: str, written: Entry, reader: RuleReader) -> Strategy:
@@ -90,21 +90,33 @@ def _read_strategy(name: str, written: Entry, reader: RuleReader) -> Strategy:
         entry = written.holding({"rules": written})  # as a table, at the same place in the file
     entry.check_keys(language.STRATEGY_KEYS)
     rules = tuple(reader.read_rule(rule) for rule in entry["rules"].as_list(limits.RULES))
-    settings = reader.names.settings
+    settings = reader.turn_names.settings
     return Strategy(
         name=name,
         label=settings.title(entry["label"].or_default(default_label(name))),
         text=settings.prose(entry["text"]) or strategy_in_words(rules, reader.words),
         rules=rules,
-        first=reader.read_counts(entry["first"], reader.names.before_rolling()),
+        first=reader.read_counts(entry["first"], reader.turn_names.before_rolling()),
         place=entry.place,
     )
 
 
 def _with_live_counts(strategy: Strategy, all_dice: tuple[Dice, ...]) -> Strategy:
-    """Start each pool with as many dice as the inputs say, unless the strategy has its own idea."""
+    """Start a pool whose `count` follows the inputs with that many dice, unless `first` is set."""
     counts = {dice.name: dice.live_count for dice in all_dice if dice.live_count}
     return replace(strategy, first=tuple((counts | dict(strategy.first)).items()))
+
+
+def _read_choices(
+    turn: Entry, strategies: list[Strategy], reader: RuleReader, *, may_stop: bool
+) -> list[Rule]:
+    """Read all that a player may do, from which the best play is later found."""
+    if turn["choices"]:
+        entries = turn["choices"].as_list(limits.RULES)
+        return [reader.read_rule(entry, is_choice=True) for entry in entries]
+    moves = _moves_as_choices(strategies)
+    stop_at_any_time = Rule(when=None, move=None, place=turn.place)
+    return [stop_at_any_time, *moves] if may_stop else moves
 
 
 def _moves_as_choices(strategies: list[Strategy]) -> list[Rule]:

@@ -1,6 +1,7 @@
-"""Read a turn's values and variables, and say what each name means in an expression.
+"""Read a turn's values and variables, and tell the parser what each name in an expression means.
 
-A file may define them in any order:
+A value is worked out afresh at each roll. A variable has a `start` and a `next`, and is carried
+from roll to roll. A file may define them in any order:
 
     values.double = "2 * total"
     variables.total = { start = 0, next = "total + die" }
@@ -10,15 +11,15 @@ the moment that its name is first looked up, and is listed once it has been read
 listed before `double`. That is an order in which they can be worked out, and the sheet's columns
 follow it.
 
-A value is worked out afresh at each roll. A variable has a `start` and a `next`, and is carried
-from roll to roll. A name's "meaning" is the node that the parser puts in its place: a `Constant`,
-or a `Name` with its type. A `KnownNames` gives the parser those meanings. Some names are spelt like
-calls: `previous("total")` is just the name "previous(total)".
+A name's "meaning" is the node that the parser puts in its place: a `Constant`, or a `Name` with its
+type. A `KnownNames` gives the parser those meanings. Some names are spelt like calls:
+`previous("total")` is just the name "previous(total)".
 """
 
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from dicebook.game import language, limits
 from dicebook.game.expression import (
@@ -37,10 +38,21 @@ from dicebook.game.expression import (
 )
 from dicebook.game.functions import Expression
 from dicebook.game.reading.entry import Entry
-from dicebook.game.reading.parser import KnownNames, constant, parse
-from dicebook.game.reading.settings import Settings, check_name, default_label
+from dicebook.game.reading.known_names import KnownNames
+from dicebook.game.reading.parser import constant, parse
+from dicebook.game.reading.settings import check_name, default_label
+from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.spelling import possible_words
 from dicebook.game.turn_model import STANDING_NAMES, Dice, Quantity
+
+
+class _Definition(NamedTuple):
+    """A value or a variable, once it is parsed."""
+
+    expression: Expression
+    """What it is after a roll."""
+    start: Expression | None = None
+    """What it is before the first roll. Only a variable has one."""
 
 
 class TurnNames:
@@ -72,14 +84,14 @@ class TurnNames:
         for die_or_pool in dice:
             self._add_dice(die_or_pool)
 
-        self._definitions: dict[str, Entry] = {}
-        """The table that the file gives for each value and variable."""
+        self._entries: dict[str, Entry] = {}
+        """What the file writes for each value and variable."""
         self._starts: dict[str, Expression] = {}
         """The start of each variable that is not a tally."""
         self._being_read: list[str] = []
         """The definitions under way, each waiting for the next."""
         self._plain_names: defaultdict[str, set[str]] = defaultdict(set)
-        """For each definition, the names in it that have no `new` or `previous`."""
+        """For each definition, the names in it that have no `new` or `previous`, for traps.py."""
         self._declare_all(turn)
         self._read_all()
 
@@ -102,12 +114,12 @@ class TurnNames:
         )
 
     def _all_names(self) -> list[str]:
-        return [*self.settings.names, *self._per_turn, *self._per_roll, *self._definitions]
+        return [*self.settings.names, *self._per_turn, *self._per_roll, *self._entries]
 
     def _meaning(self, name: str) -> Node | None:
         """Look a name up, reading its definition if that has not been done yet."""
         known = self.settings.meaning(name) or self._per_turn.get(name) or self._per_roll.get(name)
-        if known is None and name in self._definitions:
+        if known is None and name in self._entries:
             return self._read(name)
         return known
 
@@ -141,46 +153,54 @@ class TurnNames:
 
     def _declare(self, name: str, entry: Entry, keys: language.Help) -> None:
         check_name(name, entry, self._all_names())
-        if len(self._definitions) == limits.RULES:
+        if len(self._entries) == limits.RULES:
             fix = f"use at most {limits.RULES}."
             raise entry.error("there are too many values and variables", fix)
         entry.check_keys(keys)
-        self._definitions[name] = entry
+        self._entries[name] = entry
 
     # The second pass reads their expressions.
 
     def _read_all(self) -> None:
         # A variable with no `next` is changed only by a move's `set`. It does not depend on this
         # roll's dice, so it is read first, to put its column first.
-        changed_by_moves = [name for name in self._starts if not self._definitions[name]["next"]]
-        for name in [*changed_by_moves, *self._definitions]:
+        changed_by_moves = [name for name in self._starts if not self._entries[name]["next"]]
+        for name in [*changed_by_moves, *self._entries]:
             self._meaning(name)  # looking a name up reads its definition
 
     def _read(self, name: str) -> Node:
         """Read one value or variable, and return what its name means from now on."""
-        entry = self._definitions[name]
-        if name in self._being_read:
-            circle = " uses ".join([*self._being_read[self._being_read.index(name) :], name])
-            fix = "make one a variable, and write previous(name) for its value before this roll."
-            raise entry.error(f"the names go in a circle ({circle})", fix)
+        entry = self._entries[name]
+        self._check_not_circular(name)
         label = entry["label"].or_default(default_label(name)).label()
         self._being_read.append(name)
         if entry["tally"]:
-            start, expression = self._read_tally(name, label)
+            definition = self._read_tally(name, label)
         elif name in self._starts:
-            start, expression = self._starts[name], self._read_next(name)
+            definition = _Definition(self._read_next(name), self._starts[name])
         else:
-            start, expression = None, self._read_value(name)
+            definition = _Definition(self._read_value(name))
         self._being_read.pop()
+        return self._define(name, label, definition)
 
+    def _check_not_circular(self, name: str) -> None:
+        if name in self._being_read:
+            since_itself = self._being_read[self._being_read.index(name) :]
+            circle = " uses ".join([*since_itself, name])
+            fix = "make one a variable, and write previous(name) for its value before this roll."
+            raise self._entries[name].error(f"the names go in a circle ({circle})", fix)
+
+    def _define(self, name: str, label: str, definition: _Definition) -> Node:
+        """List a value or variable that has been read, and return what its name means."""
+        expression, start = definition
         is_variable = start is not None
         if not is_variable and isinstance(expression.tree, Constant):
             self._per_turn[name] = expression.tree  # like a setting, it needs no column
             return expression.tree
         # A value changes at each roll if it reads a name that does.
-        changing_names = {*self._per_roll, *map(previous, self._definitions)}
+        changing_names = {*self._per_roll, *map(previous, self._entries)}
         per_roll = is_variable or bool(expression.names & changing_names)
-        is_shown = entry["shown"].or_default(False).boolean()
+        is_shown = self._entries[name]["shown"].or_default(False).boolean()
         plain = frozenset(self._plain_names[name])
         self.quantities.append(
             Quantity(name, label, expression, start, per_roll, is_shown=is_shown, plain_names=plain)
@@ -190,26 +210,26 @@ class TurnNames:
         return meanings[name]
 
     def _read_value(self, name: str) -> Expression:
-        expression = parse(self._definitions[name]["is"], self._in_definition_of(name))
+        expression = parse(self._entries[name]["is"], self._in_definition_of(name))
         self._words[name] = possible_words(expression.tree, self.after_rolling().words)
         return expression
 
     def _read_next(self, name: str) -> Expression:
         """Read a variable's `next`, in which its own name means its value before this roll."""
         kind = self._starts[name].tree.kind
-        vocabulary = self._in_definition_of(name, {name: Name(previous(name), kind)})
-        following = self._definitions[name]["next"].or_default(name)  # by default, it is unchanged
-        return parse(following, vocabulary, kind)
+        known_names = self._in_definition_of(name, {name: Name(previous(name), kind)})
+        following = self._entries[name]["next"].or_default(name)  # by default, it is unchanged
+        return parse(following, known_names, kind)
 
-    def _read_tally(self, name: str, label: str) -> tuple[Expression, Expression]:
+    def _read_tally(self, name: str, label: str) -> _Definition:
         """Make the start and the next of a tally: a pool that gains one value at each roll.
 
         `seen = { tally = "a + b" }` starts empty. Its next is previous(seen) with gained(seen)
         added, where gained(seen) is a new value defined as a + b.
         """
-        vocabulary = self._in_definition_of(name)
-        gain = parse(self._definitions[name]["tally"], vocabulary)
-        words = possible_words(gain.tree, vocabulary.words)
+        known_names = self._in_definition_of(name)
+        gain = parse(self._entries[name]["tally"], known_names)
+        words = possible_words(gain.tree, known_names.words)
         self._words[name] = self._words[previous(name)] = words
         if isinstance(gain.tree, Name):
             newest = gain.tree
@@ -221,7 +241,7 @@ class TurnNames:
         # No file can call these two functions, since their names have spaces.
         start = Call("empty tally", (), kind)
         following = Call("tally with", (Name(previous(name), kind), newest), kind)
-        return replace(gain, tree=start), replace(gain, tree=following)
+        return _Definition(replace(gain, tree=following), start=replace(gain, tree=start))
 
     def _in_definition_of(self, defined: str, extra: Mapping[str, Node] = {}) -> KnownNames:
         """The names that a value or variable can use. Only they may use `previous` and `new`."""
@@ -237,7 +257,7 @@ class TurnNames:
 
     def _previous_or_new(self, name: str) -> Node | None:
         """What a name means if it is previous(variable) or new(variable), or else None."""
-        for variable, entry in self._definitions.items():
+        for variable, entry in self._entries.items():
             is_variable = variable in self._starts or entry["tally"]
             if not is_variable or name not in (previous(variable), new(variable)):
                 continue
