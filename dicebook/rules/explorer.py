@@ -1,9 +1,11 @@
-"""Walk through a turn on chosen dice, remembering each state and step so as to work it out once.
+"""Play a turn on chosen dice, caching each state and step so that it is worked out only once.
 
-The cross-check and the marker try the same rolls many times over. They begin at
-`TurnExplorer.start`, and call `step` with the numbers that the dice draw until a step has no
-`following` state. In Pig, the step for the numbers (4,) leads to the state with a total of 4, and
-the step for (1,) ends the turn.
+Begin at `TurnExplorer.start`, and call `step` with the numbers that the dice draw until a step has
+no `following` state. In Pig, the step for the numbers (4,) leads to the state with a total of 4,
+and the step for (1,) ends the turn. The cross-check and the solver try such rolls many times over.
+
+A `Throw` is the table just before the dice land, and a `Roll` the table just after. A `Standing` is
+the round and the totals as the turn begins.
 """
 
 from collections.abc import Iterator, Sequence

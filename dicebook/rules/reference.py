@@ -1,4 +1,9 @@
-"""The reference simulator: plain and slow, one die at a time. The dice are passed in."""
+"""Play whole turns and games, one die at a time. Workbooks are checked against this simulator.
+
+`play_turn` plays one turn on the dice that it is given, and `take_turns` makes a game of such
+turns. `turn_scopes` and `game_scopes` then give what the report's figures can read, such as
+{"score": 7, "other": 4, ...}. A `Standing` is the round and the totals as a turn begins.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -25,7 +30,8 @@ class PlayedTurn(NamedTuple):
     @property
     def outcome(self) -> str:
         """The label of the decision that ended the turn."""
-        return self.steps[-1][1].label
+        _roll, decision = self.steps[-1]
+        return decision.label
 
     @property
     def final_scope(self) -> dict[str, Any]:
@@ -37,7 +43,7 @@ class PlayedTurn(NamedTuple):
 def play_turn(
     turn: Turn, standing: Standing, dice: TurnDice, room: int = limits.ROLLS
 ) -> PlayedTurn:
-    """Roll until the turn ends."""
+    """Roll until the turn ends, or has used the `room` rolls that a sheet has space for."""
     throw = turn.start(standing)
     steps: list[tuple[Roll, Decision]] = []
     while True:
@@ -56,7 +62,8 @@ def decide_within(turn: Turn, roll: Roll, room: int | None) -> Decision:
     Such a decision is labelled CUT_OFF, and keeps the throw that there was no room for.
     """
     decision = turn.decide(roll)
-    if decision.throw and decision.throw.rolls == room:
+    is_out_of_room = decision.throw is not None and decision.throw.rolls == room
+    if is_out_of_room:
         may_stop = turn.rules.score is not None
         score = turn.stop(roll).score if may_stop else 0
         return decision._replace(label=CUT_OFF, score=score, changes=())
@@ -66,7 +73,10 @@ def decide_within(turn: Turn, roll: Roll, room: int | None) -> Decision:
 def take_turns(
     part: Part, play: Callable[[int, Standing], PlayedTurn]
 ) -> Iterator[tuple[int, PlayedTurn]]:
-    """Each player and their turn, until the rounds run out or the goal is reached."""
+    """Yield each turn of a game with its player, until the rounds run out or the goal is reached.
+
+    `play` plays one turn, given the player (from 0) and their standing.
+    """
     goal = part.goal(part.rules.inputs) if part.goal else None
     totals: list[Number] = [0] * len(part.players)
     rounds = range(1, part.rounds + 1) if part.rounds else count(1)

@@ -18,9 +18,10 @@ from dicebook.game.turn_model import STANDING_NAMES, Quantity, Rules
 def pieces_within(
     names: Set[str], expressions: Iterable[Expression], *, divisions: bool = False
 ) -> list[Expression]:
-    """The largest pieces of some expressions that use only these names.
+    """The largest subexpressions that use only these names.
 
-    A piece that can fail, as a division can, is split further unless `divisions` is set.
+    For the names `banked` and `goal`, `die > goal - banked` has one: `goal - banked`. One that can
+    fail, as a division can, is kept whole only if `divisions` is set, and is otherwise split.
     """
 
     def pieces(node: Node) -> Iterator[Node]:
@@ -73,6 +74,7 @@ def needs_only_lead(expressions: Iterable[Expression], quantities: Iterable[Quan
 
     That is so if no expression changes when the same amount is added to both.
     """
+    # How far each name's value moves when both totals rise by 1; None if that varies.
     shifts: dict[str, Number | None] = {"banked": 1, "opponent": 1}
     must_not_shift = list(expressions)
     for quantity in quantities:
@@ -92,26 +94,26 @@ def _shift(node: Node, shifts: Mapping[str, Number | None]) -> Number | None:
         return shifts.get(node.name, 0)
     if not isinstance(node, Call):
         return 0
-    moves = []
+    by_argument = []
     for argument in node.arguments:
-        move = _shift(argument, shifts)
-        if move is None:
+        shift = _shift(argument, shifts)
+        if shift is None:
             return None
-        moves.append(move)
-    if not any(moves):
+        by_argument.append(shift)
+    if not any(by_argument):
         return 0
-    move_together = len(set(moves)) == 1
-    match node.function, moves:
+    shift_together = len(set(by_argument)) == 1
+    match node.function, by_argument:
         case "+" | "sum", _:
-            return sum(moves)
+            return sum(by_argument)
         case "-", [left, right]:
             return left - right
         case "negative", [only]:
             return -only
         case "if", [0, then, otherwise] if then == otherwise:
             return then
-        case "max" | "min", _ if move_together:
-            return moves[0]
-    if node.kind is Kind.TRUTH and move_together:  # a comparison whose two sides keep their gap
+        case "max" | "min", _ if shift_together:
+            return by_argument[0]
+    if node.kind is Kind.TRUTH and shift_together:  # a comparison whose sides keep their gap
         return 0
     return None
