@@ -10,6 +10,7 @@ None of them rounds a number to 0, or a chance to 100%, unless it is within a ro
 import math
 
 NO_MEAN = "no finite mean"
+"""What a figure shows if it is infinite."""
 NO_LIMIT = "no limit found"
 NO_CASES = "no cases"
 """What a figure shows if no turn or game meets its `given`."""

@@ -1,4 +1,4 @@
-"""How long work tells its caller how far it has come."""
+"""The callback through which a slow job reports its progress, such as to a progress bar."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,8 @@
-"""Decode users' text files, and make users' text safe to print or to use as a file name."""
+"""Decode users' text files, and make users' text safe to print or to use as a file name.
+
+text_file(b"Zo\\xeb").text          "Zoë", in whichever encoding is likeliest
+distinct_names(["A/B", "a/b"])     ["A_B", "a_b (2)"]
+"""
 
 import re
 from collections.abc import Iterable
@@ -13,8 +17,8 @@ _ANY_ALPHABET = [*_WESTERN, "cp1251", "cp932"]
 # Three bytes beyond ASCII, close together. Only a file with such a word is tried in other
 # alphabets, or chardet would take a lone "Zoë" for Russian.
 _WORD_BEYOND_ASCII = re.compile(rb"([\x80-\xff].?){3}")
-_LONGEST_NAME = 200  # bytes, of the 255 that disks allow
-_SEPARATOR = r'([,;\t"\r\n])'
+_LONGEST_FILE_NAME = 200  # bytes, of the 255 that disks allow
+_CSV_PUNCTUATION = r'([,;\t"\r\n])'  # in brackets, so that `re.split` keeps it
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class TextFile:
 
     @property
     def text(self) -> str:
-        """The text, without the marks that editors put at either end."""
+        """The text, without a byte-order mark at its start or a DOS end-of-file mark."""
         return self.data.decode(self.encoding, "replace").lstrip("\ufeff").rstrip("\x1a")
 
     @property
@@ -34,16 +38,16 @@ class TextFile:
         return self.encoding in ("utf-8", "utf-8-sig")
 
     def encoded_alike(self, table: str) -> bytes:
-        """Encode CSV text as this file is. A cell that came from the file keeps its very bytes."""
+        """Encode CSV text in this file's encoding. A cell from the file keeps its exact bytes."""
         if self.encoding.startswith("utf"):
             return table.encode(self.encoding)
         # Encoding a cell again could change it: the encoding may be a wrong guess, and Japanese
         # Windows has two codes for some letters. So each cell is looked up among the file's own.
-        pieces = re.split(_SEPARATOR.encode(), self.data)
-        saved = {piece.decode(self.encoding, "replace"): piece for piece in pieces}
+        pieces = re.split(_CSV_PUNCTUATION.encode(), self.data)
+        original_bytes = {piece.decode(self.encoding, "replace"): piece for piece in pieces}
         return b"".join(
-            saved.get(piece) or piece.encode(self.encoding, "xmlcharrefreplace")
-            for piece in re.split(_SEPARATOR, table)
+            original_bytes.get(piece) or piece.encode(self.encoding, "xmlcharrefreplace")
+            for piece in re.split(_CSV_PUNCTUATION, table)
         )
 
 
@@ -66,14 +70,14 @@ def printable(text: str) -> str:
 
 def safe_name(text: str) -> str:
     """Make a file name that any disk takes, and that leads into no other folder."""
-    name = re.sub(r'[<>:"/\\|?*]', "_", printable(text)).encode()[:_LONGEST_NAME]
+    name = re.sub(r'[<>:"/\\|?*]', "_", printable(text)).encode()[:_LONGEST_FILE_NAME]
     return name.decode(errors="ignore").strip(". ") or "_"
 
 
-def distinct_names(wishes: Iterable[str]) -> list[str]:
+def distinct_names(texts: Iterable[str]) -> list[str]:
     """Make safe file names that differ by more than their capitals, by numbering any repeats."""
-    names: dict[str, str] = {}
-    for stem in map(safe_name, wishes):
+    names: dict[str, str] = {}  # by their lower case
+    for stem in map(safe_name, texts):
         name, copies = stem, 1
         while name.lower() in names:
             copies += 1
