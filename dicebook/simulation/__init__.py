@@ -1,6 +1,6 @@
 """The rules of a game on NumPy arrays, for playing many turns at once.
 
-`throws` says how an array holds the table, `batch` takes the steps of a turn, and `seat` adds one
+`throws` says how an array holds the dice, `batch` takes the steps of a turn, and `seat` adds one
 player's strategy. On those stand mass simulation (`rollers`, `games`, `estimates`) and the Markov
 chain of a turn (`every_roll`, `turn_chain`), which the exact solver uses.
 

@@ -1,6 +1,9 @@
-"""The steps of a turn, taken for many throws at once. It is `rules.turn.Turn` on arrays.
+"""Apply the rules of a turn to many turns at once. It is `rules.turn.Turn` on NumPy arrays.
 
-A throw is the table just before a roll, and `throws.py` says how a matrix holds many of them.
+A "throw" is the dice and variables just before a roll, and a matrix holds one in each row, as
+`throws.py` shows. A die's "side" is the number of its face, from 0. Its "status" says whether it is
+to be rolled, is out, or is kept or set aside showing some side.
+
 A turn goes round these methods of `Batch`, in which `land` turns throws into `Rolls`:
 
     start -> land -> ends -> statuses_after -> next_throws -> land ...
@@ -12,9 +15,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from dicebook.game.expression import Face, in_play, previous, set_aside
+from dicebook.game.expression import Face, Number, in_play, previous, set_aside
 from dicebook.game.functions import Expression
-from dicebook.game.turn_model import STANDING_NAMES, Dice, Move, Rules
+from dicebook.game.turn_model import STANDING_NAMES, Dice, Move, Quantity, Rules
 from dicebook.rules.standing_classes import needs_only_lead, standing_pieces
 from dicebook.simulation.alike_dice import alike_dice
 from dicebook.simulation.dice_outcomes import OutcomeLister, sides_of
@@ -67,8 +70,22 @@ class Batch:
         inputs = {name: value for name, value in rules.inputs.items() if name != swept}
         used += [quantity.expression for quantity in self.quantities if quantity.per_roll]
         used += [variable.start for variable in self.variables if variable.start]
+        self._find_what_plays_alike(used, tallies, inputs, swept)
+        self._inputs = {name: column_of([value]) for name, value in inputs.items()}
+        # Each side's face. The side OUT is -1, so as an index it picks ABSENT.
+        self._faces = {
+            dice.name: np.array([*map(encode, sides_of(dice)), ABSENT]) for dice in rules.dice
+        }
 
-        # To leave fewer throws, whatever the `used` expressions cannot tell apart is merged.
+    def _find_what_plays_alike(
+        self,
+        used: Sequence[Expression],
+        tallies: Sequence[Quantity],
+        inputs: Mapping[str, Number],
+        swept: str | None,
+    ) -> None:
+        """Note what the `used` expressions cannot tell apart. Merging that leaves fewer throws."""
+        rules = self.rules
         self.rolls_counted = EVERY_ROLL if rules.most_rolls else rolls_told_apart(used, inputs)
         """Where the field ROLLS stops counting: at 1, if all that is asked is `roll == 1`."""
         self.tallies = [tally_detail(tally, rules, used, inputs) for tally in tallies]
@@ -79,12 +96,6 @@ class Batch:
         statistics = {dice.name: statistics_read(dice, rules, used, inputs) for dice in rules.dice}
         self.lister = OutcomeLister(rules, alike_dice(rules, used), statistics)
         """Lists the ways to land. If a pool is read only by its sum, 1 + 4 stands for 2 + 3 too."""
-
-        self._inputs = {name: column_of([value]) for name, value in inputs.items()}
-        # Each side's face. The side OUT is -1, so as an index it picks ABSENT.
-        self._faces = {
-            dice.name: np.array([*map(encode, sides_of(dice)), ABSENT]) for dice in rules.dice
-        }
 
     # Before the first roll
 

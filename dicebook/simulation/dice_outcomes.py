@@ -167,6 +167,7 @@ def _every_hand(dice: Dice, count: int) -> tuple[Matrix, Column]:
             chance = (ways[side] - repeats + 1) / (dice.ways - die)
         else:
             chance = ways[side] / dice.ways
+        # The orders of a hand, n! / (repeats of each side)!, grow by this die's n / repeats.
         chances = chances[parent] * chance * (die + 1) / repeats
         hands = hands[:, parent]
         hands[die] = side

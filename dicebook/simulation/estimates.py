@@ -1,12 +1,12 @@
-"""Mass simulation: play many games, and sum them up as means with 95% confidence intervals.
+"""Estimate a part's figures by simulating many games, each with a 95% confidence interval.
 
-An interval is the normal one, or Wilson's for a share of games. Its width is never 0: if every
-game gave the same result, it allows for three games that differ by the size of that result (the
-rule of three). No interval covers a large result that is too rare to have come up.
+Games are played in "lots": as many at once as memory allows. A figure's "term" is its value in one
+turn or game, such as that turn's score.
 
-A figure that is not additive, such as a median or one with a `given`, is worked out from the terms
-of all the games together. Its interval comes from how it differs between 40 sections of the games,
-which allows for rounds that affect each other.
+An additive figure, such as a total or an average, needs only a running mean. Any other, such as a
+median or one with a `given`, is worked out from the terms of all the games together. Its interval
+comes from how it differs between 40 sections of the games, which allows for rounds that affect
+each other.
 """
 
 from collections import Counter
@@ -25,14 +25,14 @@ from dicebook.simulation.encoding import Column
 from dicebook.simulation.figures import counted, in_the_long_run
 from dicebook.simulation.games import Games
 from dicebook.simulation.rollers import Roller
+from dicebook.simulation.running_mean import RunningMean, rule_of_three
 from dicebook.simulation.seat import Seat
 
 _ENTRIES_AT_ONCE = 500_000
 """Games played side by side, times the dice and players in each. It bounds the memory."""
-_TERMS_AT_ONCE = 5_000_000  # of the figures that keep every turn's
-_Z = 1.959964  # standard errors on each side of a 95% interval
+_TERMS_AT_ONCE = 5_000_000  # held in a lot, for the figures that are not additive
 _SECTIONS = 40
-_T = 2.02  # the same, for a standard error that is estimated from so many sections
+_STUDENTS_T = 2.02  # standard errors on each side of a 95% interval, from that many sections
 
 
 def simulate_part(
@@ -79,6 +79,7 @@ def simulate_sweep(
 def _value_by_value(
     sweep: Sweep, part: Part, games: int, rng: Generator, progress: Progress
 ) -> Iterator[Mean]:
+    """Simulate each value by itself, where games with different values cannot share a lot."""
     for done, value in enumerate(sweep.values):
         progress(f"Simulating {sweep.title}", done / len(sweep.values))
         played = simulate_part(part.with_inputs({sweep.input: value}), games, rng)
@@ -88,8 +89,10 @@ def _value_by_value(
 def _lots(part: Part, games: int, activity: str, progress: Progress) -> Iterator[Column]:
     """The numbers of the games, as many at a time as are played side by side."""
     size = _ENTRIES_AT_ONCE // (len(part.rules.each_die) + len(part.players))
-    if not part.is_series and (keeping := sum(not f.is_additive for f in part.figures)):
-        size = min(size, _TERMS_AT_ONCE // (keeping * part.length))
+    figures_that_keep_terms = sum(not figure.is_additive for figure in part.figures)
+    if figures_that_keep_terms and not part.is_series:  # a series has only one term a game
+        terms_in_a_game = figures_that_keep_terms * part.length
+        size = min(size, _TERMS_AT_ONCE // terms_in_a_game)
     for first in range(0, games, size):
         progress(activity, first / games)
         yield np.arange(first, min(first + size, games))
@@ -105,6 +108,7 @@ class FigureEstimate:
         self._sections: list[Counter[float]] = [Counter() for _ in range(_SECTIONS)]
 
     def add(self, games: Games) -> "FigureEstimate":
+        """Take in some finished games. They are dealt out to the sections in turn."""
         if self._figure.is_additive:
             self._mean.add(games.value(self._figure))
             return self
@@ -114,6 +118,7 @@ class FigureEstimate:
         return self
 
     def result(self) -> Mean:
+        """The estimate from the games so far, with its 95% interval."""
         figure = self._figure
         if figure.is_additive:
             return self._mean.of_figure(self._part, figure)
@@ -122,67 +127,12 @@ class FigureEstimate:
         if not terms or figure.gather in ("min", "max"):  # nothing bounds what was not seen
             return Mean(value, value, value)
         by_section = [in_the_long_run(figure.gather, seen) for seen in self._sections if seen]
-        margin = max(terms) - min(terms)
         if len(by_section) > 1:
-            margin = _T * stdev(by_section) / sqrt(len(by_section))
+            margin = _STUDENTS_T * stdev(by_section) / sqrt(len(by_section))
+        else:  # one section shows no variation, so allow for the whole range of the terms
+            margin = max(terms) - min(terms)
         if not margin and figure.gather != "median":
-            margin = 3 * max(abs(value), 1) / terms.total()  # the rule of three
+            margin = rule_of_three(value, terms.total())
         if figure.gather == "share":
             return Mean(value, max(value - margin, 0), min(value + margin, 1))
         return Mean(value, value - margin, value + margin)
-
-
-class RunningMean:
-    """The mean and variance of each of some groups of numbers, by Welford's method in lots."""
-
-    def __init__(self, groups: int = 1) -> None:
-        self._counts = np.zeros(groups)
-        self._means = np.zeros(groups)
-        self._squared_deviations = np.zeros(groups)
-        self._only_zeros_and_ones = True
-
-    def add(self, values: Column, groups: Column | None = None) -> "RunningMean":
-        """Take in some values, each in its group, or all in the first."""
-        if groups is None:
-            groups = np.zeros(len(values), dtype=np.intp)
-        size = len(self._counts)
-        self._counts += np.bincount(groups, minlength=size)
-        from_old_mean = values - self._means[groups]
-        self._means += np.bincount(groups, from_old_mean, size) / np.maximum(self._counts, 1)
-        from_new_mean = values - self._means[groups]
-        self._squared_deviations += np.bincount(groups, from_old_mean * from_new_mean, size)
-        self._only_zeros_and_ones &= bool(((values == 0) | (values == 1)).all())
-        return self
-
-    def estimate(self, group: int = 0, times: int = 1, *, share: bool = False) -> Mean:
-        """A group's mean and 95% interval, all multiplied by `times`.
-
-        A `share` gets Wilson's interval, provided that every value was 0 or 1.
-        """
-        count = float(self._counts[group])
-        mean = float(self._means[group])
-        if share and self._only_zeros_and_ones:
-            centre, margin = _wilson_interval(mean, count)
-        else:
-            variance = max(self._squared_deviations[group], 0) / max(count - 1, 1)
-            centre, margin = mean, _Z * sqrt(variance / count)
-            if not margin:
-                margin = 3 * max(abs(mean), 1) / count  # the rule of three
-        low, high = min(centre - margin, mean), max(centre + margin, mean)
-        return Mean(times * mean, times * low, times * high)
-
-    def of_figure(self, part: Part, figure: Figure, group: int = 0) -> Mean:
-        """A figure's estimate, from its values in single games.
-
-        A figure that is a total is multiplied by the number of games that the part plays.
-        """
-        times = part.games if figure.is_sum else 1
-        return self.estimate(group, times, share=figure.gather in ("count", "share"))
-
-
-def _wilson_interval(share: float, count: float) -> tuple[float, float]:
-    """The centre and the margin. It stays honest for an event that was seldom or never seen."""
-    extra = _Z**2 / count
-    centre = (share + extra / 2) / (1 + extra)
-    margin = sqrt(extra * max(share * (1 - share), 0) + extra**2 / 4) / (1 + extra)
-    return centre, margin

@@ -1,6 +1,10 @@
-"""Gather a figure from its terms: in each of many runs, or in the long run from their chances.
+"""Work out a figure, such as an average or a median score, from its values in single turns.
 
-A "term" is what one turn or game gives a figure. As a float, one that is left out is NaN.
+The value in one turn or game is a "term". A figure with a `given` has no term where that condition
+fails, and an array of floats holds NaN there.
+
+`in_each_run` gives what a sheet would show in each of many recalculations, from the terms in each.
+`in_the_long_run` gives what the figure tends to, from the chance of each term.
 """
 
 from collections import Counter
@@ -40,9 +44,9 @@ def in_each_run(figure: Figure, terms: Matrix) -> Column:
     has_enough = (~np.isnan(terms)).sum(axis=0) >= figure.fewest_terms
     terms = terms[:, has_enough]
     values = np.full(len(has_enough), np.nan)
+    if not terms.size:
+        return values
     match figure.gather:
-        case _ if not terms.size:
-            pass
         case "sd":
             values[has_enough] = np.nanstd(terms, axis=0, ddof=1)
         case "median":
@@ -57,7 +61,7 @@ def in_each_run(figure: Figure, terms: Matrix) -> Column:
 
 
 def in_the_long_run(gather: Gather, weights: Mapping[Any, Any]) -> Any:
-    """Give the mean, or the measure of spread, of some terms with their chances or counts.
+    """Give the mean, or the measure of spread, of terms. `weights` has each one's chance or count.
 
     It is a Fraction where they all are, and NaN if there are no terms.
     """
@@ -79,5 +83,6 @@ def _median(weights: Mapping[Any, Any]) -> Any:
     terms = sorted(weights)
     so_far = list(accumulate(float(weights[term]) for term in terms))
     half = so_far[-1] / 2
+    # These are the same term, unless the running total is just half after one of them.
     low, high = np.searchsorted(so_far, [half * (1 - _ROUNDING), half * (1 + _ROUNDING)])
     return (terms[low] + terms[high]) / Fraction(2)

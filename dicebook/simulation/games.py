@@ -1,4 +1,4 @@
-"""Play many whole games side by side, a turn at a time, with an entry in each array for each game.
+"""Simulate many whole games at once, a turn at a time, with an entry in each array for each game.
 
 In a race to a goal, a game that is over is retired: its result is recorded, and it is dropped
 from the arrays of the games still being played.
@@ -8,8 +8,9 @@ the names that their turn `reads`. `Columns` are arrays by name, such as "banked
 entry serves every game. Totals and scores are exact values encoded as integers, so `apply` does
 their arithmetic, and `as_floats` decodes them.
 
-A series reports figures of whole games, such as the share won. Any other part reports figures of
-turns, such as the average score, which are summed as play goes on.
+A series, which is a part with a goal or with several games, reports figures of whole games, such as
+the share won. Any other part reports figures of turns, such as the average score. A figure's value
+in one turn is a "term". An "additive" figure keeps only their sum, while a median keeps them all.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,10 +19,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from dicebook.errors import InputError
 from dicebook.game import limits
 from dicebook.game.model import Figure, Part
 from dicebook.simulation.encoding import Column, Matrix, as_floats
+from dicebook.simulation.endless_play import StalledRaceCheck, endless_race
 from dicebook.simulation.expressions import Columns, apply, evaluate
 from dicebook.simulation.figures import as_terms, in_each_run
 from dicebook.simulation.matrices import pick
@@ -30,9 +31,7 @@ from dicebook.simulation.seat import Endings, best_other, game_scope, input_colu
 
 Watcher = Callable[[int, int, Column], None]
 """Told the round, the player and the scores after each turn."""
-_STALL_CHECKS = frozenset(2**power for power in range(6, 14))  # after 64, 128... 8,192 rounds
-_NEARLY_ALL = 0.999
-_ENTRIES_AHEAD = 300_000  # turns, times the fields of each
+_ENTRIES_AHEAD = 300_000  # the most turns to play ahead, times the fields of each
 _ANY_STANDING = {"round": np.array([1]), "banked": np.array([0])}
 
 
@@ -68,6 +67,7 @@ class Games:
         self._totals_at_round_start = list(self._totals)
         """What a player sees of the others' totals, if the rules have `round_start`."""
         self._played_ahead: list[list[Endings]] = [[] for _ in rollers]
+        """For each player, the turns already played for rounds still to come."""
         figures = [figure for roller in rollers for figure in roller.seat.figures]
         self.results = GameResults(
             totals=np.stack(self._totals),
@@ -142,14 +142,15 @@ class Games:
         Turns that are all alike are played many rounds at a time, as larger arrays are quicker.
         """
         roller, size = self._rollers[player], len(self._playing)
-        if roller.seat.reads or self._swept or self._goal is not None:
+        turns_are_alike = not (roller.seat.reads or self._swept)
+        is_race = self._goal is not None  # in which the number of games keeps falling
+        if is_race or not turns_are_alike:
             return roller.play(self._standings(round_, player), size, rng)
         ahead = self._played_ahead[player]
         if not ahead:
             rounds_left = (self._part.rounds or 1) - round_ + 1
-            rounds = max(
-                1, min(_ENTRIES_AHEAD // (size * roller.seat.batch.layout.fields), rounds_left)
-            )
+            rounds_that_fit = _ENTRIES_AHEAD // (size * roller.seat.batch.layout.fields)
+            rounds = max(1, min(rounds_that_fit, rounds_left))
             ended = roller.play(_ANY_STANDING, size * rounds, rng)
             ahead += map(ended.only, np.arange(size * rounds).reshape(rounds, size))
         return ahead.pop()
@@ -203,37 +204,6 @@ class Games:
             self._goal = pick(self._goal, rest)
 
 
-class StalledRaceCheck:
-    """Notices a race that is sinking away from its goal, long before the limit on rounds.
-
-    It has stalled if, while the rounds played doubled, hardly any game ended and the leader's mean
-    total fell further below 0.
-    """
-
-    def __init__(self, part: Part) -> None:
-        self._part = part
-        self._going_before = np.inf
-        self._leader_before = -np.inf
-
-    def check(self, round_: int, totals: Sequence[Column] | Matrix, weights: Column) -> None:
-        """Raise InputError for a stall, given each player's total in the games still going.
-
-        A game's weight is 1 in a simulation, and its chance in the exact solver.
-        """
-        if round_ not in _STALL_CHECKS:
-            return
-        going = float(weights.sum())
-        if not going:
-            return
-        leader = float(np.max([as_floats(total) for total in totals], axis=0) @ weights) / going
-        hardly_any_ended = going > _NEARLY_ALL * self._going_before
-        is_sinking = leader < min(0, self._leader_before)
-        if hardly_any_ended and is_sinking:
-            raise endless_race(self._part)
-        self._going_before = going
-        self._leader_before = leader
-
-
 def add_scores(part: Part, totals: Column, scores: Column) -> Column:
     """The totals after a turn. Raises InputError if one outgrows a spreadsheet's digits."""
     try:
@@ -241,9 +211,3 @@ def add_scores(part: Part, totals: Column, scores: Column) -> Column:
     except ArithmeticError as error:
         cause = "a total needs more than 15 digits"
         raise part.place.error(cause, "keep scores smaller.") from error
-
-
-def endless_race(part: Part) -> InputError:
-    """The error for a race that outlasts the limit on rounds."""
-    cause = f"a game can go on for more than {limits.ROUNDS:,} turns without reaching the goal"
-    return part.place.error(cause, "lower the goal, or let the players score more often.")

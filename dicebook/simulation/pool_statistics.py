@@ -19,6 +19,12 @@ from dicebook.game.expression import Call, Name, Node, Number, walk
 from dicebook.game.functions import FUNCTIONS, Expression, compile_node
 from dicebook.game.turn_model import Dice, Move, Rules
 from dicebook.rules.standing_classes import pieces_within
+from dicebook.simulation.encoding import Column, Matrix
+
+Hands = tuple[Matrix, Column]
+"""`sides[die, hand]`, and the chance of each hand, or of all those that it stands for."""
+LEAST_CHANCE = 1e-250
+"""Rarer hands count as this likely, or a float would lose them altogether."""
 
 
 class Statistic(NamedTuple):
@@ -56,11 +62,11 @@ def statistics_read(
     except _ReadsTheHand:
         return None
     if picking := [move for move in rules.moves if dice.name in move.pools]:
-        return _for_each_fate(statistics, dice, picking, inputs)
+        return _split_by_fate(statistics, dice, picking, inputs)
     return frozenset(statistics)
 
 
-def _for_each_fate(
+def _split_by_fate(
     statistics: set[Statistic], dice: Dice, moves: Sequence[Move], inputs: Mapping[str, Number]
 ) -> frozenset[Statistic] | None:
     """Split some statistics, and the number of dice, among the faces that moves treat alike.
@@ -70,14 +76,17 @@ def _for_each_fate(
     """
     tests = [test for move in moves for test in (move.drop, move.aside, move.keep) if test]
     is_by_face = not any(test.names & {"rank", "copy"} for test in tests)
-    is_free = any(move.picks_any for move in moves)
-    if is_free or not is_by_face or not all(found.adds_every_die for found in statistics):
+    may_pick_any_dice = any(move.picks_any for move in moves)
+    are_plain_sums = all(statistic.adds_every_die for statistic in statistics)
+    if may_pick_any_dice or not is_by_face or not are_plain_sums:
         return None
+    # A face's "fate" is what each piece of a test, such as `face == 6`, gives for it.
     pieces = pieces_within({"face", *inputs}, tests)
     faces = sorted(dice.ways_to)
     fates = [tuple(piece({**inputs, "face": face}) for piece in pieces) for face in faces]
     split = set()
-    for worth in [(1,) * len(faces), *(statistic.worth for statistic in statistics)]:
+    counts_dice = (1,) * len(faces)
+    for worth in [counts_dice, *(statistic.worth for statistic in statistics)]:
         for fate in set(fates):
             pairs = zip(worth, fates, strict=True)
             split.add(Statistic("sum", tuple(adds if own == fate else 0 for adds, own in pairs)))

@@ -1,8 +1,9 @@
-"""One player of one part: their strategy and their figures, applied to many rolls at once.
+"""Decide what one player does after each of many rolls, and note what their figures need.
 
-`Seat.decide` takes many rolls, and gives each its next throw or, if the turn is over, its ending.
-The rules that all players share are applied by a `Batch`. Throws and endings are held in integer
-matrices indexed `[field, row]`, with one throw or ending to a "row". An ending's fields are:
+A `Seat` is one player of one part. `decide` gives each roll its next "throw", which is the dice and
+variables just before another roll, or else its "ending", which is how the turn came out. The rules
+that all players share are applied by a `Batch`. Throws and endings are held in integer matrices
+indexed `[field, row]`, with one to a row. An ending's fields are:
 
     context   the number of the standing and inputs that the turn began with
     score     what the turn scored

@@ -1,6 +1,7 @@
-"""Number the standing classes that play meets, for the tables that keep one turn for each.
+"""Group the standings from which a turn plays alike, so that it is worked out once for each group.
 
-A standing's "context" holds the values that stay fixed during its turn, such as `banked`.
+A "standing" is the round and the players' totals as a turn begins. Its "context" adds the inputs,
+and so has every value that stays fixed during the turn.
 """
 
 from collections.abc import Callable

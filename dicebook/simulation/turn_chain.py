@@ -27,7 +27,7 @@ from dicebook.simulation.expressions import Columns
 from dicebook.simulation.limits import TURN, TooLarge, check_states, check_steps
 from dicebook.simulation.markov_chain import Exits, MarkovChain
 from dicebook.simulation.matrices import distinct, pick
-from dicebook.simulation.rollers import roll_dice
+from dicebook.simulation.random_sides import roll_dice
 from dicebook.simulation.seat import Seat
 from dicebook.simulation.throws import CONTEXT
 
@@ -37,7 +37,9 @@ _ROUNDING = 1e-17  # too small a chance to change a sum of floats near 1
 _MOST_EQUATIONS = 2_000  # solving them takes time as their number cubed
 _TRAP_CHECKS = (50, limits.ROLLS)  # the rolls after which to look for play that can never end
 _STALLED = 0.999  # a turn that outlasts hundreds more rolls with this chance is taken as endless
-_WORTH_A_SURVEY = 20_000  # states
+# A "survey" simulates some turns to foresee how many states the chain will have, so that one which
+# would pass the limits is given up early.
+_WORTH_A_SURVEY = 20_000  # states met so far
 _TURNS_IN_A_SURVEY = 3_000
 _THROWS_IN_A_SURVEY = 200_000
 _SURVEY_MARGIN = 2  # for the estimate's own error
@@ -170,11 +172,11 @@ def _states_by_survey(seat: Seat, contexts: Columns, starts: Matrix) -> float:
     rng = np.random.default_rng(0)
     throws = starts[:, rng.integers(starts.shape[1], size=_TURNS_IN_A_SURVEY)]
     turns = np.arange(_TURNS_IN_A_SURVEY)
-    met: list[Matrix] = []
-    count = 0
-    while len(turns) and count < _THROWS_IN_A_SURVEY and len(met) < limits.ROLLS:
+    met: list[Matrix] = []  # for each roll: the number of each turn still going, above its throw
+    throws_met = 0
+    while len(turns) and throws_met < _THROWS_IN_A_SURVEY and len(met) < limits.ROLLS:
         met.append(np.vstack([turns, throws]))
-        count += len(turns)
+        throws_met += len(turns)
         rolls = seat.batch.land(throws, roll_dice(seat.batch, throws, rng), contexts)
         goes_on, throws, _ = seat.decide(rolls)
         turns = turns[goes_on]

@@ -9,8 +9,9 @@ from dicebook.errors import InputError
 from dicebook.exact import expectations, solve_part, solve_sweep
 from dicebook.game import load_game, templates
 from dicebook.rules.reference import turn_scopes
-from dicebook.simulation import estimates, rollers
-from dicebook.simulation.estimates import RunningMean, simulate_part, simulate_sweep
+from dicebook.simulation import estimates, table_roller
+from dicebook.simulation.estimates import simulate_part, simulate_sweep
+from dicebook.simulation.running_mean import RunningMean
 from tests.exact.oracles import GAMES, game_of, small_game
 from tests.rules.whole_games import gather, play_game
 
@@ -41,9 +42,11 @@ def test_templates_agree_with_the_exact_answers(name):
 
 
 @pytest.mark.parametrize("name", SMALL)
-@pytest.mark.parametrize("states", [rollers._MOST_STATES, 20, 0], ids=["table", "full", "none"])
+@pytest.mark.parametrize(
+    "states", [table_roller._MOST_STATES, 20, 0], ids=["table", "full", "none"]
+)
 def test_other_games_agree_with_and_without_a_table(name, states, monkeypatch):
-    monkeypatch.setattr(rollers, "_MOST_STATES", states)
+    monkeypatch.setattr(table_roller, "_MOST_STATES", states)
     for part in small_game(name).parts:
         check(part, 8000)
 

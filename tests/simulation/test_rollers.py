@@ -12,8 +12,9 @@ from dicebook.game import load_game, templates
 from dicebook.simulation.dice_outcomes import OutcomeLister
 from dicebook.simulation.estimates import simulate_part
 from dicebook.simulation.games import Games
-from dicebook.simulation.rollers import DirectRoller, TableRoller
+from dicebook.simulation.rollers import DirectRoller
 from dicebook.simulation.seat import SCORE, Seat
+from dicebook.simulation.table_roller import TableRoller
 from tests.exact.oracles import GAMES, game_of, small_game
 from tests.random_games import random_game
 
