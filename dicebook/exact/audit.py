@@ -19,7 +19,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from dicebook.errors import InputError
-from dicebook.exact.simulated import sample_lengths
+from dicebook.exact.sampled_lengths import sample_lengths
 from dicebook.exact.solve import solve
 from dicebook.game import read_game, readings
 from dicebook.game.expression import Constant, Kind, Number, walk

@@ -1,18 +1,15 @@
-"""Turn the distribution of a figure's terms into its long-run value and its usual range.
+"""Turn the exact distribution of a figure into the answers that are reported for it.
+
+A figure's "term" is its value in one turn or game, and a "run" is one recalculation of the sheet.
+For the total of 100 scores, the distribution is of one score. The answers are the mean total, the
+range that holds 95% of runs, and for the marker, the standard deviation from run to run.
 
 An exact answer is a float, and a fraction too if it was found as one and its denominator is at
 most 10**9.
 
-Play with no limit, such as a race to a goal, is cut off once it is very unlikely to go on. The
-chance left out is `lost`, and the answer then has a tolerance of `lost` times the size of the
-values left out. That size is estimated:
-
-- It is taken to be twice the largest value kept.
-- A heavy tail makes it larger. If the chance of reaching x falls only as x to the power -a, it is
-  multiplied by a / (a - 1). This "tail power" is measured on the values kept.
-- At a power of 1 or less there is no finite mean, as in the St Petersburg game, and at 2 or less no
-  finite standard deviation. That judges the trend: a cap on the prize beyond the cut is not seen.
-- A lowest or highest value is trusted only if it is far likelier than all that was cut off.
+Where play with no limit was cut off, the chance left out is `lost`. The answer then has a tolerance
+of `lost` times the size of the values left out, which `heavy_tails` estimates. A lowest or highest
+value is trusted only if it is far likelier than all that was cut off.
 """
 
 import math
@@ -22,18 +19,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicebook.exact.distribution import (
-    NOISE,
-    Chance,
-    Distribution,
+from dicebook.exact.distribution import NOISE, Chance, Distribution
+from dicebook.exact.heavy_tails import (
+    POWER_FOR_A_MEAN,
+    POWER_FOR_A_VARIANCE,
     is_a_true_limit,
-    largest,
+    size_left_out,
     tail_power,
-    usual_sum,
 )
 from dicebook.exact.simulated import middle_range, runs_of, sample_figures
 from dicebook.exact.solution import FigureDistribution
 from dicebook.exact.solve import solve
+from dicebook.exact.sums import usual_sum
 from dicebook.game.model import Figure, Part
 from dicebook.number_words import NO_CASES, NO_LIMIT, NO_MEAN
 from dicebook.progress import silent
@@ -44,8 +41,6 @@ from dicebook.simulation.limits import TooLarge
 
 _LARGEST_DENOMINATOR = 10**9  # a longer fraction is of no use to a reader
 _SMALLEST_SHOWN = 1e-12  # of chances, and of tolerances
-_NO_MEAN = 1.001  # a tail power of 1, and a little for rounding
-_NO_VARIANCE = 2 * _NO_MEAN
 _TERMS_DRAWN = 500_000
 _FEWEST_RUNS, _MOST_RUNS = 400, 10_000
 
@@ -76,30 +71,30 @@ def _expected_sum(found: FigureDistribution, terms: int) -> Expectation:
     if found.lost <= NOISE:  # too small a chance to tell from 0
         return as_expectation(terms * found.mean)
     power = tail_power(found.distribution, found.lost)
-    if power < _NO_MEAN:
+    if power < POWER_FOR_A_MEAN:
         return Expectation(math.copysign(math.inf, found.mean), in_words=NO_MEAN)
-    return as_expectation(terms * found.mean, terms * found.lost * _size_left_out(found, power))
-
-
-def _size_left_out(found: FigureDistribution, power: float) -> float:
-    for_heavy_tail = 1 / (1 - 1 / power)  # a / (a - 1), written so that an infinite power gives 1
-    return 2 * for_heavy_tail * max(1, largest(found.distribution))
+    return as_expectation(
+        terms * found.mean, terms * found.lost * size_left_out(found.distribution, power)
+    )
 
 
 def _spread_of_terms(figure: Figure, found: FigureDistribution) -> Expectation:
     """The distribution's own standard deviation, median, lowest value or highest value."""
     value = in_the_long_run(figure.gather, found.distribution)
     if figure.gather in ("min", "max"):
-        if found.ends:
-            return as_expectation(min(found.ends) if figure.gather == "min" else max(found.ends))
+        if found.extremes:
+            return as_expectation(
+                min(found.extremes) if figure.gather == "min" else max(found.extremes)
+            )
         if not is_a_true_limit(found.distribution[value], found.lost):
             return Expectation(-math.inf if figure.gather == "min" else math.inf, in_words=NO_LIMIT)
     if figure.gather != "sd" or found.lost <= NOISE:
         return as_expectation(value)
     power = tail_power(found.distribution, found.lost)
-    if power < _NO_VARIANCE:
+    if power < POWER_FOR_A_VARIANCE:
         return Expectation(math.inf, in_words="infinite")
-    variance_left_out = found.lost * _size_left_out(found, power / 2) ** 2
+    # The squares of the values have half their tail power.
+    variance_left_out = found.lost * size_left_out(found.distribution, power / 2) ** 2
     return as_expectation(value, math.sqrt(value**2 + variance_left_out) - value)
 
 
@@ -113,6 +108,7 @@ def _drawn_runs(part: Part, figure: Figure, found: FigureDistribution) -> Column
     if found.sample_terms:
         return in_each_run(figure, found.sample_terms())
     runs = max(_FEWEST_RUNS, min(_TERMS_DRAWN // part.length, _MOST_RUNS))
+    # The last entry, NaN, is for a turn that has no term because the figure's `given` fails.
     terms = np.array([*found.distribution, math.nan], float)
     chances = np.array([*found.distribution.values(), 0], float) * found.chance_given
     chances[-1] = max(1 - found.chance_given, 0)
@@ -133,6 +129,7 @@ class Spread(NamedTuple):
 
 @lru_cache(maxsize=128)
 def spread_over_runs(part: Part, figure: Figure) -> Spread:
+    """Find how a figure varies between runs: exactly for a plain sum or mean, else by sampling."""
     solution = solve(part)
     found = None if isinstance(solution, TooLarge) else solution.figures.get(figure.name)
     if found and not _needs_drawn_runs(figure, found):
@@ -173,7 +170,7 @@ def standard_deviation(chances: Chances) -> float:
     """The standard deviation of a distribution from `as_chances`; infinite for a heavy tail."""
     lost = 1 - math.fsum(chances.values())
     was_cut = lost > _SMALLEST_SHOWN / 100  # more than rounding would lose
-    if was_cut and tail_power(chances, lost) < _NO_VARIANCE:
+    if was_cut and tail_power(chances, lost) < POWER_FOR_A_VARIANCE:
         return math.inf
     mean = math.fsum(value * chance for value, chance in chances.items())
     return math.sqrt(math.fsum(chance * (value - mean) ** 2 for value, chance in chances.items()))

@@ -1,4 +1,4 @@
-"""Solve a player whose turns are independent and alike, because they ignore the standing.
+"""Solve a player whose turns are all alike, because they ignore the round and the totals.
 
 One turn's Markov chain then gives every figure, in fractions if the chain is small.
 
@@ -45,7 +45,7 @@ OPENING = as_columns(Standing())
 
 
 def standing_read(part: Part, player: int) -> frozenset[str]:
-    """The names of the standing that a player's turn uses, and that can change in this part."""
+    """Those of "round", "banked" and "opponent" that a player's turn reads, and that can change."""
     has_later_rounds = part.rounds != 1
     sees_earlier_player = player > 0 and not part.rules.round_start
     can_change = set()
@@ -88,31 +88,30 @@ class OneTurn:
             self.chances = np.array([exact.endings[n] for n in reached.tolist()], dtype=object)
             self.mean_rolls = exact.mean_rolls
 
-    def figure(self, figure: Figure, others: Distribution | None) -> FigureDistribution:
+    def figure(self, figure: Figure, best_other: Distribution | None) -> FigureDistribution:
         """A figure's distribution, given that of the best other score in the round."""
-        if others is None or not needs_other(figure):
+        if best_other is None or not needs_other(figure):
             values = self.seat.value(figure, self.endings)
             return FigureDistribution.of(values, self.chances, self.lost)
         # Pair each ending with each other score.
-        own, other = self.chances, chances_of(others)
+        own, other = self.chances, chances_of(best_other)
         check_steps(len(own) * len(other), GAME)
         only_one_has_fractions = own.dtype != other.dtype
         if only_one_has_fractions or len(own) * len(other) > _MOST_FRACTION_PAIRS:
             own, other = own.astype(float), other.astype(float)
         endings = self.endings.only(np.arange(len(own)).repeat(len(other)))
-        values = self.seat.value(figure, endings, np.tile(column_of(others), len(own)))
+        values = self.seat.value(figure, endings, np.tile(column_of(best_other), len(own)))
         return FigureDistribution.of(values, np.outer(own, other).ravel(), self.lost)
 
     def figure_of_rolls(self, figure: Figure) -> FigureDistribution:
         """The distribution of a figure that reads the number of rolls, which no state holds.
 
-        The seat must have the figure's `_other_names` as figures, so that each ending has those.
+        The seat must have been given the figure's `_ingredients`, so that each ending has those.
         """
-        others = _other_names(figure)
-        if others:
+        if ingredients := _ingredients(figure):
             rolls, ending, chances = self._chain.endings_by_roll()
             endings = Endings(self._chain.endings.rows, ending)
-            scope = {other.name: self.seat.value(other, endings) for other in others}
+            scope = {needed.name: self.seat.value(needed, endings) for needed in ingredients}
         else:
             (rolls, chances), scope = self.lengths(), {}
         values = evaluate(figure.expression, {**scope, "roll": rolls})
@@ -140,10 +139,10 @@ class IndependentPlayer:
         plain = [figure for figure in self._figures if figure not in counting]
         # Most of those that count are worked out afterwards, from when the turn ends.
         self._from_tail = [figure for figure in counting if _can_count_afterwards(part, figure)]
-        plain += [other for figure in self._from_tail for other in _other_names(figure)]
+        plain += [needed for figure in self._from_tail for needed in _ingredients(figure)]
 
-        is_timed = is_waiting_game or bool(self._from_tail)
-        most_rolls = _LONGEST_WAIT if is_timed else limits.ROLLS
+        reads_the_tail = is_waiting_game or bool(self._from_tail)
+        most_rolls = _LONGEST_WAIT if reads_the_tail else limits.ROLLS
         self._turn = turn = OneTurn(part, player, plain, most_rolls=most_rolls)
         needs_whole_tail = is_waiting_game or not all(map(_is_mean_rolls, self._from_tail))
         if needs_whole_tail and turn.tail[-1] > TRUNCATION:
@@ -162,24 +161,24 @@ class IndependentPlayer:
         self.lost = turn.lost
         """The chance that truncation left out of one turn."""
 
-    def figures(self, others: Distribution | None) -> dict[str, FigureDistribution]:
+    def figures(self, best_other: Distribution | None) -> dict[str, FigureDistribution]:
         """Each figure's distribution, given that of the best other score in a round.
 
-        Without `others`, the figures that compare players are left out.
+        Without `best_other`, the figures that compare players are left out.
         """
         return {
-            figure.name: self._figure(figure, others)
+            figure.name: self._figure(figure, best_other)
             for figure in self._figures
-            if others is not None or not needs_other(figure)
+            if best_other is not None or not needs_other(figure)
         }
 
-    def _figure(self, figure: Figure, others: Distribution | None) -> FigureDistribution:
+    def _figure(self, figure: Figure, best_other: Distribution | None) -> FigureDistribution:
         if figure in self._from_tail:
             found = self._turn.figure_of_rolls(figure)
         elif figure in self._turn.seat.figures:
-            found = self._turn.figure(figure, others)
+            found = self._turn.figure(figure, best_other)
         else:
-            found = self._counted_turn.figure(figure, others)
+            found = self._counted_turn.figure(figure, best_other)
         # The tail is in floats, but the mean number of rolls may be known as a fraction.
         if _is_mean_rolls(figure) and self._turn.mean_rolls:
             return replace(found, mean=self._turn.mean_rolls, lost=0.0)
@@ -194,11 +193,11 @@ def _can_count_afterwards(part: Part, figure: Figure) -> bool:
     """Whether a figure needs only the number of rolls and the turn's ending, each by itself."""
     if needs_other(figure):
         return False
-    return not any(_counts_rolls(part, other) for other in _other_names(figure))
+    return not any(_counts_rolls(part, needed) for needed in _ingredients(figure))
 
 
-def _other_names(figure: Figure) -> list[Figure]:
-    """Make a figure of each name that a figure reads, but for the number of rolls."""
+def _ingredients(figure: Figure) -> list[Figure]:
+    """A figure for each name but `roll` that this one reads: for `score / roll`, just `score`."""
     nodes = dict.fromkeys(walk(figure.expression.tree))
     return [
         replace(figure, name=node.name, expression=replace(figure.expression, tree=node))

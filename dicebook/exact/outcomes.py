@@ -1,10 +1,12 @@
 """Choose the turns that the Odds sheet lists, and the values of the inputs that each list covers.
 
-Players who play alike share a list. A turn that depends on the standing is listed as the game
-starts, and a point behind or ahead. `outcome_listing` then finds its positions and outcomes.
+The Odds sheet works out exact chances by formula, from a list of every way that a turn can go.
+Players who play alike share a list. A turn that depends on the totals is listed as the game starts,
+and a point behind or ahead. `outcome_listing` then finds the rows.
 
-A list first covers the inputs as built, and then up to 60 changes of them, for as long as it has
-room. Other inputs may lead off the list, and the sheet then says `n/a`.
+A list "covers" some inputs if it has every row that play needs with them: Pig's list for "hold at
+25" also covers 20. It first covers the inputs as built, and then up to 60 changes of them, for as
+long as it has room. With other inputs play may leave the list, and the sheet then says `n/a`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,7 +34,7 @@ _OPENING, _A_POINT_BEHIND, _A_POINT_AHEAD = (1, 0, 0), (1, 0, 1), (1, 1, 0)
 
 
 def list_turns(game: Game, values: Mapping[str, Sequence[Number]]) -> list[TurnOutcomes]:
-    """List each different turn once, with the seats that play it and the figures that it settles.
+    """List each different turn once, with the seats that play it and the figures that it gives.
 
     `values` has, for each input, the values that the lists should try to cover.
     """
@@ -48,7 +50,7 @@ def list_turns(game: Game, values: Mapping[str, Sequence[Number]]) -> list[TurnO
                 )
                 turn = turns.setdefault((part.rules, strategy, standing), new)
                 turn.seats.append((number, player))
-                # One turn settles a figure only in a single game whose turns all play alike.
+                # One turn gives a figure exactly only in a single game whose turns all play alike.
                 if standing is None and not part.is_series:
                     turn.figures += [
                         figure

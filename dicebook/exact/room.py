@@ -4,8 +4,8 @@ The "risk" is the chance that one recalculation needs more room than there is.
 
 - With a row for each round, each player gets an equal share of the risk, and the fewest columns
   that keep within it, judged at the standing where turns last longest.
-- With a row for each roll, half the risk bounds the number of turns, and the rest bounds the
-  rolls in that many turns.
+- With a row for each roll, which is called a "log", half the risk bounds the number of turns, and
+  the rest bounds the rolls in that many turns.
 
 Both are upper bounds. For a part too large to solve, the lengths come from a short simulation,
 which gives a margin and not a proof.
@@ -17,10 +17,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from dicebook.exact.distribution import NOISE, Distribution, convolve, sum_of
-from dicebook.exact.simulated import sample_lengths
+from dicebook.exact.distribution import NOISE, Distribution, convolve
+from dicebook.exact.sampled_lengths import sample_lengths
 from dicebook.exact.solution import PartSolution
 from dicebook.exact.solve import solve
+from dicebook.exact.sums import sum_of
 from dicebook.game import limits
 from dicebook.game.model import Part
 from dicebook.results.room import Room

@@ -1,7 +1,7 @@
-"""Answer by simulation where a part is too large to solve.
+"""Estimate a part's answers by simulation, where it is too large to solve exactly.
 
 The seed is fixed, so a game always gets the same answers. Each has a 95% margin, and the part
-says why it was simulated.
+says why it was simulated. A few turns are played first, to see how many games can be afforded.
 """
 
 from collections import Counter
@@ -13,42 +13,37 @@ from typing import NamedTuple
 import numpy as np
 
 from dicebook.exact.independent_turns import OPENING
-from dicebook.exact.solution import TurnDistribution
 from dicebook.exact.solve import solve
 from dicebook.game.model import Figure, Part, Sweep
 from dicebook.number_words import NO_CASES
 from dicebook.progress import Progress
 from dicebook.results.answers import Chances, Expectation, FigureAnswer, Mean, Odds, PartAnswer
 from dicebook.simulation.encoding import Column, as_floats
-from dicebook.simulation.estimates import FigureEstimate, RunningMean, simulate_sweep
+from dicebook.simulation.estimates import FigureEstimate, simulate_sweep
 from dicebook.simulation.figures import counted, in_each_run
 from dicebook.simulation.games import Games
 from dicebook.simulation.limits import GAME, TooLarge
-from dicebook.simulation.rollers import DirectRoller, Roller, TableRoller
+from dicebook.simulation.rollers import DirectRoller, Roller
+from dicebook.simulation.running_mean import RunningMean
 from dicebook.simulation.seat import Seat
+from dicebook.simulation.table_roller import TableRoller
 
-_SEED = 0
-# About how many turns to play for a part, for a whole sweep, and to see how long play lasts.
+SEED = 0
+# About how many turns to play for a part, and for a whole sweep.
 _TURNS_FOR_A_PART = 1_000_000
 _TURNS_FOR_A_SWEEP = 3_000_000
-_TURNS_FOR_LENGTHS = 100_000
-_ROUNDS_FOR_LENGTHS = 200
 _FEWEST_GAMES = 400
 _MOST_GAMES = 50_000
 _RACE_ROUNDS = 25  # a guess, which only sets the number of games and the progress shown
-_RESAMPLED_SERIES = 2_000
-_GAMES_FOR_A_ROUGH_MEAN, _ROUNDS_FOR_A_ROUGH_MEAN = 200, 10
-_SHORT_GAME = 2.5  # standard deviations below the mean
-_USUAL_EFFORT = 100  # of a turn. Where one takes more, fewer are played.
-_TURNS_FOR_EFFORT = 100
-_WITHOUT_A_TABLE = 8  # times the effort
+_RESAMPLED_SERIES = 2_000  # runs of a series, made by drawing from the games that were played
 
-# A "tail" is the chance of lasting more than 0, 1, 2... steps. Its rate of decay is measured from
-# the step at which 1,000 of a sample are still going, to the step at which 30 are.
-_MANY_LEFT = 1_000
-_FEW_LEFT = 30
-_SLOWEST_DECAY = 0.99
-_END_OF_TAIL = 1e-17
+# The "effort" of a turn is its work, in dice looked up in a table.
+_USUAL_EFFORT = 100  # where a turn takes more, fewer are played
+_TURNS_FOR_EFFORT = 100
+_EFFORT_WITHOUT_A_TABLE = 8  # for each die
+
+_GAMES_FOR_A_ROUGH_MEAN, _ROUNDS_FOR_A_ROUGH_MEAN = 200, 10
+_SHORT_GAME = 2.5  # standard deviations below the mean number of rolls
 
 
 class Sample(NamedTuple):
@@ -63,11 +58,13 @@ class Sample(NamedTuple):
 @lru_cache(maxsize=8)
 def sample_figures(part: Part, progress: Progress) -> Sample:
     """Simulate a part, and estimate its figures."""
-    count = _games_in(part, _TURNS_FOR_A_PART)
+    count = games_to_play(part, _TURNS_FOR_A_PART)
     # `Roller` keeps a table of the turn's states, which is of use only if those are few enough.
-    reason = solve(part)
-    roller = Roller if isinstance(reason, TooLarge) and reason.what == GAME else DirectRoller
-    games = Games(part, [roller(Seat(part, p)) for p in range(len(part.players))], count, {})
+    solution = solve(part)
+    only_game_is_too_large = isinstance(solution, TooLarge) and solution.what == GAME
+    roller = Roller if only_game_is_too_large else DirectRoller
+    rollers = [roller(Seat(part, player)) for player in range(len(part.players))]
+    games = Games(part, rollers, count, swept={})
     turn_scores: list[Counter[float]] = [Counter() for _ in part.players]
 
     def watch(round_: int, player: int, scores: Column) -> None:
@@ -75,7 +72,7 @@ def sample_figures(part: Part, progress: Progress) -> Sample:
         if round_ == 1 or not part.is_series:  # a series shows only its first turns
             turn_scores[player].update(counted(as_floats(scores)))
 
-    games.play(np.random.default_rng(_SEED), watch)
+    games.play(np.random.default_rng(SEED), watch)
     figures = {figure.name: _figure(part, figure, games) for figure in part.figures}
     return Sample(count, games, figures, tuple(map(_shares, turn_scores)))
 
@@ -96,8 +93,8 @@ def sample_part(part: Part, reason: TooLarge, progress: Progress) -> PartAnswer:
 
 def sample_sweep(sweep: Sweep, progress: Progress) -> list[Expectation]:
     """A sweep's figure at each value, from simulated games."""
-    games = _games_in(sweep.part, _TURNS_FOR_A_SWEEP // len(sweep.values))
-    estimates = simulate_sweep(sweep, games, np.random.default_rng(_SEED), progress)
+    games = games_to_play(sweep.part, _TURNS_FOR_A_SWEEP // len(sweep.values))
+    estimates = simulate_sweep(sweep, games, np.random.default_rng(SEED), progress)
     return [_as_expectation(estimate) for estimate in estimates]
 
 
@@ -110,11 +107,11 @@ def middle_range(values: Column) -> tuple[float, float]:
     return low, high
 
 
-def _games_in(part: Part, turns: int) -> int:
+def games_to_play(part: Part, turns: int) -> int:
     """The number of games to play in order to see about this many turns, within limits."""
     turns_in_a_game = (part.rounds or _RACE_ROUNDS) * len(part.players)
     turns = min(turns, int(turns * _USUAL_EFFORT / effort_of_a_turn(part)))
-    games = int(float(f"{turns / turns_in_a_game:.2g}"))  # a round number
+    games = int(float(f"{turns / turns_in_a_game:.2g}"))  # to two significant figures
     return max(_FEWEST_GAMES, min(_MOST_GAMES, games))
 
 
@@ -125,9 +122,9 @@ def effort_of_a_turn(part: Part) -> float:
     for player in range(len(part.players)):
         seat = Seat(part, player, figures=())
         roller = DirectRoller(seat)
-        roller.play(OPENING, _TURNS_FOR_EFFORT, np.random.default_rng(_SEED))
+        roller.play(OPENING, _TURNS_FOR_EFFORT, np.random.default_rng(SEED))
         dice_rolled = roller.going_on.all.sum() / _TURNS_FOR_EFFORT * len(part.rules.each_die)
-        efforts.append(dice_rolled * (1 if TableRoller.suits(seat) else _WITHOUT_A_TABLE))
+        efforts.append(dice_rolled * (1 if TableRoller.suits(seat) else _EFFORT_WITHOUT_A_TABLE))
     return float(np.mean(efforts))
 
 
@@ -136,7 +133,7 @@ def runs_of(part: Part, figure: Figure, games: Games) -> Column:
     values = games.value(figure)
     if not part.is_series:
         return values
-    rng = np.random.default_rng(_SEED)
+    rng = np.random.default_rng(SEED)
     return in_each_run(figure, rng.choice(values, (part.games, _RESAMPLED_SERIES)))
 
 
@@ -166,67 +163,17 @@ def _shares(counts: Counter[float]) -> Chances:
     return {value: counts[value] / total for value in sorted(counts)}
 
 
-class LengthSample(NamedTuple):
-    """What a short simulation shows of how long turns and games last, with a safety margin."""
-
-    turns: list[TurnDistribution]
-    """For each player, without the scores."""
-    rounds_tail: list[float]
-    """The chance that a game takes more than 0, 1, 2... rounds."""
-
-
-@lru_cache(maxsize=16)
-def sample_lengths(part: Part) -> LengthSample:
-    """Simulate a part briefly, to size its sheet and to find any common fault."""
-    if part.rounds:
-        part = replace(part, rounds=min(part.rounds, _ROUNDS_FOR_LENGTHS))
-    rollers = [DirectRoller(Seat(part, player)) for player in range(len(part.players))]
-    games = Games(part, rollers, _games_in(part, _TURNS_FOR_LENGTHS), {})
-    results = games.play(np.random.default_rng(_SEED))
-    turns = []
-    for roller in rollers:
-        if roller.seat.strategy.moves:
-            turns_still_going = roller.going_on.all  # after 0, 1, 2... rolls
-            tail = _safe_tail(turns_still_going)[: part.rules.most_rolls]
-        else:
-            tail = [1.0]  # the player never rolls again
-        ends_met, rules_met = roller.seat.met
-        turns.append(TurnDistribution({}, [*tail, 0.0], ends_met, rules_met))
-    games_with_at_least = np.bincount(results.turns)[::-1].cumsum()[::-1]
-    return LengthSample(turns, _safe_tail(games_with_at_least[1:]))
-
-
 def rolls_in_a_short_game(part: Part) -> int:
-    """Estimate roughly how many rolls nearly every game of a part's rounds reaches."""
+    """Estimate roughly the fewest rolls that all of a part's rounds are likely to take."""
     sample = replace(part, rounds=min(part.length, _ROUNDS_FOR_A_ROUGH_MEAN))
     rollers = [DirectRoller(Seat(sample, player)) for player in range(len(part.players))]
-    Games(sample, rollers, _GAMES_FOR_A_ROUGH_MEAN, {}).play(np.random.default_rng(_SEED))
+    Games(sample, rollers, _GAMES_FOR_A_ROUGH_MEAN, {}).play(np.random.default_rng(SEED))
     mean = variance = 0.0
     for roller in rollers:
         turns_still_going = roller.going_on.all if roller.seat.strategy.moves else np.ones(1)
         tail = turns_still_going / turns_still_going[0]  # after 0, 1, 2... rolls
+        # A turn's mean length is the sum of the tail. A roll after n adds 2n + 1 to its square.
         mean_square = tail @ (2 * np.arange(len(tail)) + 1)
         mean += part.length * tail.sum()
         variance += part.length * max(mean_square - tail.sum() ** 2, 0)
     return max(1, round(mean - _SHORT_GAME * variance**0.5))
-
-
-def _safe_tail(counts: Column) -> list[float]:
-    """A generous chance of lasting more than 0, 1, 2... steps, from how many of a sample did.
-
-    Past the longest that was seen, the tail is taken to fall at half the rate last measured.
-    """
-    if not len(counts):
-        counts = np.array([1])
-    counts = np.append(counts, 0)
-    sample_size = counts[0]
-    # An upper bound on each count, three standard errors out, which is 9 even for a count of 0.
-    seen = np.minimum(1, (counts + 3 * np.sqrt(counts) + 9) / sample_size)
-    end = int(np.argmax(counts < _FEW_LEFT))
-    start = max(0, int(np.argmax(counts < _MANY_LEFT)) - 1)
-    steps_measured = max(1, end - start)
-    decay = float(seen[end] / seen[start]) ** (0.5 / steps_measured)  # each step, at half the rate
-    decay = min(_SLOWEST_DECAY, decay)
-    further_steps = int(np.log(_END_OF_TAIL) / np.log(decay))
-    further = seen[-1] * decay ** np.arange(1, further_steps + 1)
-    return [*seen.tolist(), *further.tolist()]

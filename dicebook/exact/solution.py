@@ -21,9 +21,9 @@ from dicebook.simulation.seat import input_columns
 
 @dataclass(frozen=True)
 class FigureDistribution:
-    """A figure's term in one turn taken at random or, in a series, in one game.
+    """The distribution of a figure's "term": its value in a random turn or, in a series, a game.
 
-    For a conditional figure it is the conditional distribution, which is empty if there is none.
+    For a figure with a `given` it is conditional on that, and is empty if that never holds.
     """
 
     distribution: Distribution
@@ -34,7 +34,7 @@ class FigureDistribution:
     """The chance that a turn or game has a term at all."""
     sample_terms: Callable[[], Matrix] | None = None
     """Draws `terms[round, game]` for many games. It is given where rounds affect each other."""
-    ends: tuple[Number, Number] | None = None
+    extremes: tuple[Number, Number] | None = None
     """The lowest and highest terms, where those are known although too rare to be listed."""
 
     @classmethod

@@ -1,4 +1,4 @@
-"""Choose how to solve a part, and combine players who can be solved apart.
+"""Solve a part exactly, one player at a time where that can be done.
 
 Following every player's total at once, as `whole_game` does, always works but can be large. So
 players who do not watch each other are solved one at a time:
@@ -14,7 +14,6 @@ In a `PartSolution`, `results` is only for a series: the distribution of the rou
 takes, or else of player 1's final total. `lost` is the chance left out by cutting off endless play.
 """
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -24,25 +23,19 @@ import numpy as np
 from dicebook.errors import InputError
 from dicebook.exact.distribution import (
     NOISE,
-    Chance,
     Distribution,
-    chances_below,
-    chances_of,
     distribution_of,
-    highest_of,
     is_exact,
     mean,
-    negated,
-    sum_of,
 )
+from dicebook.exact.final_totals import best_of_others, chance_to_win, figure_of_games
 from dicebook.exact.independent_turns import IndependentPlayer, standing_read
 from dicebook.exact.solution import FigureDistribution, PartSolution
+from dicebook.exact.sums import sum_of
 from dicebook.exact.whole_game import solve_together
 from dicebook.game.expression import Kind, Name
 from dicebook.game.model import Figure, Part
-from dicebook.simulation.encoding import Column, column_of
-from dicebook.simulation.expressions import Columns, apply
-from dicebook.simulation.limits import GAME, TURN, TooLarge, check_steps
+from dicebook.simulation.limits import TURN, TooLarge
 from dicebook.simulation.seat import needs_other
 
 
@@ -65,6 +58,7 @@ def _without_costly_figures(part: Part, reason: TooLarge) -> PartSolution | TooL
     solution = solve(replace(part, figures=others))
     if isinstance(solution, TooLarge) or len(costly) == 1:
         return solution
+    # Together they are too much, but some may fit one at a time.
     figures = dict(solution.figures)
     for figure in costly:
         figures |= solved(replace(part, figures=(*others, figure))).figures
@@ -72,10 +66,11 @@ def _without_costly_figures(part: Part, reason: TooLarge) -> PartSolution | TooL
 
 
 def _adds_states(part: Part, figure: Figure, reason: TooLarge) -> bool:
-    """Whether a figure needs more to be followed than play itself does."""
+    """Whether a figure makes the solver keep track of more than play itself needs."""
     names = figure.expression.names - part.rules.inputs.keys()
     if reason.what == TURN:
-        return not part.is_series and not names <= {"score", "outcome", "other"}
+        reads_only_the_result = names <= {"score", "outcome", "other"}
+        return not part.is_series and not reads_only_the_result
     # Players who could be solved apart must be followed together, for a figure of all their totals.
     needs_totals = "other" in names or (part.goal is not None and "score" in names)
     return needs_totals and _players_ignore_each_other(part)
@@ -110,7 +105,7 @@ def independent_figures(part: Part) -> dict[str, FigureDistribution]:
 
 @lru_cache(maxsize=16)  # trying another player's inputs asks for these again and again
 def _figures_of_solo(solo: Part) -> dict[str, FigureDistribution]:
-    return IndependentPlayer(solo, 0).figures(others=None)
+    return IndependentPlayer(solo, 0).figures(best_other=None)
 
 
 def _alone(part: Part, player: int) -> Part:
@@ -128,6 +123,7 @@ def _alone(part: Part, player: int) -> Part:
 
 
 def _solve(part: Part) -> PartSolution:
+    """Solve the players apart if that can be done, and otherwise together."""
     if part.goal and _can_race_apart(part):
         # A player who never reaches the goal is an error alone, but the race may still end. It is
         # then solved together, below.
@@ -214,27 +210,32 @@ def _rounds_apart(part: Part) -> PartSolution:
     for solo in solos.values():
         figures |= solo.figures
     for p, player in independent.items():
-        figures |= player.figures(_best_other(part, scores, p))
+        figures |= player.figures(best_of_others(part, scores, p))
     if not (part.is_match or part.is_series):
         return PartSolution(figures, turns, results=None, wins=[], lost=lost)
 
     totals = [sum_of(scores[p], rounds) if p in independent else _total(part, p) for p in players]
-    wins = [_chance_to_win(part, totals, p) for p in players] if part.is_match else []
+    wins = [chance_to_win(part, totals, p) for p in players] if part.is_match else []
     if not part.is_series:
         return PartSolution(figures, turns, results=None, wins=wins, lost=lost)
 
     for figure in part.figures:
-        found = _figure_of_games(part, figure, totals, lost)
+        found = figure_of_games(part, figure, totals, lost)
         if not all(map(is_exact, totals)):  # the rarest totals were lost in the noise of floats
             found = replace(found, lost=max(found.lost, NOISE))
         is_the_final_total = figure.expression.tree == Name("score", Kind.NUMBER)
         if figure.player in independent and is_the_final_total:
-            # This stays a fraction, even where the convolution was in floats.
-            own = scores[figure.player]
-            ends = None if lost else (rounds * min(own), rounds * max(own))
-            found = replace(found, mean=rounds * mean(own), ends=ends)
+            found = _with_exact_mean(found, scores[figure.player], rounds, lost)
         figures[figure.name] = found
     return PartSolution(figures, turns, results=totals[0], wins=wins, lost=lost)
+
+
+def _with_exact_mean(
+    total: FigureDistribution, scores: Distribution, rounds: int, lost: float
+) -> FigureDistribution:
+    """Take a total's mean and extremes from one turn's `scores`, which may be in fractions."""
+    extremes = None if lost else (rounds * min(scores), rounds * max(scores))
+    return replace(total, mean=rounds * mean(scores), extremes=extremes)
 
 
 def _total(part: Part, player: int) -> Distribution:
@@ -243,68 +244,3 @@ def _total(part: Part, player: int) -> Distribution:
     if not solo.is_series:
         solo = replace(solo, games=2, figures=())  # only a series keeps track of its totals
     return solved(solo).results or {}
-
-
-def _best_other(part: Part, distributions: Sequence[Distribution], player: int) -> Distribution:
-    """The distribution of the best score among the other players, or of 0 if there are none."""
-    others = [scores for other, scores in enumerate(distributions) if other != player]
-    if not others:
-        return {0: 1}
-    if len(others) == 1:
-        return others[0]
-    if part.rules.lowest_wins:
-        return negated(highest_of([negated(scores) for scores in others]))
-    return highest_of(others)
-
-
-def _chance_to_win(part: Part, totals: Sequence[Distribution], player: int) -> Chance:
-    scope, chances = _by_total_and_result(part, totals, player)
-    return sum(chances[scope["won"] == 1].tolist())
-
-
-def _figure_of_games(
-    part: Part, figure: Figure, totals: Sequence[Distribution], lost: float
-) -> FigureDistribution:
-    if needs_other(figure):
-        scope, chances = _by_both_totals(part, totals, figure.player)
-    else:
-        scope, chances = _by_total_and_result(part, totals, figure.player)
-    return FigureDistribution.of_games(part, figure, scope, chances, lost)
-
-
-def _by_total_and_result(
-    part: Part, totals: Sequence[Distribution], player: int
-) -> tuple[Columns, Column]:
-    """The ways for a player's game to end, as the names that a figure reads, and their chances.
-
-    Each total is listed twice: with `won` as 1, and then with `won` as 0.
-    """
-    own, others = totals[player], _best_other(part, totals, player)
-    if part.rules.lowest_wins:
-        wins = np.array(chances_below(negated(others), [-total for total in own]))
-    else:
-        wins = np.array(chances_below(others, list(own)))
-    scope = {
-        "score": np.tile(column_of(own), 2),
-        "won": np.repeat([1, 0], len(own)),
-        "turns": column_of([part.rounds]),
-    }
-    chances = chances_of(own)
-    return scope, np.concatenate([chances * wins, chances * np.maximum(1 - wins, 0)])
-
-
-def _by_both_totals(
-    part: Part, totals: Sequence[Distribution], player: int
-) -> tuple[Columns, Column]:
-    """The ways for a player's game to end, as the names that a figure reads, and their chances.
-
-    Each total is paired with each best total among the other players.
-    """
-    own, others = totals[player], _best_other(part, totals, player)
-    check_steps(len(own) * len(others), GAME)
-    score = column_of(own).repeat(len(others))
-    other = np.tile(column_of(others), len(own))
-    won = apply("<" if part.rules.lowest_wins else ">", score, other).astype(np.int64)
-    scope = {"score": score, "other": other, "won": won, "turns": column_of([part.rounds])}
-    chances = np.outer(chances_of(own).astype(float), chances_of(others).astype(float))
-    return scope, chances.ravel()

@@ -49,7 +49,7 @@ class Trial(NamedTuple):
     answers: dict[str | int, float]
     """Each figure's mean by its name, and each player's chance to win by their number. A mean that
     is infinite, here or as built, is left out. It is empty if the part had to be simulated."""
-    scores: int = 0
+    different_scores: int = 0
     """The most different scores that any player's turn has, if the part was solved."""
 
 
@@ -87,7 +87,7 @@ class Trials:
     def most_scores(self, number: int) -> int:
         """The most different scores that a turn of a part has had in any trial so far."""
         trials = [trial for (part, _), trial in self._done.items() if part == number and trial]
-        return max(trial.scores for trial in [self.as_built[number], *trials])
+        return max(trial.different_scores for trial in [self.as_built[number], *trials])
 
     def parts_using(self, name: str) -> list[int]:
         """The numbers of the parts that read an input."""
@@ -133,7 +133,7 @@ class Trials:
     def _try(self, number: int, part: Part, *, sampled: bool) -> Trial:
         room = find_room(part, self._risk, by_roll=self._by_roll[number], sampled=sampled)
         if sampled:
-            return Trial(room, _SAMPLE_EFFORT, {})
+            return Trial(room, _SAMPLE_EFFORT, answers={})
         scores = max(len(turn.scores) for turn in solved(part).turns)
         return Trial(room, _effort_to_solve(part), long_run_of(part), scores)
 

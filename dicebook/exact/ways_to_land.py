@@ -1,4 +1,10 @@
-"""Count the ways for the dice or cards of one throw to land, whatever order they fall in."""
+"""Count the ways for the dice or cards of one roll to land, for the rows of the Odds sheet.
+
+Order does not matter, so two dice have 21 outcomes. That of (2, 5) has 2 `ways`, `out_of` 36.
+
+A die has "live weights" if they follow an input, so that the sheet must work out its chances. It is
+left out of `out_of`, and the outcome's `live_faces` count the faces that such dice show.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -7,30 +7,22 @@ left out is counted as `lost`, and becomes the tolerance of the answers.
 The chain numbers the standings that it has met, and the endings (standings at the goal). The
 matrices `chain.states.rows` and `chain.endings.rows` have a column for each number. Row PLAYER says
 who is to move, and the rows from TOTALS on hold the players' totals.
-
-Where rounds affect each other, the distribution of a figure over a whole game is not followed.
-Its 95% range comes from 1,000 to 10,000 games drawn from the exact chances with a fixed seed.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from dicebook.errors import InputError
 from dicebook.exact.distribution import distribution_of
+from dicebook.exact.random_round import random_round
 from dicebook.exact.solution import FigureDistribution, PartSolution, TurnDistribution
-from dicebook.exact.standing_chain import PLAYER, TOTALS, Paths, StandingChain
+from dicebook.exact.standing_chain import TOTALS, StandingChain
 from dicebook.game import limits
 from dicebook.game.model import Part
 from dicebook.simulation.encoding import Column, Matrix
-from dicebook.simulation.figures import as_terms
-from dicebook.simulation.games import StalledRaceCheck, endless_race
+from dicebook.simulation.endless_play import StalledRaceCheck, endless_race, trapped_race
 from dicebook.simulation.limits import GAME, TooLarge, check_steps
-from dicebook.simulation.matrices import GrowingArray, RowIndex, stack
-from dicebook.simulation.seat import best_other, game_scope, needs_other
+from dicebook.simulation.seat import game_scope
 from dicebook.simulation.turn_chain import TRUNCATION
 
 NEGLIGIBLE = 1e-19
@@ -39,11 +31,8 @@ _UNFINISHED = 1e-9
 """A race is refused if it is more likely than this to outlast the limit on rounds."""
 _MOST_WORK = 600_000_000  # transitions followed
 _RACE_STEPS_LEFT = 20  # a race's length is unknown, so its work is foreseen for this many steps
-_WORK_OF_A_PATH = 30  # making one takes as long as following so many
+_WORK_OF_A_PATH = 30  # working out one way for a step to go costs as much as so many transitions
 _TRAP_CHECK = 200  # the step after which to look for a race that can never end
-_FEWEST_SAMPLED_GAMES = 1_000
-_MOST_SAMPLED_GAMES = 10_000
-_MOST_SAMPLED_ROUNDS = 5_000_000
 
 
 class _Finishes(NamedTuple):
@@ -69,8 +58,9 @@ def solve_together(part: Part) -> PartSolution:
     scopes = [game_scope(part.rules, totals, rounds, player) for player in range(chain.players)]
     wins = [float(chances @ scope["won"]) for scope in scopes] if part.is_match else []
     if not part.is_series:
-        figures, turns, paths = _over_all_turns(chain, lost)
-        return PartSolution(figures, turns, None, wins, lost, game.work + _WORK_OF_A_PATH * paths)
+        figures, turns, paths = random_round(chain, lost)  # its figures are of turns
+        work = game.work + _WORK_OF_A_PATH * paths
+        return PartSolution(figures, turns, results=None, wins=wins, lost=lost, steps=work)
     figures = {
         figure.name: FigureDistribution.of_games(part, figure, scopes[figure.player], chances, lost)
         for figure in part.figures
@@ -78,12 +68,6 @@ def solve_together(part: Part) -> PartSolution:
     first_players_totals = totals[0]
     results = distribution_of(rounds if part.goal else first_players_totals, chances)
     return PartSolution(figures, _first_turns(chain), results, wins, lost, game.work)
-
-
-def trapped_race(part: Part) -> InputError:
-    """The error for a race with a standing from which the goal cannot be reached."""
-    cause = "a game can reach a point from which nobody ever gets to the goal"
-    return part.place.error(cause, "let the players score from every standing, or use rounds.")
 
 
 class _GameInProgress:
@@ -162,110 +146,3 @@ def _first_turns(chain: StandingChain) -> list[TurnDistribution]:
     while len(scores) < chain.players:  # the goal was reached before their turn
         scores.append({0: 1.0})
     return [table.summary(own) for table, own in zip(chain.tables, scores, strict=True)]
-
-
-def _over_all_turns(
-    chain: StandingChain, lost: float
-) -> tuple[dict[str, FigureDistribution], list[TurnDistribution], int]:
-    """The figures and each player's scores in a round taken at random, and the paths followed.
-
-    A "path" is one way that a round can go. It is weighed by the `visits` to the standing that it
-    starts from: the mean number of times that a game is there.
-    """
-    part = chain.part
-    round_starts = np.flatnonzero((chain.visits > 0) & (chain.states.rows[PLAYER] == 0))
-    visits = chain.visits[round_starts]
-    paths = _RoundPaths(chain)
-    for lot in chain.play_in_lots(chain.states.rows[:, round_starts], range(chain.players)):
-        paths.add(lot)
-    chances = paths.chance.all * visits[paths.source.all] / part.length
-
-    # For sampling, each path must give the index in `round_starts` of the standing that it leads
-    # to. One that is not among them comes up only as the game ends, so any index will do.
-    place_of_state = np.zeros(len(chain.states), dtype=np.int32)
-    place_of_state[round_starts] = np.arange(len(round_starts))
-    sampled = _SampledGames(paths.chance.all, place_of_state[paths.next_state.all], part.length)
-
-    # Solutions are cached, so they keep whichever is smaller: the paths, or a sample of terms.
-    is_sample_smaller = sampled.games * part.length * len(part.figures) < len(chances)
-
-    figures, turns = {}, []
-    for player, table in enumerate(chain.tables):
-        ending, other = paths.views[player].rows
-        endings, view_of_path = table.endings(ending), paths.view[player].all
-        view_chances = np.bincount(view_of_path, chances)
-        turns.append(table.summary(distribution_of(endings.scores, view_chances)))
-        for figure in table.seat.figures:
-            values = np.broadcast_to(table.seat.value(figure, endings, other), len(ending))
-            found = FigureDistribution.of(values, view_chances, lost)
-            sample_terms: Callable[[], Matrix] = partial(sampled.terms, values, view_of_path)
-            if is_sample_smaller:
-                sample_terms = sample_terms().copy
-            figures[figure.name] = replace(found, sample_terms=sample_terms)
-    return figures, turns, len(chances)
-
-
-class _RoundPaths:
-    """Every way that a round can go, with only as much of each as the figures need.
-
-    A player's "view" of a round is how their own turn ended, and the best of the other scores. Many
-    paths share a view, so a figure is worked out once for each view.
-    """
-
-    def __init__(self, chain: StandingChain) -> None:
-        self._chain = chain
-        self.source, self.next_state = GrowingArray(np.int32), GrowingArray(np.int32)
-        self.chance = GrowingArray(float)
-        self.views = [RowIndex(fields=2) for _ in chain.tables]
-        self.view = [GrowingArray(np.int32) for _ in chain.tables]
-        """For each player, the number of their view of each path."""
-
-    def add(self, paths: Paths) -> None:
-        chain, size = self._chain, len(paths.chance)
-        check_steps(len(self.chance) + size, GAME)
-        self.source.extend(paths.source)
-        self.chance.extend(paths.chance)
-        self.next_state.extend(chain.add(paths.standings))
-        scores = [endings.scores for endings in paths.endings]
-        for player, table in enumerate(chain.tables):
-            is_compared = any(map(needs_other, table.seat.figures))
-            other = best_other(chain.part.rules, scores, player) if is_compared else 0
-            views = stack([paths.endings[player].rows, other], size)
-            self.view[player].extend(self.views[player].add(views))
-
-
-@dataclass
-class _SampledGames:
-    """Games drawn a round at a time from the exact chances. They are drawn only if asked for.
-
-    The arrays have an entry for each way that a round can go, listed standing by standing.
-    """
-
-    chances: Column
-    leads_to: Column
-    """The place, among the standings, of the one at which the next round starts."""
-    rounds: int
-
-    @property
-    def games(self) -> int:
-        games = min(_MOST_SAMPLED_GAMES, _MOST_SAMPLED_ROUNDS // self.rounds)
-        return max(_FEWEST_SAMPLED_GAMES, games)
-
-    def terms(self, values: Column, value_of_way: Column) -> Matrix:
-        """`[round, game]`: a figure's terms, given its encoded values and which each way has."""
-        return as_terms(values).take(value_of_way.take(self._ways))
-
-    @cached_property
-    def _ways(self) -> Matrix:
-        """`[round, game]`: how each round went."""
-        rng = np.random.default_rng(0)
-        games = self.games
-        # A standing's chances add up to 1, so in their running total the ways of standing n cover
-        # from n to n + 1. Looking up n plus a random fraction therefore draws one of those ways.
-        bounds = self.chances.cumsum()[:-1]
-        standings = np.zeros(games, dtype=np.intp)
-        ways = np.empty((self.rounds, games), dtype=np.int32)
-        for round_ in range(self.rounds):
-            ways[round_] = bounds.searchsorted(standings + rng.random(games))
-            standings = self.leads_to.take(ways[round_])
-        return ways

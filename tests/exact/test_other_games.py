@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 
 from dicebook.exact import expectations, solve_part, solve_sweep
-from dicebook.exact.distribution import sum_of, usual_sum
 from dicebook.exact.solve import solve
+from dicebook.exact.sums import sum_of, usual_sum
 from dicebook.game import load_game
 from dicebook.simulation import limits
 from dicebook.simulation.games import Games
