@@ -19,17 +19,17 @@ A turn goes round this cycle, shown for Pig with 10 points so far:
 Each throw, situation and ending has a "node" in the turn's graph. `values[node]` is the mean score
 from there under the best play.
 
-Throws and situations are also numbered on their own, each from 0. `Options` and `landings` are
-parallel arrays: option i leads from `situation[i]` to `target[i]`, and landing i from `throw[i]`
-to `target[i]`. A target is the number of a throw or a situation, or is negative for an ending.
+`Options` is parallel arrays: option i leads from `situation[i]` to `target[i]`.
 """
 
 import numpy as np
 
-from dicebook.optimal.advice_words import features_of, move_names, opening_move
+from dicebook.optimal.advice_features import features_of
+from dicebook.optimal.advice_moves import move_names, opening_move
 from dicebook.optimal.choice_graph import ChoiceGraph
-from dicebook.optimal.choices import Choices, Options, is_ending
+from dicebook.optimal.choices import Choices, Options
 from dicebook.optimal.decision_list import DecisionLine, Moves, in_words, moves_in, summarise
+from dicebook.optimal.reachability import are_quickest, can_go_on_for_ever, situations_met
 from dicebook.optimal.turn_solver import TIE
 from dicebook.results.best_play import Advice
 from dicebook.simulation.encoding import Column
@@ -44,23 +44,11 @@ def advise(graph: ChoiceGraph, values: Column) -> tuple[Advice, ...]:
     choices = graph.choices
     options = choices.options
     tie = TIE * max(1.0, float(np.abs(values).max()))  # values this close count as equal
-    is_best = _keep_the_value(graph, values, options, tie)
-    # Where rolling again costs nothing it ties with stopping, but advice must come to an end.
-    if graph.has_loops and _can_go_on_for_ever(choices, options.only(is_best)):
-        best = np.flatnonzero(is_best)
-        slower = best[~_are_quickest(choices, options.only(is_best))]
-        is_best[slower] = False
+    is_best = _are_best(graph, values, options, tie)
+    best_starts = _best_first_throws(graph, values, tie)
+    opening = _how_to_start(choices, best_starts)
 
-    # The graph is of a single turn, with a first throw for each number of dice to start with.
-    (starts,) = choices.starts
-    (best_value,) = values[graph.start_nodes]
-    best_starts = starts[values[graph.node_of_target(starts)] >= best_value - tie]
-    opening = []
-    if len(starts) > 1:
-        moves = tuple(opening_move(choices, throw) for throw in best_starts.tolist())
-        opening.append(Advice("To start", moves))
-
-    is_met = _situations_met(choices, best_starts, options.only(is_best))
+    is_met = situations_met(choices, best_starts, options.only(is_best))
     meets_a_choice = graph.is_fork(graph.situation_nodes[is_met]).any()
     if not meets_a_choice:
         return tuple(opening)
@@ -73,6 +61,33 @@ def advise(graph: ChoiceGraph, values: Column) -> tuple[Advice, ...]:
     if not _earns_the_values(graph, values, best_starts, offered.only(is_advised), tie):
         return ()
     return (*opening, *table)
+
+
+def _are_best(graph: ChoiceGraph, values: Column, options: Options, tie: float) -> Column:
+    """Whether each option is a best one, and safe to advise."""
+    is_best = _keep_the_value(graph, values, options, tie)
+    # Where rolling again costs nothing it ties with stopping, but advice must come to an end.
+    if graph.has_loops and can_go_on_for_ever(graph.choices, options.only(is_best)):
+        best = np.flatnonzero(is_best)
+        slower = best[~are_quickest(graph.choices, options.only(is_best))]
+        is_best[slower] = False
+    return is_best
+
+
+def _best_first_throws(graph: ChoiceGraph, values: Column, tie: float) -> Column:
+    """The best of the first throws, of which there is one for each number of dice to start with."""
+    (starts,) = graph.choices.starts  # the graph is of a single turn
+    (best_value,) = values[graph.start_nodes]
+    return np.asarray(starts[values[graph.node_of_target(starts)] >= best_value - tie])
+
+
+def _how_to_start(choices: Choices, best_starts: Column) -> list[Advice]:
+    """A line such as "To start: roll 5 dice", or no line if the player has no say in that."""
+    if len(choices.starts[0]) == 1:
+        return []
+    return [
+        Advice("To start", tuple(opening_move(choices, throw) for throw in best_starts.tolist()))
+    ]
 
 
 def _keep_the_value(graph: ChoiceGraph, values: Column, options: Options, tie: float) -> Column:
@@ -93,16 +108,7 @@ def _table(choices: Choices, options: Options, is_best: Column) -> tuple[list[Ad
     fields_by_option = np.transpose(options).tolist()
     names = [move_names(choices, *fields) for fields in fields_by_option]
 
-    # A name is safe to advise only if no worse option in the same situation has it too.
-    is_safe: list[dict[str, bool]] = [{} for _ in situations]
-    # Tied moves are named in the order of the rules' choices, with stopping first.
-    in_order_of_choices = np.argsort(options.choice, kind="stable").tolist()
-    for option in in_order_of_choices:
-        in_situation = is_safe[place_of_option[option]]
-        for name in names[option]:
-            in_situation[name] = in_situation.get(name, True) and is_best[option]
-    best_moves = [tuple(name for name in safety if safety[name]) for safety in is_safe]
-
+    best_moves = _safe_names(options, names, is_best, place_of_option, len(situations))
     lines = _fewest_lines(choices, situations, best_moves) if all(best_moves) else []
     if not lines:
         return [], np.zeros(len(names), dtype=bool)
@@ -112,6 +118,19 @@ def _table(choices: Choices, options: Options, is_best: Column) -> tuple[list[Ad
         for place, its_names in zip(place_of_option, names, strict=True)
     ]
     return in_words(lines), np.array(is_advised)
+
+
+def _safe_names(
+    options: Options, names: list[list[str]], is_best: Column, place_of_option: Column, size: int
+) -> list[Moves]:
+    """For each of `size` situations, the names of best options that no worse option there has."""
+    is_safe: list[dict[str, bool]] = [{} for _ in range(size)]
+    # Tied moves are named in the order of the rules' choices, with stopping first.
+    for option in np.argsort(options.choice, kind="stable").tolist():
+        in_situation = is_safe[place_of_option[option]]
+        for name in names[option]:
+            in_situation[name] = in_situation.get(name, True) and is_best[option]
+    return [tuple(name for name in safety if safety[name]) for safety in is_safe]
 
 
 def _fewest_lines(
@@ -132,7 +151,7 @@ def _fewest_lines(
     return summarise(features, any_one, _MOST_LINES)
 
 
-# Following the turn when the player may take only some of the options
+# Checking the table
 
 
 def _earns_the_values(
@@ -143,66 +162,9 @@ def _earns_the_values(
     If play always ends, the Bellman equation has one solution. So it is enough that each option
     leads to a node that is worth as much as its situation.
     """
-    is_met = _situations_met(graph.choices, starts, advised)
+    is_met = situations_met(graph.choices, starts, advised)
     followed = advised.only(is_met[advised.situation])
     some_have_no_advice = len(np.unique(followed.situation)) < is_met.sum()
-    if some_have_no_advice or _can_go_on_for_ever(graph.choices, followed):
+    if some_have_no_advice or can_go_on_for_ever(graph.choices, followed):
         return False
     return bool(_keep_the_value(graph, values, followed, tie).all())
-
-
-def _situations_met(choices: Choices, starts: Column, options: Options) -> Column:
-    """For each situation, whether play from the throws in `starts` can come to it."""
-    landings = choices.landings
-    goes_on = ~is_ending(landings.target)
-    throw, situation = landings.throw[goes_on], landings.target[goes_on]
-    rerolls = options.only(~is_ending(options.target))
-    is_thrown = np.zeros(len(choices.throws), bool)
-    is_met = np.zeros(len(choices.situations), bool)
-    throws_reached = starts
-    while not is_thrown[throws_reached].all():
-        is_thrown[throws_reached] = True
-        is_met[situation[is_thrown[throw]]] = True
-        throws_reached = rerolls.target[is_met[rerolls.situation]]
-    return is_met
-
-
-def _can_go_on_for_ever(choices: Choices, options: Options) -> bool:
-    """Whether some way to pick among the options keeps a turn from ever ending.
-
-    At first every throw is suspected of being in an endless loop. A throw is cleared if it can
-    land on an ending, or in a situation where no option leads to a suspect. The throws that are
-    never cleared form such a loop.
-    """
-    landings = choices.landings
-    rerolls = options.only(~is_ending(options.target))
-    is_suspect = np.ones(len(choices.throws), bool)
-    while True:
-        leads_to_suspect = np.zeros(len(choices.situations), bool)
-        leads_to_suspect[rerolls.situation[is_suspect[rerolls.target]]] = True
-        escapes = ~_at_targets(leads_to_suspect, landings.target, at_ending=False)
-        cleared = landings.throw[escapes & is_suspect[landings.throw]]
-        if not len(cleared):
-            return bool(is_suspect.any())
-        is_suspect[cleared] = False
-
-
-def _are_quickest(choices: Choices, options: Options) -> Column:
-    """Which options lie on a shortest path to an ending. Any mix of those does end the turn."""
-    landings = choices.landings
-    # The fewest rolls in which the turn can end, with luck, by the Bellman-Ford method.
-    from_throw = np.full(len(choices.throws), np.inf)
-    while True:
-        after_option = _at_targets(from_throw, options.target, at_ending=0)
-        from_situation = np.full(len(choices.situations), np.inf)
-        np.minimum.at(from_situation, options.situation, after_option)
-        after_landing = _at_targets(from_situation, landings.target, at_ending=0)
-        before = from_throw.copy()
-        np.minimum.at(from_throw, landings.throw, 1 + after_landing)
-        if (from_throw == before).all():
-            return np.asarray(after_option == from_situation[options.situation])
-
-
-def _at_targets(entries: Column, targets: Column, at_ending: float) -> Column:
-    """Look up each target in an array by throw or by situation. An ending gets `at_ending`."""
-    return np.where(is_ending(targets), at_ending, entries[targets.clip(0)])

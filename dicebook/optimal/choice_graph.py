@@ -1,4 +1,4 @@
-"""A turn's choices as one graph, in the order in which backward induction works out its values.
+"""Make one graph of a turn's `Choices`, with its nodes in order for backward induction.
 
 There are three kinds of node, numbered in this order:
 
@@ -11,9 +11,11 @@ fork with 14 points leads to the ending 14 (hold) and to the throw with 14 point
 
 `Choices` calls the table just after a roll a "situation". One with a single option needs no fork,
 and is just the node that it leads to. Situations with the same options share a fork. The choice of
-how many dice to start with is a fork too. `Choices` lists several turns side by side, one for each
-"context", which is a standing from which the turn begins. It numbers its throws, situations and
-endings from 0 each. A "target" is such a number, but with ending n written `~n`, which is negative.
+how many dice to start with is a fork too.
+
+`Choices` numbers its throws, situations and endings from 0 each, and writes ending n as `~n`, which
+is negative. Such a number is a "target", and is converted to a node here. Turns from several
+standings, which it calls "contexts", lie side by side in the same graph.
 
 The nodes are sorted into layers, each of which reads only earlier ones, so that a layer is one
 array operation. That is a topological sort, done on arrays because a graph can have millions of
@@ -66,13 +68,8 @@ class ChoiceGraph:
         self.first_throw = len(choices.endings)
         self.first_fork = self.first_throw + len(choices.throws)
 
-        # The start of each context is treated as one more situation, whose options are its throws.
-        options = choices.options
         situation_count = len(choices.situations)
-        context_count, throws_to_start = choices.starts.shape  # each context's first throws
-        starts = situation_count + np.arange(context_count).repeat(throws_to_start)
-        option_nodes = self.node_of_target(np.append(options.target, choices.starts))
-        nodes, self.forks = self._find_forks(np.append(options.situation, starts), option_nodes)
+        nodes, self.forks = self._find_forks(*self._options_with_starts())
         """`forks[node - first_fork]`: its options' nodes in rising order, so a stop is first."""
         self.situation_nodes = nodes[:situation_count]
         self.start_nodes = nodes[situation_count:]
@@ -99,13 +96,24 @@ class ChoiceGraph:
         """The node that each option leads to, from its target: a throw, or `~n` for ending n."""
         return np.where(is_ending(target), ~target, self.first_throw + target)
 
+    def _options_with_starts(self) -> tuple[Column, Column]:
+        """The situation of each option, and the node that it leads to.
+
+        The start of each context counts as one more situation, whose options are its first throws.
+        """
+        options, first_throws = self.choices.options, self.choices.starts
+        context_count, throws_to_each = first_throws.shape
+        starts = len(self.choices.situations) + np.arange(context_count).repeat(throws_to_each)
+        option_nodes = self.node_of_target(np.append(options.target, first_throws))
+        return np.append(options.situation, starts), option_nodes
+
     def _find_forks(self, situation: Column, option_node: Column) -> tuple[Column, Matrix]:
         """The node of each situation and the options of each fork, given a list of all options."""
         pairs = np.stack([situation, option_node])
         in_order, _ = distinct(pairs)  # sorted by situation and then node, without repeats
         situation, option_node = pairs[:, in_order]
-        places, is_real = padded(situation, int(situation[-1]) + 1)
-        options = option_node[places]
+        places, is_real = padded(situation, size=int(situation[-1]) + 1)
+        options = option_node[places]  # a row for each situation
         is_fork = is_real.sum(axis=1) > 1
         # Group equal lists of options: one example of each group, and the group of each list.
         examples, fork = distinct(options[is_fork].T)

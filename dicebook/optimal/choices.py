@@ -1,4 +1,4 @@
-"""List the Markov decision process of a turn in which the player may do anything allowed.
+"""List every way that a turn can go, by chance and by choice: a Markov decision process.
 
 In Pig, with 10 points so far in the turn:
 
@@ -17,30 +17,30 @@ Throws, situations and endings are each numbered from 0. The "target" of a landi
 the number of what it leads to. To tell endings apart, ending n is written `~n`, which is negative.
 
 Many throws are handled at once, in the integer matrix that `simulation/throws.py` describes. A
-`Batch` applies the rules to it, and `Rolls` holds the tables that result.
+`Batch` applies the rules to it, and `Rolls` holds the tables that result. A die's "status" there
+says whether it is to be rolled, kept, set aside or out.
 
 The player may make any of `turn.choices`, and start with any allowed number of dice. A move that
 needs more cards than are left is not allowed.
 """
 
-from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from dicebook.game.turn_model import Rule
+from dicebook.optimal.allowed_moves import AllowedMoves
 from dicebook.optimal.choice_rules import (
     dice_matter,
     pools_read_only_in_play,
     reads_previous_values,
 )
-from dicebook.optimal.free_picks import MovesMade, every_pick
+from dicebook.optimal.free_picks import MovesMade
 from dicebook.optimal.search_limits import NoBestPlay
 from dicebook.simulation.batch import NO_END, Batch
 from dicebook.simulation.encoding import Column, Matrix, as_floats
 from dicebook.simulation.every_roll import land_in_every_way
-from dicebook.simulation.expressions import EVERY_ROW, Columns, evaluate
+from dicebook.simulation.expressions import EVERY_ROW, Columns
 from dicebook.simulation.limits import TURN, TooLarge, check_steps
 from dicebook.simulation.matrices import GrowingArray, RowIndex, distinct, pick, stack
 from dicebook.simulation.throws import CONTEXT, OUT, ROLL, ROLLS, Rolls, is_fixed
@@ -48,7 +48,6 @@ from dicebook.simulation.throws import CONTEXT, OUT, ROLL, ROLLS, Rolls, is_fixe
 STOP = -1
 """In place of the number of one of the rules' choices."""
 _MOST_THROWS = 100_000
-_PICKS_TO_A_STEP = 10  # most picks are refused by their condition, and take no memory
 
 
 def is_ending(target: Column) -> Column:
@@ -86,8 +85,8 @@ class Horizon(NamedTuple):
 
     rolls: int
     """After this many rolls, a move is left out if it leads to a throw not yet seen."""
-    enough: Column | None = None
-    """For each context, the score that wins the game, so that stopping is surely best."""
+    stop_score: Column | None = None
+    """For each context, a score on which the player must stop, such as one that wins the game."""
 
 
 class Choices:
@@ -97,13 +96,14 @@ class Choices:
         self.batch = batch
         self.contexts = contexts
         self._horizon = horizon
+        self._allowed = AllowedMoves(batch)
         self.dice_matter = dice_matter(batch.rules)
-        self._looks_back = reads_previous_values(batch)
+        self._reads_previous_values = reads_previous_values(batch)
         """Whether a situation must include the throw before it."""
 
         self.throws = RowIndex(batch.layout.fields)
         self.situations = RowIndex(
-            2 * batch.layout.fields if self._looks_back else batch.layout.fields
+            2 * batch.layout.fields if self._reads_previous_values else batch.layout.fields
         )
         self.endings = RowIndex(2)
         """A context and a score."""
@@ -118,9 +118,8 @@ class Choices:
         """For each throw, the earliest roll that it can be."""
         self.is_cut = False
         """Whether the horizon left out any move."""
-        self.spent = 0
+        self.rolls_listed = 0
         """How many rolls have been worked through, which counts against the limit on steps."""
-        self._picks_tried = 0
 
         self.starts = self._add_first_throws(size)
         """`starts[context]`: the throws that the player may begin with."""
@@ -159,10 +158,12 @@ class Choices:
             self.depths.extend(np.full(len(new), depth))
             throws = self.throws.rows[:, new]
             # Advice may name a hand, so hands that score alike must not be merged.
-            lots = land_in_every_way(self.batch, throws, self.contexts, self.spent, every_hand=True)
+            lots = land_in_every_way(
+                self.batch, throws, self.contexts, self.rolls_listed, every_hand=True
+            )
             at_horizon = depth >= self._horizon.rolls
             for source, chance, rolls in lots:
-                self.spent += rolls.size
+                self.rolls_listed += rolls.size
                 self._add_landings(new[source], chance, rolls, at_horizon=at_horizon)
 
     def _add_landings(
@@ -176,18 +177,14 @@ class Choices:
         no_end = end == NO_END
         may_choose = no_end & self.batch.may_go_on(rolls)
         is_out_of_rolls = no_end & ~may_choose
-        scores = np.where(no_end, self._stop_scores(rolls, is_out_of_rolls), scores)
+        scores = np.where(no_end, self._allowed.stop_scores(rolls, is_out_of_rolls), scores)
         target = np.empty(rolls.size, dtype=np.intp)
         target[~may_choose] = self._add_endings(rolls, scores, ~may_choose)
 
         first_new = len(self.situations)
         target[may_choose] = self.situations.add(self._situations(rolls)[:, may_choose])
-        # Situations are numbered as they are met, and endings are negative, so only a situation
-        # just added has a target this high. Any one roll into it is enough to list its options.
-        rolls_into_new = np.flatnonzero(target >= first_new)
-        if len(rolls_into_new):
-            one_of_each, _ = distinct(target[None, rolls_into_new])
-            examples = rolls_into_new[one_of_each]
+        examples = _one_roll_into_each_new_situation(target, first_new)
+        if len(examples):
             self.example_throws.extend(throw[examples])
             self.example_sides.extend(rolls.sides[:, examples])
             self._add_options(target[examples], rolls.only(examples), at_horizon=at_horizon)
@@ -207,13 +204,7 @@ class Choices:
             statuses = np.zeros_like(statuses)  # so that rolls differing only in their dice merge
         situations = self.batch.next_throws(rolls, statuses)
         situations[ROLLS] = rolls.scope["roll"]  # `next_throws` caps the count, often at 0
-        return np.vstack([situations, rolls.throws]) if self._looks_back else situations
-
-    def _stop_scores(self, rolls: Rolls, stops: Column) -> Column:
-        """What stopping scores. In a game without such a score, a turn cut short counts as 0."""
-        score = self.batch.rules.score
-        scores = evaluate(score, rolls.scope, stops) if score else np.zeros(1, dtype=np.int64)
-        return np.broadcast_to(scores, rolls.size)
+        return np.vstack([situations, rolls.throws]) if self._reads_previous_values else situations
 
     def _add_endings(self, rolls: Rolls, scores: Column, is_over: Column) -> Column:
         """The target of each of the rolls that end the turn."""
@@ -222,21 +213,24 @@ class Choices:
     def _add_options(self, situation: Column, rolls: Rolls, *, at_horizon: bool) -> None:
         """Note every option in some new situations, given a roll of each."""
         rules = self.batch.rules
-        may_stop = self._may_stop(rolls)
-        may_move = np.ones(rolls.size, dtype=bool)
-        if self._horizon.enough is not None:  # a player who can win by stopping does not move
-            enough = self._horizon.enough[rolls.throws[CONTEXT]]
-            falls_short = as_floats(self._stop_scores(rolls, may_stop)) < enough
-            may_move = ~may_stop | falls_short
-
+        may_stop = self._allowed.may_stop(rolls)
+        may_move = self._may_move(rolls, may_stop)
         has_move, stops_by_move = self._add_moves(situation, rolls, may_move, at_horizon=at_horizon)
         must_move = rules.score is None and not at_horizon
         if must_move and not has_move.all():
             reason = "turn.choices leaves no move after some rolls, and stopping has no score"
             raise NoBestPlay(reason)
         stops = may_stop | stops_by_move | ~has_move
-        endings = self._add_endings(rolls, self._stop_scores(rolls, stops), stops)
+        endings = self._add_endings(rolls, self._allowed.stop_scores(rolls, stops), stops)
         self._note_options(situation[stops], endings, STOP, picked=0)
+
+    def _may_move(self, rolls: Rolls, may_stop: Column) -> Column:
+        """Whether to list moves after each roll: not if stopping gets the horizon's score."""
+        if self._horizon.stop_score is None:
+            return np.ones(rolls.size, dtype=bool)
+        enough = self._horizon.stop_score[rolls.throws[CONTEXT]]
+        falls_short = as_floats(self._allowed.stop_scores(rolls, may_stop)) < enough
+        return np.asarray(~may_stop | falls_short)
 
     def _add_moves(
         self, situation: Column, rolls: Rolls, may_move: Column, *, at_horizon: bool
@@ -249,7 +243,7 @@ class Choices:
         has_move = np.zeros(rolls.size, dtype=bool)
         stops_by_move = np.zeros(rolls.size, dtype=bool)
         for number, choice in enumerate(self.batch.rules.choices):
-            for made in self._moves(choice, rolls, may_move):
+            for made in self._allowed.ways_to_move(choice, rolls, may_move):
                 target, is_allowed = self._targets(made, at_horizon=at_horizon)
                 if not made.move.sets:
                     is_a_stop = is_allowed & is_ending(target)
@@ -261,42 +255,11 @@ class Choices:
                 has_move[source] = True
         return has_move, stops_by_move
 
-    def _may_stop(self, rolls: Rolls) -> Column:
-        """Whether some choice lets the player stop after each roll."""
-        rules = self.batch.rules
-        may_stop = np.zeros(rolls.size, dtype=bool)
-        for choice in rules.choices:
-            is_a_stop = choice.move is None
-            if is_a_stop and rules.score:
-                may_stop |= evaluate(choice.when, rolls.scope) if choice.when else EVERY_ROW
-        return may_stop
-
     def _note_options(
         self, situation: Column, target: Column, choice: int, picked: Column | int
     ) -> None:
         self._options.extend(stack([situation, target, choice, picked], len(situation)))
         check_steps(len(self._options), TURN)
-
-    def _moves(self, choice: Rule, rolls: Rolls, may_move: Column) -> Iterator[MovesMade]:
-        """Every way to make one choice's move after these rolls, in lots.
-
-        For each way, `source` is the index of the roll that it follows.
-        """
-        move = choice.move
-        if move is None:
-            return
-        if move.picks_any:
-            for tried, made in every_pick(self.batch, choice, move, rolls, may_move):
-                self._picks_tried += tried
-                check_steps(self._picks_tried / _PICKS_TO_A_STEP, TURN)
-                yield made
-            return
-        if choice.when:
-            may_move = may_move & evaluate(choice.when, rolls.scope, may_move)
-        source = np.flatnonzero(may_move)
-        if len(source):
-            statuses = self.batch.statuses_after(move, rolls, may_move)[:, source]
-            yield MovesMade(move, source, rolls.only(source), statuses, picked=np.zeros(1, int))
 
     def _targets(self, made: MovesMade, *, at_horizon: bool) -> tuple[Column, Column]:
         """Where each move leads, and whether it is allowed. If not, its target means nothing.
@@ -313,9 +276,9 @@ class Choices:
         new_values = batch.new_values(made.move, made.rolls, EVERY_ROW)
         rolls = batch.with_values(made.rolls, new_values, stops)
         target = np.zeros(rolls.size, dtype=np.intp)
-        target[stops] = self._add_endings(rolls, self._stop_scores(rolls, stops), stops)
+        target[stops] = self._add_endings(rolls, self._allowed.stop_scores(rolls, stops), stops)
 
-        throws = batch.next_throws(rolls, self._without_unread_dice(made.statuses))
+        throws = batch.next_throws(rolls, _without_unread_dice(batch, made.statuses))
         for deck in batch.rules.decks_drawn_again:
             goes_on &= ~batch.layout.lack_cards(deck, throws)
         if at_horizon:
@@ -326,11 +289,21 @@ class Choices:
         self.is_cut |= bool(beyond_horizon.any())
         return target, stops | (goes_on & ~beyond_horizon)
 
-    def _without_unread_dice(self, statuses: Matrix) -> Matrix:
-        """The statuses, with OUT for set-aside dice that nothing reads, so more throws merge."""
-        merged = statuses.copy()
-        for dice in pools_read_only_in_play(self.batch):
-            pool = self.batch.rules.spans[dice.name]
-            is_aside_or_out = is_fixed(statuses[pool])
-            merged[pool] = np.where(is_aside_or_out, OUT, statuses[pool])
-        return merged
+
+def _one_roll_into_each_new_situation(target: Column, first_new: int) -> Column:
+    """Choose an example roll of each new situation. Any one is enough to list its options."""
+    # Situations are numbered as they are met, and endings are negative, so only a situation just
+    # added has a target this high.
+    rolls_into_new = np.flatnonzero(target >= first_new)
+    one_of_each, _ = distinct(target[None, rolls_into_new])
+    return np.asarray(rolls_into_new[one_of_each])
+
+
+def _without_unread_dice(batch: Batch, statuses: Matrix) -> Matrix:
+    """The statuses, with OUT for set-aside dice that nothing reads, so that more throws merge."""
+    merged = statuses.copy()
+    for dice in pools_read_only_in_play(batch):
+        pool = batch.rules.spans[dice.name]
+        is_aside_or_out = is_fixed(statuses[pool])
+        merged[pool] = np.where(is_aside_or_out, OUT, statuses[pool])
+    return merged

@@ -1,4 +1,4 @@
-"""Boil many situations down to a decision list: a few lines, of which the first that fits applies.
+"""Sum up the best move in many situations as a few lines, of which the first that fits applies.
 
 A "situation" is a point at which the player must choose, known here only by its number, from 0.
 Given six of them, in which the feature "Die" is 1 to 6 and "roll" is best up to 3, it finds:
@@ -56,7 +56,7 @@ class Feature:
         return situations
 
     def widen(self, seed: Any, right: Situations, wrong: Situations) -> list[Any]:
-        """Values to go with the seed's, that take in right situations and no wrong one.
+        """Choose values that a line can test for, to take in right situations and no wrong one.
 
         `seed` is the feature's value in the seed situation. The result is one range if that is
         safe, or else a short list, or else the widest safe range round the seed.
@@ -68,7 +68,8 @@ class Feature:
             if is_safe[place] and self._having[value] & right
         ]
         low, high = useful[0], useful[-1]
-        if self._is_number and all(is_safe[low:high]):
+        one_range_is_safe = self._is_number and all(is_safe[low:high])
+        if one_range_is_safe:
             # "4 or more" is easier to read than "4 to 6", if it is as safe.
             if low < high:
                 low = 0 if all(is_safe[:low]) else low
@@ -135,17 +136,17 @@ class DecisionLine(NamedTuple):
 def summarise(
     features: list[Feature], answers: Sequence[Sequence[Moves]], most_lines: int
 ) -> list[DecisionLine]:
-    """Lines that give each situation a right answer; none if that takes more than `most_lines`.
+    """Lines that give each situation a right answer; [] if that takes more than `most_lines`.
 
     `answers[situation]` lists what a line may advise there.
     """
     features = [feature for feature in features if len(feature.values) > 1]
-    right_in: dict[Moves, Situations] = defaultdict(int)
+    right_in: dict[Moves, Situations] = defaultdict(int)  # where each answer is right
     for situation, its_answers in enumerate(answers):
         for moves in its_answers:
             right_in[moves] |= 1 << situation
-    situations = (1 << len(answers)) - 1
-    lines = _cover(features, right_in, situations, most_lines)
+    situations = (1 << len(answers)) - 1  # a bit for each of them
+    lines = _greedy_lines(features, right_in, situations, most_lines)
     # A later line may have made an earlier one needless.
     for line in lines[:-1]:
         without = [other for other in lines if other is not line]
@@ -174,44 +175,49 @@ def in_words(lines: Sequence[DecisionLine]) -> list[Advice]:
 
 
 def _is_right(
-    lines: Sequence[DecisionLine], right_in: Mapping[Moves, Situations], left: Situations
+    lines: Sequence[DecisionLine], right_in: Mapping[Moves, Situations], unsettled: Situations
 ) -> bool:
     """Whether the lines give a right answer in each of these situations."""
     for condition, moves in lines:
-        settled = left & _meeting(condition)
+        settled = unsettled & _where_true(condition)
         if settled & ~right_in[moves]:
             return False
-        left &= ~settled
+        unsettled &= ~settled
     return True
 
 
-def _cover(
-    features: list[Feature], right_in: Mapping[Moves, Situations], left: Situations, most_lines: int
+def _greedy_lines(
+    features: list[Feature],
+    right_in: Mapping[Moves, Situations],
+    unsettled: Situations,
+    most_lines: int,
 ) -> list[DecisionLine]:
     """Take the best line for the situations that are left, until one answer suits them all."""
     lines: list[DecisionLine] = []
     while len(lines) < most_lines:
-        commonest_first = sorted(right_in, key=lambda moves: -(right_in[moves] & left).bit_count())
+        commonest_first = sorted(
+            right_in, key=lambda moves: -(right_in[moves] & unsettled).bit_count()
+        )
         commonest = commonest_first[0]
-        exceptions = left & ~right_in[commonest]
+        exceptions = unsettled & ~right_in[commonest]
         if not exceptions:
             return [*lines, DecisionLine({}, commonest)]
         candidates = []
         for moves in commonest_first[:_MOVES_TRIED]:
-            right, wrong = left & right_in[moves], left & ~right_in[moves]
+            right, wrong = unsettled & right_in[moves], unsettled & ~right_in[moves]
             if right:
                 candidates += [
-                    DecisionLine(found, moves) for found in _conditions(features, right, wrong)
+                    DecisionLine(found, moves) for found in _safe_conditions(features, right, wrong)
                 ]
         if not candidates:
             return []
-        best = max(candidates, key=lambda line: _merit(line.condition, left))
+        best = max(candidates, key=lambda line: _settled_per_effort(line.condition, unsettled))
         lines.append(best)
-        left &= ~_meeting(best.condition)
+        unsettled &= ~_where_true(best.condition)
     return []
 
 
-def _meeting(condition: Condition) -> Situations:
+def _where_true(condition: Condition) -> Situations:
     """The situations in which a condition holds."""
     situations = _EVERY_SITUATION
     for feature, values in condition.items():
@@ -219,13 +225,13 @@ def _meeting(condition: Condition) -> Situations:
     return situations
 
 
-def _merit(condition: Condition, left: Situations) -> float:
+def _settled_per_effort(condition: Condition, unsettled: Situations) -> float:
     """The situations that a condition settles, for each test that the reader must make."""
     effort = sum(feature.effort(values) for feature, values in condition.items())
-    return (_meeting(condition) & left).bit_count() / effort
+    return (_where_true(condition) & unsettled).bit_count() / effort
 
 
-def _conditions(
+def _safe_conditions(
     features: list[Feature], right: Situations, wrong: Situations
 ) -> Iterator[Condition]:
     """Some conditions that hold in some of the right situations, and in none of the wrong."""
@@ -241,7 +247,7 @@ def _conditions(
             {feature: [feature.by_situation[seed]] for feature in feature_set}
             for feature_set in feature_sets
         )
-        safe = (condition for condition in like_seed if not _meeting(condition) & wrong)
+        safe = (condition for condition in like_seed if not _where_true(condition) & wrong)
         for condition in islice(safe, _SEEDED_CONDITIONS_TRIED):
             yield _widened(condition, seed, right, wrong)
 
@@ -251,7 +257,7 @@ def _widened(condition: Condition, seed: int, right: Situations, wrong: Situatio
     widened = dict(condition)
     for feature in condition:
         # Only the situations that pass the tests of the other features are at stake.
-        others = _meeting({other: widened[other] for other in widened if other is not feature})
+        others = _where_true({other: widened[other] for other in widened if other is not feature})
         widened[feature] = feature.widen(feature.by_situation[seed], right & others, wrong & others)
     return {
         feature: values for feature, values in widened.items() if len(values) < len(feature.values)

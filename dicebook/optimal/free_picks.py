@@ -97,10 +97,8 @@ def _all_picks(batch: Batch, move: Move, rolls: Rolls) -> _Picks:
     For 2, 2, 5 the first 2 adds (2), the second adds (2, 2), and the 5 adds the other three.
     """
     unpicked = batch.statuses_after(move, rolls, EVERY_ROW)
-    source = np.arange(rolls.size)
-    statuses = unpicked
-    # It starts with a row of no dice, so that it is never without rows, and gains one for each die.
-    faces = np.full((1, rolls.size), ABSENT)
+    # The faces start with a row of no dice, so that they are never without rows.
+    picks = _Picks(np.arange(rolls.size), unpicked, faces=np.full((1, rolls.size), ABSENT))
     for dice in batch.rules.dice:
         if dice.name not in move.pools:
             continue
@@ -110,25 +108,39 @@ def _all_picks(batch: Batch, move: Move, rolls: Rolls) -> _Picks:
         # rolled, so any of those can be picked unless it is "fixed": already aside or out.
         can_pick = ~is_fixed(unpicked[span]) if dice.is_laid_out else unpicked[span] == ROLL
         for die in range(dice.count):
-            # The second 2 joins only picks that have the first, or (2) would be listed twice.
-            is_like = can_pick[:die] & (sides[:die] == sides[die])
-            # The last `die` rows of `faces` are those of this pool's earlier dice.
-            was_left = faces[len(faces) - die :] == ABSENT
-            left_a_like_die = (is_like[:, source] & was_left).any(axis=0)
-            extended = np.flatnonzero(can_pick[die, source] & ~left_a_like_die)
+            extended = _picks_that_can_take(die, picks, sides, can_pick)
+            their_rolls = picks.source[extended]
+            status = _status_if_picked(move, sides[die, their_rolls])
+            face = rolls.scope[dice.name][die, their_rolls]
+            picks = _with_copies(picks, extended, span.start + die, status, face)
+            check_steps(len(picks.source), TURN)
+    return picks
 
-            # Append a copy of each extended pick, with this die in it.
-            new_source = source[extended]
-            new_statuses = statuses[:, extended]
-            new_statuses[span.start + die] = _status_if_picked(move, sides[die, new_source])
-            earlier_dice = np.hstack([faces, faces[:, extended]])
-            in_old_picks = np.full(len(source), ABSENT)
-            in_new_picks = rolls.scope[dice.name][die, new_source]
-            faces = np.vstack([earlier_dice, np.append(in_old_picks, in_new_picks)])
-            statuses = np.hstack([statuses, new_statuses])
-            source = np.append(source, new_source)
-            check_steps(len(source), TURN)
-    return _Picks(source, statuses, faces)
+
+def _picks_that_can_take(die: int, picks: _Picks, sides: Matrix, can_pick: Matrix) -> Column:
+    """The numbers of the picks that a pool's next die can join. The matrices are `[die, roll]`.
+
+    The second 2 of 2, 2, 5 joins only picks that have the first, or (2) would be listed twice.
+    """
+    is_like = can_pick[:die] & (sides[:die] == sides[die])
+    earlier_dice_of_pool = picks.faces[len(picks.faces) - die :]
+    left_a_like_die = (is_like[:, picks.source] & (earlier_dice_of_pool == ABSENT)).any(axis=0)
+    return np.flatnonzero(can_pick[die, picks.source] & ~left_a_like_die)
+
+
+def _with_copies(
+    picks: _Picks, copied: Column, place_on_table: int, status: Column | int, face: Column
+) -> _Picks:
+    """Append a copy of some picks, with one more die in each. The faces gain a row for that die."""
+    new_statuses = picks.statuses[:, copied]
+    new_statuses[place_on_table] = status
+    earlier_dice = np.hstack([picks.faces, picks.faces[:, copied]])
+    this_die = np.append(np.full(len(picks.source), ABSENT), face)
+    return _Picks(
+        source=np.append(picks.source, picks.source[copied]),
+        statuses=np.hstack([picks.statuses, new_statuses]),
+        faces=np.vstack([earlier_dice, this_die]),
+    )
 
 
 def _status_if_picked(move: Move, sides: Column) -> Column | int:

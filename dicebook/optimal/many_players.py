@@ -1,4 +1,4 @@
-"""One player's best reply when two or more others keep to their strategies.
+"""Find one player's best chance of winning, when two or more others keep to their strategies.
 
 The replying player is "free": they may make any of the rules' choices. The value of a standing is
 that player's chance of winning from it, whoever is to move.
@@ -25,7 +25,8 @@ from dicebook.exact.solve import solved
 from dicebook.exact.turn_table import TurnTable
 from dicebook.game.expression import Number
 from dicebook.game.model import Part
-from dicebook.optimal.free_player import BestTurn, FreePlayer
+from dicebook.optimal.best_turn import BestTurn
+from dicebook.optimal.free_player import FreePlayer
 from dicebook.optimal.search_limits import (
     FIRST_REACH_BY_STANDING,
     TOLERANCE,
@@ -63,13 +64,15 @@ def best_reply_to_all(part: Part, player: int) -> Reply:
         return SearchResult(value=chance, is_cut=solver.free_player.is_cut, result=chance)
 
     chance = widen_until_settled(search, _RACE_REACH if part.goal else FIRST_REACH_BY_STANDING)
-    others = [strategy.label for seat, strategy in enumerate(part.players) if seat != player]
-    # Each label is quoted. The code that prints `against` puts quotes round the whole of it, so
-    # the first and the last are left off here.
-    against = listed([f"'{label}'" for label in dict.fromkeys(others)]).strip("'")
     before = as_expectation(solution.wins[player], solution.lost)
     wins = as_expectation(chance, TOLERANCE)
-    return Reply(against, player, wins, before, name=part.called(player))
+    return Reply(_labels_of_others(part, player), player, wins, before, name=part.called(player))
+
+
+def _labels_of_others(part: Part, player: int) -> str:
+    """The others' strategies as `bold' and 'safe`: the outer quotes are added in printing."""
+    others = [strategy.label for seat, strategy in enumerate(part.players) if seat != player]
+    return listed([f"'{label}'" for label in dict.fromkeys(others)]).strip("'")
 
 
 @dataclass(frozen=True, kw_only=True)

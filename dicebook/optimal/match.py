@@ -1,4 +1,4 @@
-"""One player's best reply to a rival's fixed strategy, for winning a match of some rounds.
+"""Find the play that most often wins a match of some rounds, against a rival's fixed strategy.
 
 It is backward induction. After the last turn, a standing is worth 1 if the player has won, and 0
 otherwise: a tie is not a win. Before each earlier turn, it is worth the best chance of winning
@@ -23,11 +23,10 @@ import numpy as np
 
 from dicebook.exact.figures import as_expectation
 from dicebook.exact.solve import solved
-from dicebook.exact.turn_table import TurnTable
-from dicebook.game.expression import show
 from dicebook.game.model import Part, Words
-from dicebook.optimal.choice_graph import padded
-from dicebook.optimal.free_player import BestTurn, FreePlayer
+from dicebook.optimal.best_turn import BestTurn
+from dicebook.optimal.free_player import FreePlayer
+from dicebook.optimal.match_rival import Rival, RivalTurn
 from dicebook.optimal.search_limits import (
     FIRST_REACH_BY_STANDING,
     TOLERANCE,
@@ -35,18 +34,12 @@ from dicebook.optimal.search_limits import (
     check_work,
     widen_until_settled,
 )
-from dicebook.optimal.stopping import (
-    by_rounds_left,
-    round_numbers,
-    rounds_left_to_show,
-    stopping_scores,
-    stopping_table,
-)
-from dicebook.optimal.totals_grid import TotalsGrid, TurnChances, Worth, strategy_chances
+from dicebook.optimal.stopping import stopping_scores
+from dicebook.optimal.stopping_tables import match_table, rounds_left_to_show
+from dicebook.optimal.totals_grid import TotalsGrid, Worth
 from dicebook.results.best_play import Policy, Reply, TextTable
 from dicebook.simulation.encoding import Column, Matrix
 from dicebook.simulation.limits import TURN, check_steps
-from dicebook.simulation.seat import Seat
 
 _SETTLED = 1e-14
 """Leads from which the match is this nearly won or lost are treated as one."""
@@ -55,7 +48,6 @@ _SETTLED_FOR_TABLE = 1e-4
 _LEADS_IN_DOUBT = 2
 """The number of leads in doubt is about this, times the widest score, times the square root of the
 rounds. The estimate serves only to refuse a long match early."""
-_LEAD_SIZES_SHOWN = 6
 
 _WinChance = Callable[[Matrix, Matrix], Matrix]
 """The replying player's chance of winning, given their own total and the rival's."""
@@ -71,7 +63,7 @@ def best_match_reply(part: Part, player: int, words: Words) -> Reply:
     def search(reach: int) -> SearchResult[tuple[float, _MatchSolver]]:
         match = _MatchSolver(part, player, reach)
         chance = match.solve()
-        return SearchResult(value=chance, is_cut=match.player.is_cut, result=(chance, match))
+        return SearchResult(value=chance, is_cut=match.free_player.is_cut, result=(chance, match))
 
     chance, match = widen_until_settled(search, FIRST_REACH_BY_STANDING)
     return Reply(
@@ -92,23 +84,6 @@ class _Stage(NamedTuple):
     rival_moves: bool
 
 
-class _RivalTurn(NamedTuple):
-    """The scores that the rival can make from each standing of a grid, and their chances.
-
-    Both are indexed `[n, standing]`, for the nth possible score. Spare entries have no chance.
-    """
-
-    scores: Matrix
-    chances: Matrix
-
-    @classmethod
-    def of(cls, turn: TurnChances, standings: int) -> "_RivalTurn":
-        # `places[standing, n]` is the index in `turn` of a standing's nth score. A standing with
-        # fewer scores than another is padded with entries that are not real.
-        places, is_real = padded(turn.standing, standings)
-        return cls(turn.score[places].T, np.where(is_real, turn.chance[places], 0).T)
-
-
 class _MatchSolver:
     """Finds the best reply of the player in one seat, looking ahead at most `reach` rolls."""
 
@@ -116,26 +91,23 @@ class _MatchSolver:
         self._rules = part.rules
         self._rounds = part.rounds or 1
         self._stages = _stages(part, seat)
-        self.player = FreePlayer(part.rules, reach)
-        self._rival = TurnTable(Seat(replace(part, figures=()), 1 - seat))
-        rules_ignore_standing = not self.player.reads
-        self._by_lead = rules_ignore_standing and self._rival.seat.batch.needs_only_lead
+        self.free_player = FreePlayer(part.rules, reach)
+        self._rival = Rival(part, 1 - seat)
+        rules_ignore_standing = not self.free_player.reads
+        self._by_lead = rules_ignore_standing and self._rival.needs_only_lead
         """Whether a standing is held as just the lead, rather than as both totals."""
 
         # Finding the rival's scores takes a while, so a match that is too long is refused first.
-        self._check_length(self.player.turn(TotalsGrid(self.player.unit())))
+        self._check_length(self.free_player.turn(TotalsGrid(self.free_player.unit())))
         rival_scores = list(solved(part).turns[1 - seat].scores)
-        self._unit = self.player.unit(rival_scores)
-        first_turn = self.player.turn(TotalsGrid(self._unit))
+        self._unit = self.free_player.unit(rival_scores)
+        first_turn = self.free_player.turn(TotalsGrid(self._unit))
         self._check_length(first_turn)
         scores = [*first_turn.scores.tolist(), *(score // self._unit for score in rival_scores)]
         self._widest_score = max(1, *map(abs, scores))
 
         # The poorest score to stop on, by rounds left and then by lead.
         self._stop_on: dict[int, dict[int, float]] = {}
-        # The rival's turn at a range of leads, kept from one round to the next.
-        self._known_leads = range(0)
-        self._known_rival_turn: _RivalTurn | None = None
 
     def _check_length(self, turn: BestTurn) -> None:
         """Raise TooLarge if solving this turn at every lead, in every round, is too much work."""
@@ -188,8 +160,8 @@ class _MatchSolver:
     def _grids_of_totals(self) -> list[TotalsGrid]:
         """Work forward to the totals that each stage can start from.
 
-        Two costs have limits: the rolls that are listed (`spent`), and the sums and comparisons
-        that solving will take (`work`). A later turn costs no less than an earlier one, so both are
+        Two costs have limits: the rolls that are listed, and the sums and comparisons that
+        solving will take (`work`). A later turn costs no less than an earlier one, so both are
         projected to the end of the match, and a match that is too long is refused early.
         """
         grids = [TotalsGrid(self._unit)]
@@ -198,13 +170,13 @@ class _MatchSolver:
         for number, stage in enumerate(self._stages[:-1]):
             grid = after = grids[-1]
             if stage.player_moves:
-                spent_before = self.player.spent
-                turn = self.player.turn(grid, stage.round)
+                rolls_before = self.free_player.rolls_listed
+                turn = self.free_player.turn(grid, stage.round)
                 after = replace(after, own_range=turn.totals_after(grid.own_range))
                 # About how many more turns the player has after this one.
                 turns_left = (len(self._stages) - number) / stages_a_round - 1
-                spent_on_turn = self.player.spent - spent_before
-                check_steps(self.player.spent + spent_on_turn * turns_left, TURN)
+                rolls_in_turn = self.free_player.rolls_listed - rolls_before
+                check_steps(self.free_player.rolls_listed + rolls_in_turn * turns_left, TURN)
                 work += turn.work
                 check_work(work + turn.work * turns_left)
             if stage.rival_moves:
@@ -213,52 +185,27 @@ class _MatchSolver:
             grids.append(after)
         return grids
 
-    def _rival_turn(self, grid: TotalsGrid, round_: int) -> _RivalTurn:
-        rival_ignores_round = "round" not in self._rival.seat.reads
-        if self._by_lead and rival_ignores_round:
-            return self._rival_turn_at_leads(grid.own_range)
-        return _RivalTurn.of(strategy_chances(self._rival, grid, round_, as_other=True), grid.size)
-
-    def _rival_turn_at_leads(self, leads: range) -> _RivalTurn:
-        """Every round is alike, so the turn is worked out for a wide range of leads, and kept."""
-        known, turn = self._known_leads, self._known_rival_turn
-        if turn is None or leads[0] not in known or leads[-1] not in known:
-            margin = 2 * len(leads)  # generous, so that the next rounds' leads fall within it too
-            known = range(leads.start - margin, leads.stop + margin)
-            chances = strategy_chances(self._rival, TotalsGrid(self._unit, known), as_other=True)
-            turn = _RivalTurn.of(chances, len(known))
-            self._known_leads, self._known_rival_turn = known, turn
-        wanted = slice(leads.start - known.start, leads.stop - known.start)
-        return _RivalTurn(turn.scores[:, wanted], turn.chances[:, wanted])
+    def _rival_turn(self, grid: TotalsGrid, round_: int) -> RivalTurn:
+        if self._by_lead:
+            return self._rival.turn_at_leads(grid, round_)
+        return self._rival.turn(grid, round_)
 
     def _take_best_turn(self, grid: TotalsGrid, round_: int, worth: Worth) -> Column:
         """The chance of winning from each standing. It also notes when to stop, for the table."""
-        turn = self.player.turn(grid, round_)
+        turn = self.free_player.turn(grid, round_)
         check_work(turn.work)
         values = turn.values(worth)
         rounds_left = self._rounds - round_ + 1
         if self._by_lead and rounds_left in rounds_left_to_show(self._rounds):
-            is_open = np.abs(values - 0.5) < 0.5 - _SETTLED_FOR_TABLE  # near neither 0 nor 1
-            scores = stopping_scores(turn, worth)[is_open]
-            self._stop_on[rounds_left] = dict(zip(grid.own[is_open].tolist(), scores, strict=True))
+            is_undecided = np.abs(values - 0.5) < 0.5 - _SETTLED_FOR_TABLE  # near neither 0 nor 1
+            scores = stopping_scores(turn, worth)[is_undecided]
+            leads = grid.own[is_undecided].tolist()
+            self._stop_on[rounds_left] = dict(zip(leads, scores, strict=True))
         return values
 
     def table(self, words: Words) -> TextTable | None:
         """When to stop, by lead and rounds left. None unless the match was solved on the lead."""
-        seen = {lead for column in self._stop_on.values() for lead in column}
-        # The rows are for level, and for the largest leads that are round numbers, either way.
-        sizes = [size for size in round_numbers(self._unit) if size in seen or -size in seen]
-        sizes = sizes[-_LEAD_SIZES_SHOWN:]
-        leads = seen & {0, *sizes, *(-size for size in sizes)}
-        rows = [(self._lead_in_words(lead), lead) for lead in sorted(leads)]
-        columns = by_rounds_left(self._stop_on)
-        return stopping_table("Standing", rows, columns, words, lowest_wins=self._rules.lowest_wins)
-
-    def _lead_in_words(self, lead: int) -> str:
-        if lead == 0:
-            return "level"
-        is_ahead = lead < 0 if self._rules.lowest_wins else lead > 0
-        return f"{show(abs(lead) * self._unit)} {'ahead' if is_ahead else 'behind'}"
+        return match_table(self._stop_on, self._unit, words, lowest_wins=self._rules.lowest_wins)
 
 
 def _stages(part: Part, seat: int) -> list[_Stage]:
@@ -275,7 +222,7 @@ def _stages(part: Part, seat: int) -> list[_Stage]:
 
 def _worth(
     grid: TotalsGrid,
-    rival: _RivalTurn | None,
+    rival: RivalTurn | None,
     win_chance: _WinChance,
     standings: Matrix,
     scores: Matrix,

@@ -1,7 +1,7 @@
-"""Find the different problems that a game's parts pose, and have the best play of each solved.
+"""Find the best play for each part of a game, by the method that suits its kind.
 
-A "problem" is a question about a player who follows no strategy, and may make any of the rules'
-choices. Parts that differ only in their strategies usually pose the same one.
+A "problem" is a question such as "how few turns can reach 100?", about a player who may make any of
+the rules' choices. Parts that differ only in their strategies usually pose the same one.
 
 | Problem                                       | Method                                   |
 |-----------------------------------------------|------------------------------------------|
@@ -33,7 +33,8 @@ from dicebook.optimal.many_players import best_reply_to_all
 from dicebook.optimal.match import best_match_reply
 from dicebook.optimal.race_results import solo_race, two_player_race
 from dicebook.optimal.search_limits import NoBestPlay
-from dicebook.optimal.solo import best_total, best_turn
+from dicebook.optimal.solo import best_mean_of_turn
+from dicebook.optimal.solo_rounds import best_total
 from dicebook.progress import Progress, silent
 from dicebook.results.answers import Expectation, same
 from dicebook.results.best_play import BestPlay, Policy
@@ -78,7 +79,7 @@ def _names_read(rules: Rules) -> Set[str]:
 
 def _solved_or_explained(parts: list[Part], words: Words) -> BestPlay | None:
     """A problem with its answer, or with why it has none. None if there is nothing to choose."""
-    problem = _problem(parts, words)
+    problem = _without_answer(parts, words)
     rules = parts[0].rules
     try:
         _check_can_be_solved(parts[0])
@@ -107,7 +108,7 @@ def _unsolved(problem: BestPlay, reason: str, fix: str = "") -> BestPlay:
     return replace(problem, unsolved=why.rstrip())
 
 
-def _problem(parts: list[Part], words: Words) -> BestPlay:
+def _without_answer(parts: list[Part], words: Words) -> BestPlay:
     """The problem that some parts pose, with no answer yet."""
     part = parts[0]
     names = tuple(part.name for part in parts)
@@ -167,7 +168,7 @@ def _best_solo(part: Part, words: Words) -> tuple[Expectation, Policy] | None:
         return solo_race(part, part.goal(part.rules.inputs), words)
     if _turns_differ(part):
         return best_total(part.rules, part.rounds or 1, words)
-    return best_turn(part.rules)
+    return best_mean_of_turn(part.rules)
 
 
 def _earned_by_strategy(part: Part) -> Expectation | None:
@@ -180,10 +181,9 @@ def _earned_by_strategy(part: Part) -> Expectation | None:
         return None
     rounds = part.rounds or 1
     turn_scores = solution.turns[0].scores
-    # Only a series has `results`: the distribution of the turns that a race takes, or else of the
-    # final total. Its `turn_scores` cover only the first round, where any other part's cover all.
-    # The solver keeps chances as fractions only if every round plays alike, so in that case the
-    # first round stands for the rest.
+    # Only a part with a goal or several games has `results`: the distribution of a whole game. Its
+    # `turn_scores` cover just the first round. If those are fractions then every round plays alike,
+    # so they give the total exactly. Any other part's `turn_scores` cover all its rounds.
     first_round_gives_exact_total = not part.goal and is_exact(turn_scores)
     if solution.results and not first_round_gives_exact_total:
         game_mean = mean(solution.results)
@@ -197,18 +197,18 @@ def _earned_by_strategy(part: Part) -> Expectation | None:
 def _check_is_unbeaten(best: BestPlay, *, lowest_wins: bool) -> None:
     """Raise NoBestPlay if one of the file's strategies does better, by moves not in its choices."""
     lower_is_better = best.kind == "turns" or lowest_wins
-    winners = []
+    does_better = []
     for label, earned in best.compared:
         if best.value and _beats(earned, best.value, lower_is_better=lower_is_better):
-            winners.append(f"'{label}'")
+            does_better.append(f"'{label}'")
     for reply in best.replies:  # a player's chance to win: `before` by strategy, `wins` at best
         if reply.before and _beats(reply.before, reply.wins, lower_is_better=False):
-            winners.append(reply.name)
-    if winners:
+            does_better.append(reply.name)
+    if does_better:
         # The strategy either makes a move that is not listed, or starts with fewer dice than the
         # `fewest` key of its pool allows. The message gives the fix for both.
         raise NoBestPlay(
-            f"{winners[0]} does better than any play that the file allows. "
+            f"{does_better[0]} does better than any play that the file allows. "
             "List all of its moves in turn.choices. If it starts a turn with only some of the "
             "dice, allow that with the key 'fewest' under [dice]"
         )

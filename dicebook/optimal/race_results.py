@@ -1,7 +1,8 @@
-"""Gather what is reported about a race: the best play, the best replies, and every pairing.
+"""Solve a race to a goal, such as Pig to 100, and gather the results that are reported.
 
-A "best reply" is the best play against one of the file's strategies. A "pairing" is the chance that
-one strategy beats another. A strategy is "seated" if some part has a player who uses it.
+Alone, that is the fewest turns on average. For two players it is the first player's chance when
+both play their best, the "best reply" to each strategy that a part uses, and a table of "pairings":
+the chance that each strategy beats each other.
 
 Where it can be, the best play is printed as a threshold for each standing: in Pig, the turn total
 at which to hold. Following thresholds to the letter can earn a little less than the best, so what
@@ -20,29 +21,27 @@ from functools import partial
 from dicebook.errors import InputError
 from dicebook.exact.figures import as_expectation
 from dicebook.exact.turn_table import TurnTable
-from dicebook.game.expression import Number, show
+from dicebook.game.expression import Number
 from dicebook.game.model import Part, Words
 from dicebook.game.turn_model import Strategy
-from dicebook.optimal.race import (
-    Race,
-    RaceTurn,
-    best_duel,
+from dicebook.optimal.race import Race, RaceTurn
+from dicebook.optimal.race_solver import (
+    best_for_both,
     best_reply,
-    duel,
     fewest_turns,
     turns_needed,
+    win_chances,
 )
 from dicebook.optimal.search_limits import TOLERANCE, SearchResult, widen_until_settled
 from dicebook.optimal.stopping import (
     chances_by_thresholds,
-    round_totals,
     stopping_scores,
-    stopping_table,
     thresholds,
 )
+from dicebook.optimal.stopping_tables import race_table
 from dicebook.optimal.totals_grid import Worth, strategy_chances
 from dicebook.results.answers import Expectation
-from dicebook.results.best_play import BestPlay, HeadToHead, Policy, Reply, TextTable
+from dicebook.results.best_play import BestPlay, HeadToHead, Policy, Reply
 from dicebook.simulation.encoding import Column
 from dicebook.simulation.limits import TooLarge
 from dicebook.simulation.seat import Seat
@@ -72,32 +71,34 @@ def two_player_race(parts: list[Part], goal: Number, words: Words, problem: Best
 
     def search(setbacks: int) -> SearchResult[tuple[Race, Column, RaceTurn]]:
         race = Race(parts[0].rules, goal, players=2, setbacks=setbacks)
-        chances, best = best_duel(race)
+        chances, best_turn = best_for_both(race)
         first_wins = chances[race.opening]
-        return SearchResult(value=first_wins, is_cut=race.has_floor, result=(race, chances, best))
+        return SearchResult(
+            value=first_wins, is_cut=race.has_floor, result=(race, chances, best_turn)
+        )
 
-    race, chances, best = widen_until_settled(search, _FIRST_SETBACKS)
-    seated = list(dict.fromkeys(strategy for part in parts for strategy in part.players))
-    turns = _strategies_to_compare(race, parts[0], seated)
+    race, chances, best_turn = widen_until_settled(search, _FIRST_SETBACKS)
+    in_use = list(dict.fromkeys(strategy for part in parts for strategy in part.players))
+    turns = _strategies_to_compare(race, parts[0], in_use)
     labels = [*(strategy.label for strategy in turns), _BEST]
-    pairings = _head_to_head(race, labels, [*turns.values(), best])
+    pairings = _head_to_head(race, labels, [*turns.values(), best_turn])
 
     replies = []
-    for rival in seated:
+    for rival in in_use:
         if rival not in turns:  # its turn could not be solved
             continue
-        ours, theirs = best_reply(race, turns[rival], guess=best)
+        ours, theirs = best_reply(race, turns[rival], guess=best_turn)
         policy = _policy(race, race.worth_against(theirs), words)
         # One policy serves both seats. Going second, we win whenever the rival, to move, does not.
         going_first, going_second = ours[race.opening], 1 - theirs[race.opening]
         for player, chance in enumerate([going_first, going_second]):
             wins = as_expectation(chance, TOLERANCE)
-            before = _chance_as_seated(parts, list(turns), pairings, rival, player)
+            before = _chance_with_own_strategy(parts, list(turns), pairings, rival, player)
             name = parts[0].called(player)
             replies.append(Reply(rival.label, player, wins, before, policy, name))
 
     def against_the_best(turn: RaceTurn) -> float:
-        wins, _ = duel(race, turn, best)
+        wins, _ = win_chances(race, turn, best_turn)
         return float(wins[race.opening])
 
     return replace(
@@ -110,15 +111,16 @@ def two_player_race(parts: list[Part], goal: Number, words: Words, problem: Best
 
 
 def _with_tolerance(value: float) -> Expectation:
+    """An answer whose tolerance grows with it, since a number of turns can be large."""
     return as_expectation(value, TOLERANCE * max(1, value))
 
 
 def _strategies_to_compare(
-    race: Race, part: Part, seated: list[Strategy]
+    race: Race, part: Part, in_use: list[Strategy]
 ) -> dict[Strategy, RaceTurn]:
-    """The turns of the seated strategies, and of a few more of the file's, in the file's order."""
-    unseated = [strategy for strategy in part.rules.strategies if strategy not in seated]
-    entered = seated + unseated[: max(0, _MOST_STRATEGIES - len(seated))]
+    """The turns of the strategies that parts use, and of a few more, in the file's order."""
+    unused = [strategy for strategy in part.rules.strategies if strategy not in in_use]
+    entered = in_use + unused[: max(0, _MOST_STRATEGIES - len(in_use))]
     turns = {}
     for strategy in part.rules.strategies:
         if strategy in entered:
@@ -134,28 +136,29 @@ def _turn_of(race: Race, part: Part, strategy: Strategy) -> RaceTurn | None:
     if "round" in seat.reads:
         return None
     try:
-        return race.arrange(strategy_chances(TurnTable(seat), race.grid))
+        return race.race_turn(strategy_chances(TurnTable(seat), race.grid))
     except (InputError, TooLarge):
         return None
 
 
 def _head_to_head(race: Race, labels: list[str], turns: list[RaceTurn]) -> HeadToHead:
-    """The chance that each beats each, moving first. One duel gives both orders of a pair."""
+    """The chance that each beats each, moving first. Both orders of a pair are solved at once."""
     first_wins = [[0.0] * len(turns) for _ in turns]
     for a in range(len(turns)):
         for b in range(a + 1):
-            a_wins, b_wins = duel(race, turns[a], turns[b])
+            a_wins, b_wins = win_chances(race, turns[a], turns[b])
             first_wins[a][b] = float(a_wins[race.opening])
             first_wins[b][a] = float(b_wins[race.opening])
     return HeadToHead(tuple(labels), tuple(map(tuple, first_wins)), TOLERANCE)
 
 
-def _chance_as_seated(
+def _chance_with_own_strategy(
     parts: list[Part], compared: list[Strategy], pairings: HeadToHead, rival: Strategy, player: int
 ) -> Expectation | None:
-    """A player's chance against a rival with their own strategy, if some part seats them so."""
+    """A player's chance with the strategy that a part gives them against this rival, if any."""
     for part in parts:
-        if part.players[1 - player] == rival and part.players[player] in compared:
+        own, opponent = part.players[player], part.players[1 - player]
+        if opponent == rival and own in compared:
             first, second = map(compared.index, part.players)
             chance = pairings.first_wins[first][second]
             return as_expectation(chance if player == 0 else 1 - chance, TOLERANCE)
@@ -172,34 +175,13 @@ def _measured_policy(
     policy = _policy(race, worth, words)
     if policy.thresholds is None:
         return policy
-    earned = measure(race.arrange(chances_by_thresholds(race.turn, worth)))
+    earned = measure(race.race_turn(chances_by_thresholds(race.free_turn, worth)))
     return replace(policy, as_printed=_with_tolerance(earned))
 
 
 def _policy(race: Race, worth: Worth, words: Words) -> Policy:
     """The best play as thresholds if possible, and else as a table."""
-    if found := thresholds(race.turn, worth, is_match=race.is_match):
+    if found := thresholds(race.free_turn, worth, has_opponent=race.has_opponent):
         return Policy(thresholds=found)
-    return Policy(table=_stopping_table(race, worth, words))
-
-
-def _stopping_table(race: Race, worth: Worth, words: Words) -> TextTable | None:
-    """The poorest score to stop on, at a few totals of each player's, such as 0, 10, 20.
-
-    The grid counts totals in units, which are the step between possible totals, and not in points.
-    """
-    grid = race.grid
-    # A row for each of the player's own totals, and a column for each of the opponent's.
-    scores = stopping_scores(race.turn, worth).reshape(len(grid.own_range), -1)
-    totals = round_totals(race.goal - 1, grid.unit)
-    if race.is_match:
-        # Only every second total gets a column, to keep the table narrow.
-        opponents = {f"Opponent {show(total * grid.unit)}": total for total in totals[::2]}
-    else:
-        opponents = {"Stop on": 0}  # alone, the grid's only opponent's total is 0
-    columns = {}
-    for heading, opponent in opponents.items():
-        column = scores[:, grid.other_range.index(opponent)]
-        columns[heading] = dict(zip(grid.own_range, column, strict=True))
-    rows = [(show(total * grid.unit), total) for total in totals]
-    return stopping_table("Banked", rows, columns, words, lowest_wins=False)
+    scores = stopping_scores(race.free_turn, worth)
+    return Policy(table=race_table(scores, race.grid, words, has_opponent=race.has_opponent))

@@ -1,50 +1,39 @@
-"""Sum up where the best play stops, from each standing, for a reader.
+"""Find the point at which the best play stops rolling, from each standing.
 
-There are two forms. If the only choice is to stop or roll, and one variable settles it, as the
-turn's total does in Pig, then each standing has a threshold, and together they are the policy.
-Otherwise a small table gives the poorest score on which it can be best to stop. That only sums up
-the best play, and its note says so.
-
-A stop's "level" is the number that it is judged by: that variable, or else its score. If it is best
-to roll at levels 2 to 19 and to stop from 20, the threshold is 20. If it is best to roll again at
+In Pig it may be best to roll with a turn total of 2 to 19, and to stop from 20. The turn total is
+then the "level" of each stop, and 20 is the standing's "threshold". If it is best to roll again at
 some higher level, the standing is "irregular".
 
+Where the only choice is to stop or roll, and one variable settles it, that variable is the level,
+and the `thresholds` are the whole policy. In any game the level can be the score for stopping, and
+`stopping_scores` then sums up the policy.
+
 The turn is a graph whose nodes are endings (scores), throws and forks (where the player chooses),
-numbered in that order. Each standing class has its own piece of it. `worth` says what each score is
-worth from each standing, such as the chance of going on to win. `turn.solve(worth)` then solves the
-graph for lots of "cases", each of which takes one standing from every class:
+numbered in that order. Standings that play alike form a class, with its own piece of the graph.
+`worth` says what each score is worth from each standing, such as the chance of going on to win.
+`turn.solve(worth)` solves lots of "cases", each of which takes one standing from every class:
 
     cases.members[class, case]    the number of that standing
     cases.values[node, case]      what the node is worth from it, under the best play
-
-Totals are counted in "units", the step between possible totals: 1/2 in a game of half points.
 """
 
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from math import isnan
 from typing import NamedTuple
 
 import numpy as np
 
-from dicebook.game.expression import Kind, Number
-from dicebook.game.model import Words
-from dicebook.number_words import value_text
+from dicebook.game.expression import Kind
+from dicebook.optimal.best_turn import BestTurn
 from dicebook.optimal.choices import is_ending
-from dicebook.optimal.free_player import BestTurn
-from dicebook.optimal.totals_grid import TurnChances, Worth
+from dicebook.optimal.totals_grid import TotalsGrid, TurnChances, Worth
 from dicebook.optimal.turn_solver import TIE
-from dicebook.results.best_play import StoppingPoints, TextTable
+from dicebook.results.best_play import StoppingPoints
 from dicebook.simulation.encoding import Column, as_floats
 from dicebook.simulation.matrices import distinct
 from dicebook.simulation.throws import CONTEXT
 
-_MOST_ROWS = 11  # in the table of stopping scores
 _ROLLING = 1  # the second option of a fork that offers only to stop or to roll
 _ROUNDING = TIE / 100  # a stop that falls short of the best by no more than this is as good
-_ROUND_COUNTS = (1, 2, 3, 5, 10, 25, 50, 100, 250, 500)
-_CANNOT_ARISE = "–"
-_NEVER_STOPS = "none"
 
 
 class _Stops(NamedTuple):
@@ -81,8 +70,16 @@ class _Stops(NamedTuple):
         return cls(standing_class[order], node[order], ending[order], level[order])
 
 
-def _first_stops(turn: BestTurn, worth: Worth, stops: _Stops) -> tuple[Column, Column]:
-    """For each standing: the first level at which to stop, or NaN; and whether it is irregular."""
+class _FirstStops(NamedTuple):
+    """Where the best play first stops. Each array has an entry for each standing."""
+
+    level: Column
+    """NaN if it never stops."""
+    is_irregular: Column
+
+
+def _first_stops(turn: BestTurn, worth: Worth, stops: _Stops) -> _FirstStops:
+    """Find the poorest level at which stopping is best, from each standing."""
     first_level = np.full(turn.grid.size, np.nan)
     is_irregular = np.zeros(turn.grid.size, dtype=bool)
     classes, starts, counts = np.unique(stops.standing_class, return_index=True, return_counts=True)
@@ -96,39 +93,46 @@ def _first_stops(turn: BestTurn, worth: Worth, stops: _Stops) -> tuple[Column, C
             first_level[standings] = np.where(should_stop.any(axis=0), level, np.nan)
             rolls_at_next_level = should_stop[:-1] & ~should_stop[1:]
             is_irregular[standings] = rolls_at_next_level.any(axis=0)
-    return first_level, is_irregular
+    return _FirstStops(first_level, is_irregular)
 
 
 def stopping_scores(turn: BestTurn, worth: Worth) -> Column:
     """For each standing, the poorest score on which it can be best to stop, or NaN."""
-    scores, _ = _first_stops(turn, worth, _Stops.of(turn, by_variable=False))
-    return scores
+    return _first_stops(turn, worth, _Stops.of(turn, by_variable=False)).level
 
 
-def thresholds(turn: BestTurn, worth: Worth, *, is_match: bool) -> StoppingPoints | None:
-    """The threshold for each pair of totals from 0 up; None if the turn is not of that kind."""
+def thresholds(turn: BestTurn, worth: Worth, *, has_opponent: bool) -> StoppingPoints | None:
+    """The threshold for each pair of totals; None if thresholds cannot describe the turn."""
     variables = turn.graph.choices.batch.variables
-    if len(variables) != 1 or variables[0].expression.tree.kind is not Kind.NUMBER:
+    tracks_one_number = len(variables) == 1 and variables[0].expression.tree.kind is Kind.NUMBER
+    if not tracks_one_number:
         return None
     stops = _Stops.of(turn, by_variable=True)
     if not (_only_stops_or_rolls(turn) and _has_one_stop_at_each_level(stops)):
         return None
-    first_level, is_irregular = _first_stops(turn, worth, stops)
+    first_stops = _first_stops(turn, worth, stops)
+    return _as_stopping_points(
+        variables[0].label, turn.grid, first_stops, has_opponent=has_opponent
+    )
 
-    grid = turn.grid
+
+def _as_stopping_points(
+    label: str, grid: TotalsGrid, first_stops: _FirstStops, *, has_opponent: bool
+) -> StoppingPoints:
+    """Lay out the thresholds by the two totals, in points, and leave out totals below 0."""
     own, other = np.array(grid.own_range), np.array(grid.other_range)
     # Standings are numbered so that they reshape to `[own total, other's total]`.
     shown = np.ix_(own >= 0, other >= 0)
     stop_at = []
-    for row in first_level.reshape(len(own), -1)[shown].tolist():
+    for row in first_stops.level.reshape(len(own), -1)[shown].tolist():
         stop_at.append(tuple(None if isnan(level) else level for level in row))
-    irregular = np.argwhere(is_irregular.reshape(len(own), -1)[shown]).tolist()
+    irregular = np.argwhere(first_stops.is_irregular.reshape(len(own), -1)[shown]).tolist()
     own_points = own[own >= 0] * float(grid.unit)
     other_points = other[other >= 0] * float(grid.unit)
     return StoppingPoints(
-        quantity=variables[0].label,
+        quantity=label,
         own=tuple(own_points.tolist()),
-        opponent=tuple(other_points.tolist()) if is_match else (),
+        opponent=tuple(other_points.tolist()) if has_opponent else (),
         stop_at=tuple(stop_at),
         irregular=frozenset((row, column) for row, column in irregular),
     )
@@ -150,7 +154,7 @@ def chances_by_thresholds(turn: BestTurn, worth: Worth) -> TurnChances:
     """The turns of a player who keeps to the thresholds: stop at that or more, and else roll."""
     graph = turn.graph
     stops = _Stops.of(turn, by_variable=True)
-    threshold, _ = _first_stops(turn, worth, stops)
+    threshold = _first_stops(turn, worth, stops).level
     is_fork = graph.is_fork(stops.node)
     classes, levels = stops.standing_class[is_fork], stops.level[is_fork]
     throws = graph.forks[stops.node[is_fork] - graph.first_fork, _ROLLING]
@@ -163,61 +167,3 @@ def chances_by_thresholds(turn: BestTurn, worth: Worth) -> TurnChances:
         steering[throws] = np.where(has_enough, -1, 1)
         lots.append(turn.chances_in(cases._replace(values=steering)))
     return TurnChances.joined(lots)
-
-
-def rounds_left_to_show(rounds: int) -> set[int]:
-    """The rounds left that a table has columns for. For 100 they are 1, 2, 5, 10, 25, 50, 100."""
-    fewer = [count for count in _ROUND_COUNTS if count < rounds]
-    return {*fewer[:2], *fewer[-4:], rounds}
-
-
-def by_rounds_left(columns: Mapping[int, Mapping[int, float]]) -> dict[str, Mapping[int, float]]:
-    """Head some columns with their numbers of rounds left, in the order of play."""
-    return {f"{left} left": columns[left] for left in sorted(columns, reverse=True)}
-
-
-def round_numbers(unit: Number) -> list[int]:
-    """List 0.01, 0.02, 0.05, 0.1... points in units, leaving out those that no total can be."""
-    points = (digit * Fraction(10) ** power for power in range(-2, 16) for digit in (1, 2, 5))
-    in_units = [number // unit for number in points if number % unit == 0]
-    return in_units or [1, 2, 5, 10, 20, 50]  # with a unit such as 3, round numbers of units
-
-
-def round_totals(span: float, unit: Number) -> list[int]:
-    """A few evenly spaced totals, from 0 to about `span` units."""
-    wide_enough = (step for step in round_numbers(unit) if span < step * _MOST_ROWS)
-    step = next(wide_enough, int(span) // _MOST_ROWS + 1)
-    return list(range(0, int(span) + 1, step))
-
-
-def stopping_table(
-    heading: str,
-    rows: Sequence[tuple[str, int]],
-    columns: Mapping[str, Mapping[int, float]],
-    words: Words,
-    *,
-    lowest_wins: bool,
-) -> TextTable | None:
-    """A table of the poorest scores to stop on; None if it would say nothing.
-
-    Each row is a label and a total. Each column has the stopping score by total.
-    """
-    cells = [[_cell(column.get(total)) for column in columns.values()] for _, total in rows]
-    if all(cell in (_CANNOT_ARISE, _NEVER_STOPS) for row in cells for cell in row):
-        return None
-    poorest = "highest" if lowest_wins else "lowest"
-    note = (
-        f"Each cell is the {poorest} {words.score} on which the best move can be '{words.stop}'."
-        " A dash marks a standing that cannot arise, or where the result is all but settled."
-        " This table only sums up the best play, so following it alone may earn a little less."
-    )
-    lines = tuple((label, *row) for (label, _), row in zip(rows, cells, strict=True))
-    return TextTable("When to stop", (heading, *columns), lines, note)
-
-
-def _cell(score: float | None) -> str:
-    if score is None:
-        return _CANNOT_ARISE
-    if isnan(score):
-        return _NEVER_STOPS
-    return value_text(score)

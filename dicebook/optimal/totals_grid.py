@@ -1,4 +1,7 @@
-"""Standings as a grid of the two players' totals, so that an array can hold a value for each.
+"""Number every pair of totals that a turn can start from, so that arrays can be indexed by them.
+
+Such a pair, as in "30 points against 50", is a standing. `TotalsGrid` numbers the standings, and
+`TurnChances` lists the scores that a turn can make from each.
 
 Totals and scores are counted in "units": the step between possible totals. In a game of half
 points the unit is 1/2, and a total of 3 points is 6 units.
@@ -85,7 +88,10 @@ class TotalsGrid:
 
 
 class TurnChances(NamedTuple):
-    """How a player's turn goes on a grid: an entry for each score from each standing."""
+    """The chance of each score of a turn from each standing of a grid, as parallel arrays.
+
+    From standing `standing[i]`, the turn scores `score[i]` with the chance `chance[i]`.
+    """
 
     standing: Column
     score: Column
@@ -101,9 +107,9 @@ class TurnChances(NamedTuple):
 def strategy_chances(
     table: TurnTable, grid: TotalsGrid, round_: int = 1, *, as_other: bool = False
 ) -> TurnChances:
-    """The turns of a fixed strategy, played by the grid's own player or by the other."""
+    """The chances of a fixed strategy's scores, when the grid's own player or the other uses it."""
     standings = grid.standings(round_)
     if as_other:
         standings |= {"banked": standings["opponent"], "opponent": standings["banked"]}
-    source, endings, chance = table.turns(standings, grid.size)
-    return TurnChances(source, grid.in_units(endings.scores), chance)
+    standing, endings, chance = table.turns(standings, grid.size)
+    return TurnChances(standing, grid.in_units(endings.scores), chance)

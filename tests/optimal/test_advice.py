@@ -11,7 +11,7 @@ import pytest
 
 import dicebook
 from dicebook.game.expression import show
-from dicebook.optimal import advice, best_play, race
+from dicebook.optimal import advice, best_play, race_solver
 from dicebook.optimal.decision_list import DecisionLine
 from dicebook.results.best_play import Advice
 from dicebook.rules.dealer import Dealer
@@ -181,7 +181,7 @@ def test_guessed_moves_are_said_to_be_and_named_by_what_they_do(tmp_path):
 
 
 def test_a_race_whose_chances_do_not_settle_says_so(monkeypatch):
-    monkeypatch.setattr(race, "_MOST_UPDATES", 3)
+    monkeypatch.setattr(race_solver, "_MOST_UPDATES", 3)
     *_, duel = dicebook.solve("pig", settings={"goal": 12, "k": 3, "rival": 4}).optimal
     assert duel.values == [] and "not worked out" in duel.advice[0]
 

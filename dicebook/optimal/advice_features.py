@@ -1,10 +1,7 @@
-"""The words of a table of advice: what a player can see in a situation, and what to call a move.
+"""List what a player can see when they must choose, so that a line of advice can test it.
 
-A "situation" is the table just after a roll, when the player must choose. What can be seen is a
-list of features, such as "Turn total" or "Hand", each with its value in every situation.
-
-A move that picks dice has several names, such as "keep every die of 5 or more" and "keep 5, 6", so
-that the table can use one that serves many situations.
+"Turn total is 20 or more: hold" tests the feature "Turn total". Others are "Hand", "Roll" and
+"Number of dice in play". Each has a value in every "situation": the table just after a roll.
 
 `Choices` is the result of the search for every situation and move. It numbers the situations, and
 keeps an example roll of each. Its `Batch` plays the rules on arrays, and tracks only the names that
@@ -12,26 +9,23 @@ the rules and the choices read, which are `batch.names`. Such arrays hold every 
 or a hand, encoded as an integer. A roll's `scope` has the array for each name.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from dicebook.game.expression import Face, Name, set_aside
+from dicebook.game.expression import Name, set_aside
 from dicebook.game.functions import can_fail
-from dicebook.game.turn_model import PICKS, STANDING_NAMES, Move
+from dicebook.game.turn_model import STANDING_NAMES, Quantity, Rules
 from dicebook.optimal.choice_rules import choice_expressions, pools_read_only_in_play
-from dicebook.optimal.choices import STOP, Choices
+from dicebook.optimal.choices import Choices
 from dicebook.optimal.decision_list import Feature
 from dicebook.simulation.batch import Batch
 from dicebook.simulation.dice_outcomes import sides_of
 from dicebook.simulation.encoding import Column, column_of, decode
 from dicebook.simulation.expressions import evaluate
 from dicebook.simulation.pool_functions import ABSENT, as_column
-from dicebook.simulation.throws import Rolls, is_fixed, side_shown
-
-_MOST_BOUNDS = 20  # to try for "every die of n or more", where the faces lie far apart
+from dicebook.simulation.throws import Rolls, is_fixed
 
 _Seen = Iterator[tuple[str, Column]]
 """Things that can be seen: each a label, and its encoded value after each roll."""
@@ -95,15 +89,7 @@ def _values_and_dice(choices: Choices, rolls: Rolls) -> _Seen:
     batch, scope = choices.batch, rolls.scope
     rules = batch.rules
     dice = [dice for dice in rules.dice if choices.dice_matter and not dice.is_hidden]
-    quantities = []
-    for quantity in rules.quantities:
-        is_worked_out = quantity.per_roll and quantity.name in scope
-        # Where no dice are shown, a value made from them is only that of one example roll.
-        fits_whole_situation = bool(dice) or quantity.is_variable
-        is_hidden = bool(rules.hidden_behind([quantity.expression]))
-        if is_worked_out and fits_whole_situation and not quantity.is_tally and not is_hidden:
-            quantities.append(quantity)
-
+    quantities = _quantities_to_show(rules, rolls, shows_dice=bool(dice))
     for quantity in quantities:
         if quantity.name in batch.names:
             yield quantity.label, scope[quantity.name]
@@ -119,8 +105,24 @@ def _values_and_dice(choices: Choices, rolls: Rolls) -> _Seen:
         yield "What stopping scores", evaluate(rules.score, scope)
 
 
+def _quantities_to_show(rules: Rules, rolls: Rolls, *, shows_dice: bool) -> list[Quantity]:
+    """The values and variables that the player can see, and that hold for a whole situation."""
+    quantities = []
+    for quantity in rules.quantities:
+        is_worked_out = quantity.per_roll and quantity.name in rolls.scope
+        # Where no dice are shown, a value made from them is only that of one example roll.
+        fits_whole_situation = shows_dice or quantity.is_variable
+        is_hidden = bool(rules.hidden_behind([quantity.expression]))
+        if is_worked_out and fits_whole_situation and not quantity.is_tally and not is_hidden:
+            quantities.append(quantity)
+    return quantities
+
+
 def _tallies(batch: Batch, rolls: Rolls) -> _Seen:
-    """What each tally holds. The search counts a value only up to a cap, `most_counted`."""
+    """What each tally holds, such as the faces seen so far.
+
+    The search counts a value only up to a cap, `most_counted`.
+    """
     for tally, most_counted, _ in batch.tallies:
         all_counts = rolls.scope[tally.name]
         yield f"Number of different values in {tally.label}", (all_counts > 0).sum(axis=0)
@@ -152,92 +154,3 @@ def _pools(batch: Batch, rolls: Rolls) -> _Seen:
             yield f"Number of dice in play{which}", (~out_of_play).sum(axis=0)
             yield f"Hand{which}", np.where(out_of_play, ABSENT, faces)
             yield f"Set aside{which}", np.where(out_of_play, faces, ABSENT)
-
-
-def opening_move(choices: Choices, throw: int) -> str:
-    """How to start the turn with one throw, such as "roll 5 dice"."""
-    batch = choices.batch
-    counts = batch.layout.rolled(choices.throws.rows[:, [throw]])[:, 0].tolist()
-    chosen = [
-        (dice, count)
-        for dice, count in zip(batch.rules.dice, counts, strict=True)
-        if dice.fewest < dice.count
-    ]
-    phrases = []
-    for dice, count in chosen:
-        phrase = "1 die" if count == 1 else f"{count} dice"
-        phrases.append(f"{phrase} ({dice.label})" if len(chosen) > 1 else phrase)
-    return "roll " + " and ".join(phrases)
-
-
-def move_names(
-    choices: Choices, situation: int, target: int, choice: int, picked: int
-) -> list[str]:
-    """Each way to say what one move does in a situation.
-
-    `target` is the number of the throw that follows, and is negative if the turn ends. `choice`
-    indexes the rules' choices, or is STOP. `picked` is the encoded faces of any dice picked.
-    """
-    rules = choices.batch.rules
-    move = None if choice == STOP else rules.choices[choice].move
-    if move is None:
-        return [rules.stop_label]
-    if not move.picks_any:  # else "keep", "aside" or "drop": what is done with the dice picked
-        return [move.name]
-
-    faces = list(decode(picked))
-    ends_turn = target < 0
-    if ends_turn:
-        then = rules.stop_label
-    elif any(dice.is_laid_out and dice.name in move.pools for dice in rules.dice):
-        then = "roll"  # the pick is of pieces that are never rolled, like Shut the Box's tiles
-    elif faces:
-        then = "roll the rest"
-    else:
-        then = "roll them all again"
-    # Add the move's own name if the dice picked do not identify it, or are not all that it does.
-    alike = [rule for rule in rules.choices if rule.move and rule.move.picks_any == move.picks_any]
-    if len(alike) > 1 or move.tests_each_die:
-        then += f" ({move.name})"
-    if not faces:
-        return [then]
-    verb = PICKS[move.picks_any]
-    hand = _hand(choices, situation, move)
-    return [f"{verb} {which}, and {then}" for which in _descriptions_of_pick(hand, faces)]
-
-
-def _hand(choices: Choices, situation: int, move: Move) -> list[Face]:
-    """The faces that a move can pick from."""
-    statuses = choices.situations.rows[choices.batch.layout.dice, situation]
-    sides = side_shown(statuses).tolist()  # for each die, an index into its different faces
-    out_of_play = is_fixed(statuses).tolist()
-    return [
-        sides_of(dice)[sides[die]]
-        for die, dice in enumerate(choices.batch.rules.each_die)
-        if dice.name in move.pools and not out_of_play[die]
-    ]
-
-
-def _descriptions_of_pick(hand: list[Face], picked: list[Face]) -> Iterator[str]:
-    """Each way to say which dice of a hand are picked. Those that fit many hands come first."""
-    copies = Counter(hand)
-    if len(set(picked)) == 1 and len(picked) == max(copies.values()):
-        yield "every die of one commonest face"
-    if Counter(picked) == Counter(set(hand)):
-        yield "one die of each face"
-    taken = [face for face in picked if isinstance(face, int)]
-    left = [face for face in copies - Counter(picked) if isinstance(face, int)]
-    if left:
-        # Any bound between the dice taken and those left will do: taking the 6 from 3, 6 is
-        # "4 or more", "5 or more" and "6 or more".
-        lowest_taken = min([*taken, max(left) + _MOST_BOUNDS])
-        highest_taken = max([*taken, min(left) - _MOST_BOUNDS])
-        for low in range(max(left) + 1, lowest_taken + 1):
-            yield f"every die of {low} or more"
-        for high in reversed(range(highest_taken, min(left))):
-            yield f"every die of {high} or less"
-        if taken == [max(taken + left)]:
-            yield "the highest die"
-        if taken == [min(taken + left)]:
-            yield "the lowest die"
-    yield ", ".join(map(str, picked))
