@@ -1,4 +1,9 @@
-"""What the exact solver and the simulator find: means, distributions and odds."""
+"""The long-run answers for a game, as plain data: its means, distributions and odds.
+
+An `Expectation` is one number from the solver, such as a mean score of 22/9, with how far off it
+can be. A `PartAnswer` gathers them for one part. `Mean` and `PartEstimate` are their counterparts
+from the simulator, with 95% intervals. `SweepAnswer` and `WhatIf` follow them as an input changes.
+"""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -9,7 +14,7 @@ from dicebook.number_words import NO_MEAN, ROUNDING_ERROR
 from dicebook.results.bins import Chances as Chances
 from dicebook.results.bins import make_bins
 
-_HALF_THE_FOURTH_PLACE = 5e-5
+_HALF_THE_FOURTH_PLACE = 0.00005
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ def average(*answers: Expectation) -> Expectation:
 
 
 def mean(chances: Chances) -> float:
+    """Return the mean of a distribution, given each outcome's chance."""
     return sum(value * chance for value, chance in chances.items())
 
 

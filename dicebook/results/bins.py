@@ -53,25 +53,37 @@ class Bin(NamedTuple):
 
 def make_bins(*distributions: Chances) -> list[Bin]:
     """Return bins, in rising order, that suit all of some distributions."""
-    possible = sorted({value for it in distributions for value, chance in it.items() if chance > 0})
-    values = possible = possible or [0.0]
+    possible = sorted(
+        {value for chances in distributions for value, chance in chances.items() if chance > 0}
+    )
+    shown = possible = possible or [0.0]
     if len(possible) > FEW_OUTCOMES:
         likely = [value for chances in distributions for value in _without_tails(chances)]
         low, high = min(likely), max(likely)
-        values = [value for value in possible if low <= value <= high]
-    bins = _bins_for(values)
-    first, last = bins[0], bins[-1]
-    if possible[0] < first.low:
-        top = first.label.rpartition(" to ")[2]
-        first = first._replace(label=top if top.startswith("<") else f"up to {top}")
-    bins[0] = first._replace(low=-OPEN_END)
-    if possible[-1] >= last.high:
-        bins[-1] = bins[-1]._replace(label=f"{_text(last.first)}+")
-    bins[-1] = bins[-1]._replace(high=OPEN_END)
+        shown = [value for value in possible if low <= value <= high]
+    bins = _bins_for(shown)
+    bins[0] = _open_below(bins[0], lowest=possible[0])
+    bins[-1] = _open_above(bins[-1], highest=possible[-1])
     return bins
 
 
+def _open_below(bar: Bin, lowest: float) -> Bin:
+    """Stretch the first bin down. If that takes in an outcome, "0 to 19" becomes "up to 19"."""
+    label = bar.label
+    if lowest < bar.low:
+        top = label.rpartition(" to ")[2]
+        label = top if top.startswith("<") else f"up to {top}"
+    return bar._replace(label=label, low=-OPEN_END)
+
+
+def _open_above(bar: Bin, highest: float) -> Bin:
+    """Stretch the last bin up. If that takes in an outcome, "80 to 99" becomes "80+"."""
+    label = f"{_text(bar.first)}+" if highest >= bar.high else bar.label
+    return bar._replace(label=label, high=OPEN_END)
+
+
 def _bins_for(values: list[float]) -> list[Bin]:
+    """Return a bin for each of some rising values if they are few, or else bins of ranges."""
     low, high = values[0], values[-1]
     are_whole = all(value == int(value) for value in values)
     is_narrow = high - low < _MOST_BARS

@@ -1,7 +1,11 @@
-"""The table and the charts of `compare`, which the screen, the PDF and the workbook share.
+"""Arrange the result of `compare` as a table and charts, for the screen, the PDF and the workbook.
 
-A comparison has a row for each game and each combination of the settings that are varied. Here
-those rows become columns of numbers, heat maps over two settings, and line charts over one.
+A comparison has a row for each game and each combination of the settings that are varied. Two games
+with `sides` of 6, 8 and 10 make six rows. From the rows come:
+
+    table, text_tables   a column for each figure, such as the mean score
+    heat_maps            a figure over a grid of two settings
+    lines                a figure against one setting, and then the distributions of scores
 """
 
 import math
@@ -45,6 +49,7 @@ class HeatMap(NamedTuple):
     """The setting that varies down it, and the one that varies across it."""
     columns: list[str]
     rows: dict[str, list[float]]
+    """By its label, each row's means; NaN where there is none."""
     span: tuple[float, float]
     """The range of the shading, which is the same for all the maps of one figure."""
 
@@ -86,7 +91,9 @@ class ComparisonViews:
                 heading += f" ({label})"
             if heading in columns:  # two distributions share a label
                 heading += f" {name}"
-            columns[heading] = [_deviation(row.distributions.get(name)) for row in self.rows]
+            columns[heading] = [
+                _standard_deviation(row.distributions.get(name)) for row in self.rows
+            ]
         return columns
 
     def text_tables(self) -> Iterator[Table]:
@@ -109,9 +116,9 @@ class ComparisonViews:
         down, across = self.varied
         columns = [_setting_text(value) for value in self.varied[across]]
         for figure, label in self.labels.items():
-            grids = {game: self._grid(game, figure, down, across) for game in self.games}
+            grids = {game: self._heat_map_rows(game, figure, down, across) for game in self.games}
             low, high = _span(row for grid in grids.values() for row in grid.values())
-            if low == high:
+            if low == high:  # the figure never changes
                 continue
             for game, grid in grids.items():
                 if all(map(_is_blank, grid.values())):  # such as a game without this figure
@@ -119,9 +126,11 @@ class ComparisonViews:
                 title = f"{game}. {label}" if len(grids) > 1 else label
                 yield HeatMap(title, (down, across), columns, grid, (low, high))
 
-    def _grid(self, game: str, figure: str, down: str, across: str) -> dict[str, list[float]]:
+    def _heat_map_rows(
+        self, game: str, figure: str, down: str, across: str
+    ) -> dict[str, list[float]]:
         return {
-            _setting_text(value): self._along(across, game, {down: value}, figure)
+            _setting_text(value): self._means_along(across, game, {down: value}, figure)
             for value in self.varied[down]
         }
 
@@ -151,11 +160,11 @@ class ComparisonViews:
         for figure, label in self.labels.items():
             series = {}
             for game, settings in product(self.games, combinations):
-                heights = self._along(across, game, settings, figure)
+                heights = self._means_along(across, game, settings, figure)
                 if not _is_blank(heights):
                     series[self._line_name(game, settings)] = heights
             low, high = _span(series.values())
-            if low < high:
+            if low < high:  # or else the figure never changes
                 yield from _split_evenly(Lines(label, across, x_labels, series, (low, high)))
 
     def _line_name(self, game: str, settings: Settings) -> str:
@@ -164,7 +173,7 @@ class ComparisonViews:
             words.insert(0, game)
         return ", ".join(words)
 
-    def _along(self, setting: str, game: str, others: Settings, figure: str) -> list[float]:
+    def _means_along(self, setting: str, game: str, others: Settings, figure: str) -> list[float]:
         """Return a figure's mean at each value of one setting, with the others fixed."""
         return [
             self._mean(game, {**others, setting: value}, figure) for value in self.varied[setting]
@@ -203,7 +212,7 @@ def _figure_labels(rows: Sequence[ComparedRow]) -> dict[str, str]:
     return labels
 
 
-def _deviation(scores: ScoreDistribution | None) -> Expectation | None:
+def _standard_deviation(scores: ScoreDistribution | None) -> Expectation | None:
     return Expectation(scores.sd, simulated=scores.simulated) if scores else None
 
 

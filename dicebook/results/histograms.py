@@ -1,4 +1,8 @@
-"""Say what each part's histograms count, and give one axis to all that count the same thing."""
+"""Say what each part's histograms count, and choose their bins.
+
+Parts that count the same thing, such as the score of a round, get the same bins, so that their
+charts can be compared. A series (a part with a goal, or with several games) counts whole games.
+"""
 
 from collections.abc import Sequence
 
@@ -8,7 +12,7 @@ from dicebook.results.bins import Bin, make_bins
 
 
 def what_is_counted(game: Game, part: Part) -> tuple[str, str]:
-    """Name what a histogram's bars stand for, and what they are shares of."""
+    """Name what the bars stand for and what they are shares of: ("final total", "games")."""
     words = game.words
     if not part.is_series:
         return words.score, words.rounds

@@ -5,8 +5,8 @@ land is an *outcome*. An outcome either ends the turn, or leads by some move to 
 In Pig, "a turn total of 7" is a position with six outcomes. The 1 ends the turn, and the 4 leads to
 "a turn total of 11" if the player rolls on.
 
-The sheet's inputs can be changed, so all this is listed for several values of them at once. A
-weight that follows the inputs is *live*.
+The sheet's inputs can be changed, so all this is listed for several values of them at once. If an
+input sets how likely a face is, as on a loaded die, that face's weight is *live*.
 """
 
 from collections.abc import Mapping
@@ -84,7 +84,7 @@ class TurnOutcomes:
     rules: Rules
     strategy: Strategy
     seats: list[tuple[int, int]]
-    """The index of each part and player that takes this turn."""
+    """Who takes this turn, as (part, player), each counted from 0."""
     standing: tuple[int, int, int] | None
     """The round, the player's total and the opponent's; None if they make no difference."""
     figures: list[Figure]

@@ -1,7 +1,8 @@
-"""How large each part's sheet is, and the inputs that it then has room for.
+"""How many rolls each part's sheet has space for, and how far its inputs can then be edited.
 
-A sheet has space for a fixed number of rolls, and play that needs more is cut off. `Room` is what
-play needs, and `SheetSize` is what is built. Both count `rolls` in the way that suits the layout:
+A turn of Pig can go on for ever, but a sheet has space for a fixed number of rolls, and play that
+needs more is cut off. `Room` is what play needs, and `SheetSize` is what is built. Both count
+`rolls` in the way that suits the layout:
 
     a row for each round        (12, 9)     a turn has columns for 12 rolls, or 9 for player 2
     a log: a row for each roll  (800,)      the log has 800 rows
@@ -12,7 +13,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 Layout = Literal["auto", "rounds", "rolls"]
-"""What a user asks to have a row for."""
+"""The layout that a user asks for: a row for each round, or for each roll."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,10 @@ class SheetSize(NamedTuple):
     rolls: tuple[int, ...]
     """It may be more than play needs, to leave room for edited inputs."""
     rows_needed: int = 0
-    """The rows that a log needs until an input is edited. 0 if it is no log, or was read back."""
+    """The rows that a log needs with the inputs as built.
+
+    It is 0 for a sheet that is not a log, and for one that was read from a saved workbook.
+    """
     risk: float | None = None
     """The chance that play outlasts the sheet, with the inputs at their worst; if it is known."""
     usual_rows: int = 0

@@ -1,4 +1,9 @@
-"""A figure's value and its long-run mean in words, and how far the mean can be trusted."""
+"""Write a figure's values as text, and the notes that say how far its long-run mean can be trusted.
+
+A figure is a number that a game reports, such as the average score. Its mean is written
+"22/9 = 2.4444" if it is exact. It is written "about 2.4431" if it is *rough*: simulated, or solved
+to fewer than four decimal places. The notes say which means are rough or infinite, and why.
+"""
 
 import math
 from collections.abc import Callable, Sequence

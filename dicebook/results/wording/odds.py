@@ -1,4 +1,4 @@
-"""Who wins a match in the long run, and whether that is due to their seat or their strategy.
+"""Say who wins a match in the long run, and whether that is due to their seat or their strategy.
 
 A seat is a place in the order of play. Moving first often helps, so the player who wins most need
 not have the better strategy. To tell, the solver also works out the odds with the seats exchanged.
@@ -91,21 +91,26 @@ def long_run_verdict(odds: Odds, part: Part | None = None) -> str:
     rank = "better one" if len(odds.wins) == 2 else "best"
     verdict = f"In the long run {odds.players[best]}'s strategy{name} is the {rank}"
     if odds.exchanged and odds.seats_matter:
-        seats = by_seat(odds, odds.exchanged)
-        own, other = seats[best], seats[1 - best]
-        own_first, other_first = rival_chances(own.moving_first, other.moving_first)
-        own_second, other_second = rival_chances(own.moving_second, other.moving_second)
-        return (
-            f"{verdict}, counting both orders of play. "
-            f"Moving first it wins {own_first} of games, where the other would win {other_first}. "
-            f"Moving second it wins {own_second}, where the other would win {other_second}."
-        )
+        chances = _chances_from_each_seat(odds, odds.exchanged, best)
+        return f"{verdict}, counting both orders of play. {chances}"
     highest, next_highest, *_ = sorted(odds.wins, key=lambda chance: -chance.value)
     wins, rivals = rival_chances(highest, next_highest)
     rival = "other" if len(odds.wins) == 2 else "next best"
     return (
         f"{verdict}: it wins {wins} of games, against {rivals} for the {rival}. "
         "The order of play makes no difference."
+    )
+
+
+def _chances_from_each_seat(odds: Odds, exchanged: Odds, player: int) -> str:
+    """Compare one player's strategy with the other's, moving first and then moving second."""
+    seats = by_seat(odds, exchanged)
+    own, other = seats[player], seats[1 - player]
+    own_first, other_first = rival_chances(own.moving_first, other.moving_first)
+    own_second, other_second = rival_chances(own.moving_second, other.moving_second)
+    return (
+        f"Moving first it wins {own_first} of games, where the other would win {other_first}. "
+        f"Moving second it wins {own_second}, where the other would win {other_second}."
     )
 
 
@@ -125,6 +130,7 @@ def _verdict_over_all_seatings(odds: Odds) -> str:
 
 
 def _verdict_without_a_better_strategy(odds: Odds) -> str:
+    """Say who wins when the strategies are the same, are equally good, or cannot be compared."""
     if _is_certain(odds.tie):
         return "Every game is a tie."
     if odds.players_alike and not odds.seats_matter:

@@ -1,7 +1,8 @@
-"""What a sweep shows: which value of an input is best for a figure, and how sure that is.
+"""Say in words which value of an input is best for a figure, and how sure that is.
 
 A sweep is one figure at each value of an input, such as the turns that Pig takes for each total at
-which the player holds. Its *leaders* are the values with the best exact mean.
+which the player holds. Its *leaders* are the values with the best exact mean. They are called
+"best" only if `sweep.has_best`: a player chooses when to hold, but not the sides of the die.
 """
 
 import math
@@ -61,11 +62,8 @@ def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
     if len(best) == len(sweep.values):
         return f"Every value of {swept.called} that was tried gives the same result {result}."
 
-    # The values are whole numbers in rising order, so a longer span means that some were skipped.
-    skips_values = sweep.values[-1] - sweep.values[0] >= len(sweep.values)
     leading = [sweep.values[index] for index in best]
-    open_ends = {sweep.values[0], sweep.values[-1]} - {swept.low, swept.high}
-    of_those_tried = " of those tried" if skips_values or open_ends.intersection(leading) else ""
+    of_those_tried = " of those tried" if _untried_value_may_lead(sweep, leading) else ""
     where = f"{swept.called} = {some_of(leading)} {result}"
     leads_at_an_end = best[0] == 0 or best[-1] == len(sweep.values) - 1
     if leads_at_an_end and not sweep.has_best:
@@ -78,7 +76,17 @@ def best_of_sweep(sweep: Sweep, answer: SweepAnswer) -> str:
     return said
 
 
+def _untried_value_may_lead(sweep: Sweep, leading: list[int]) -> bool:
+    """Return whether the sweep skips values, or leads at an end that the input can go beyond."""
+    first, last = sweep.values[0], sweep.values[-1]
+    # The values are whole numbers in rising order, so a longer span means that some were skipped.
+    skips_values = last - first >= len(sweep.values)
+    open_ends = {first, last} - {sweep.swept.low, sweep.swept.high}
+    return skips_values or not open_ends.isdisjoint(leading)
+
+
 def _from_end_to_end(sweep: Sweep, answer: SweepAnswer) -> str:
+    """Give the figure at the first value and at the last."""
     first, last = (mean_of(sweep.figure, answer.exact[end], fraction=False) for end in (0, -1))
     return (
         f"{capital(whose(sweep.part, sweep.figure))}: {first} when {sweep.swept.called} is "
