@@ -1,1 +1,1 @@
-"""Finished results as documents: PDF pages with ReportLab, and HTML pages with Jinja2."""
+"""Present results as PDF pages, with ReportLab, and as HTML pages, with Jinja2."""

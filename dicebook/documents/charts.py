@@ -163,5 +163,5 @@ def _percent_axis(plot: Plot, title: str, highest: float) -> None:
     """Set a y axis from 0, in percentages with as many decimal places as its step has."""
     marks = ticks(0, highest, _Y_TICKS)
     step_in_percent = 100 * marks[1]
-    places = max(0, math.ceil(-math.log10(step_in_percent) - ROUNDING_ERROR))
+    places = max(0, math.ceil(-math.log10(step_in_percent) - ROUNDING_ERROR))  # 1 for 0.5%
     plot.grid_axis(title, marks, lambda chance: chance_text(chance, places))

@@ -1,19 +1,22 @@
-"""The results that are handed to the report and the instructor's key, which only present them."""
+"""The data that the PDF report and the instructor's key are made from.
 
+`dicebook.api` fills these in, and the documents only present them. A *run* is one recalculation of
+the whole workbook. A *series* is a part with a goal, or with several games.
+"""
+
+import math
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
-from dicebook.game.model import Game, Mistake
+from dicebook.game.model import Game, Mistake, Sweep
 from dicebook.results.answers import Expectation, KeyFormula, PartAnswer, SweepAnswer
 from dicebook.results.best_play import BestPlay
 
 
 @dataclass(frozen=True)
 class PartRun:
-    """One part in the run that the report quotes. A run is one roll of the whole workbook.
-
-    A series is a part with a goal, or with several games.
-    """
+    """What one part's sheet shows in the run that the report quotes."""
 
     charted: list[list[float]]
     """The numbers behind the sheet's histograms. Read them by `turn_scores` or `game_results`."""
@@ -25,10 +28,10 @@ class PartRun:
     """How often play ran out of room on the sheet, and was cut off."""
     is_by_roll: bool
     """Whether the sheet has a row for each roll."""
-    size: list[int]
-    """The room on the sheet: its rows, if it is by roll, or else each player's rolls a turn."""
-    risk: float | None
-    """The chance that a run needs more room than that, where it is known."""
+    room: list[int]
+    """How many rolls fit: [rows] if the sheet is by roll, or else each player's rolls a turn."""
+    chance_of_cut_off: float | None
+    """The chance that a run needs more room than that; None if it is not known."""
 
     def turn_scores(self, player: int) -> list[float]:
         """List a player's score in each round, in a part that is not a series."""
@@ -38,6 +41,19 @@ class PartRun:
     def game_results(self) -> list[float]:
         """In a series: the turns that each game took to its goal, or else player 1's totals."""
         return self.charted[0]
+
+
+class SolvedSweep(NamedTuple):
+    """A sweep, which is one figure at each value of an input, with its answer."""
+
+    sweep: Sweep
+    answer: SweepAnswer
+
+    @property
+    def curve(self) -> dict[int, float]:
+        """The exact mean at each value that has a finite one."""
+        pairs = zip(self.sweep.values, self.answer.exact, strict=True)
+        return {value: exact.value for value, exact in pairs if math.isfinite(exact.value)}
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a PDF and a web page have in common, so that one text can be written on either."""
+"""The methods that a PDF and a web page share, so that the same code can write either."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager

@@ -1,4 +1,4 @@
-"""Fonts, and users' text made safe for ReportLab's markup.
+"""Choose a font for each piece of a PDF's text, and escape the text for ReportLab's markup.
 
 Roboto is kept in this package, because the one on PyPI has no wheel. Beside it is DejaVu Sans, cut
 down to its alphabets and its signs: those of mathematics, arrows, dice and suits.
@@ -11,6 +11,7 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from reportlab.pdfbase import pdfmetrics
@@ -20,6 +21,7 @@ from dicebook.errors import InputError, Note
 
 REGULAR, BOLD = "Roboto", "RobotoBold"
 _SIGNS = "Signs"
+_MISSING_SHOWN = 10
 _FILES = {
     BOLD: "roboto/Roboto-Bold.ttf",
     REGULAR: "roboto/Roboto-Regular.ttf",
@@ -34,6 +36,13 @@ def _register(name: str, data: bytes) -> frozenset[int]:
     pdfmetrics.registerFont(font)
     pdfmetrics.registerFontFamily(name, normal=name, bold=name)
     return frozenset(code for code, glyph in font.face.charToGlyph.items() if glyph)
+
+
+class Stretch(NamedTuple):
+    """Some text, and one font that has all of its characters."""
+
+    text: str
+    font: str
 
 
 class Fonts:
@@ -66,12 +75,13 @@ class Fonts:
         """Choose the first font that has all of a text, or else the one that lacks least."""
         return min(self._in_order, key=lambda font: len(self._lacking(font, text)))
 
-    def _stretches(self, text: str) -> list[tuple[str, str]]:
-        """Split text where its font changes, into pairs of printable text and its font."""
+    def _stretches(self, text: str) -> list[Stretch]:
+        """Split text where its font changes."""
         text = unicodedata.normalize("NFC", text)
         if not self._lacking(REGULAR, text):
-            return [(text, REGULAR)]
-        return [self.plain("".join(stretch)) for _, stretch in groupby(text, self._font_for)]
+            return [Stretch(text, REGULAR)]
+        by_font = groupby(text, self._font_for)
+        return [self.in_one_font("".join(letters)) for _, letters in by_font]
 
     def markup(self, text: str) -> str:
         """Escape text for a paragraph, in which < and & would otherwise be markup."""
@@ -83,7 +93,7 @@ class Fonts:
                 marked.append(f'<font name="{font}">{escape(stretch)}</font>')
         return "".join(marked).replace("\n", "<br/>")
 
-    def plain(self, text: str) -> tuple[str, str]:
+    def in_one_font(self, text: str) -> Stretch:
         """Return printable text and a single font for all of it, as a chart or a footer needs.
 
         Each character that the font lacks becomes ?, and is remembered for the warning.
@@ -92,7 +102,7 @@ class Fonts:
         font = self._font_for(text)
         missing = self._lacking(font, text)
         self._missing |= dict.fromkeys(missing)
-        return text.translate(dict.fromkeys(map(ord, missing), "?")), font
+        return Stretch(text.translate(dict.fromkeys(map(ord, missing), "?")), font)
 
     def width(self, text: str, size: float) -> float:
         """Measure a text as it would be set in a paragraph."""
@@ -101,8 +111,9 @@ class Fonts:
 
     @property
     def warnings(self) -> list[str]:
+        """A warning that names the characters printed as ? so far, if there are any."""
         if not self._missing:
             return []
-        shown = " ".join(list(self._missing)[:10])
+        shown = " ".join(list(self._missing)[:_MISSING_SHOWN])
         fix = "Give --font with a .ttf file that has them."
         return [Note(f"The PDF prints '?' for {shown}.", fix, code="missing-letters", field="font")]

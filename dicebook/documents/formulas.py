@@ -1,4 +1,4 @@
-"""The table of a workbook's formulas, each broken into lines where a reader would break it."""
+"""Print a table of a workbook's formulas, breaking the long ones after commas or operators."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The spreadsheet functions that an assignment may need, with examples that fit its game."""
+"""The assignment's table of spreadsheet functions, each with an example that fits the game."""
 
 from dicebook.game.model import Game
 

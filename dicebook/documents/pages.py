@@ -31,7 +31,7 @@ from dicebook.results.tables import Band, Row, Table
 
 INK = colors.HexColor("#1F3A5F")
 GREY = colors.HexColor("#555555")
-RULE = colors.HexColor("#C8CED6")
+RULE = colors.HexColor("#C8CED6")  # for the thin lines in tables and charts
 
 _BAND = colors.HexColor("#EDF1F6")
 _PAPER = {"letter": LETTER, "a4": A4}
@@ -71,6 +71,8 @@ class PageStyle(NamedTuple):
 
 
 class Printed(NamedTuple):
+    """A finished PDF, and how long it came out."""
+
     pdf: bytes
     pages: int
     last_page_used: float
@@ -183,13 +185,14 @@ class Pages:
         document.build(
             [*self._story, end], onFirstPage=self._begin_page, onLaterPages=self._begin_page
         )
-        return Printed(output.getvalue(), document.page, 1 - end.height_left / self._page_height)
+        last_page_used = 1 - end.height_left / self._page_height
+        return Printed(output.getvalue(), document.page, last_page_used)
 
     def _begin_page(self, canvas: Canvas, document: object) -> None:
         """Shrink the page to the paper, and write its footer."""
         canvas.setPageSize(_PAPER[self.page_style.paper])
         canvas.scale(self.page_style.scale, self.page_style.scale)
-        title, font = self.fonts.plain(self.title)
+        title, font = self.fonts.in_one_font(self.title)
         canvas.saveState()
         canvas.setFillColor(GREY)
         canvas.setFont(font, 8)

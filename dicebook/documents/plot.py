@@ -186,9 +186,9 @@ class Plot:
         room: float = math.inf,
     ) -> String:
         """Return some text to draw, cut short if it is wider than its room."""
-        text, font = self._fonts.plain(text)
+        text, font = self._fonts.in_one_font(text)
         while len(text) > 2 and stringWidth(text, font, size) > room:
-            text = text[:-2] + "…"
+            text = text[:-2] + "…"  # two go and one comes, so each pass is one shorter
         return String(x, y, text, fontName=font, fontSize=size, fillColor=colour, textAnchor=anchor)
 
 

@@ -26,7 +26,7 @@ def add_readings(
     """Explain the readings that differ from the one `used`, and tabulate each one's answers.
 
     `used` is the game as it was built, and each reading has a `Game` of its own.
-    `in_full` adds the fractions, the usual ranges, and the odds with the seats exchanged.
+    `in_full` adds the fractions, the usual ranges, and the odds with the order of play reversed.
     """
     settings = [setting for reading in readings for setting in reading.game.readings_used]
     others = [setting for setting in dict.fromkeys(settings) if setting not in used.settings]
@@ -88,7 +88,8 @@ def _answer_rows(game: Game, columns: list[list[PartAnswer]], in_full: bool) -> 
         all_odds = [answer.odds for answer in answers if answer.odds]  # only a match has odds
         if all_odds:
             rows += _odds_rows(part, all_odds)
-            if in_full and len(part.players) == 2 and not part.players_alike:
+            has_two_strategies = len(part.players) == 2 and not part.players_alike
+            if in_full and has_two_strategies:
                 rows += _exchanged_rows(part, all_odds)
     return rows
 

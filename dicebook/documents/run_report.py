@@ -1,24 +1,29 @@
-"""The PDF report on one run of a workbook. This module puts its sections in order.
+"""Put together the PDF report on one run of a workbook.
 
-the rules and the answers
-each part, and each sweep    a sweep shows a figure at every value of one input
-the best play
-key formulas
-the other readings           the answers if an open rule, such as how often one may re-roll,
-                             is settled another way
-the method and the checks
-playing cards                for a game like Pig, a page that says when to stop rolling
+Its sections are, in order:
+
+- the rules, and the answers;
+- each part, and each sweep, which shows a figure at every value of one input;
+- the best play;
+- key formulas;
+- the other readings: the answers if an open rule, such as how often one may re-roll, is settled
+  in another way;
+- the method and the checks;
+- for a game like Pig, a page that says when to stop rolling.
 """
 
 from dataclasses import replace
 from functools import partial
 
 from dicebook.documents import best_play, parts, sentences, sweeps
+from dicebook.documents.answers_table import add_answers
 from dicebook.documents.contents import ReportContents
 from dicebook.documents.formulas import add_formulas
 from dicebook.documents.pages import Pages, PageStyle, print_to_fit
 from dicebook.documents.readings import add_readings
 from dicebook.documents.rules import add_rules
+from dicebook.documents.stopping_points import add_playing_cards
+from dicebook.documents.sums import add_sums
 from dicebook.results.wording.best_play import best_play_method
 from dicebook.results.wording.means import method
 from dicebook.results.wording.sweeps import sweep_finding
@@ -38,7 +43,7 @@ def _compose(contents: ReportContents, style: PageStyle) -> Pages:
     game = contents.game
     pages = Pages(game.title, game.summary, style)
     add_rules(pages, game)
-    parts.add_answers(pages, contents)
+    add_answers(pages, contents)
     for sweep, answer in zip(game.sweeps, contents.sweeps, strict=True):
         # Leave the simulation out of this short finding. The sweep's own section covers it.
         pages.text(sweep_finding(sweep, replace(answer, simulated=[])))
@@ -58,7 +63,7 @@ def _compose(contents: ReportContents, style: PageStyle) -> Pages:
     if len(contents.readings) > 1:
         _add_other_readings(pages, contents)
     _add_method(pages, contents)
-    best_play.add_playing_cards(pages, game, contents.best)
+    add_playing_cards(pages, game, contents.best)
     return pages
 
 
@@ -71,7 +76,7 @@ def _add_sweeps(pages: Pages, contents: ReportContents) -> None:
     for index in range(len(contents.game.sweeps)):
         sweeps.add_sweep(pages, contents, index)
     for table, chances in zip(contents.game.sum_tables, contents.sums, strict=True):
-        sweeps.add_sums(pages, table, chances)
+        add_sums(pages, table, chances)
 
 
 def _add_other_readings(pages: Pages, contents: ReportContents) -> None:

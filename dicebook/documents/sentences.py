@@ -26,7 +26,7 @@ def about_luck(part: Part, answer: PartAnswer, run: dict[str, float | str]) -> s
         value = run[figure.name]
         if value == CUT_OFF:
             return "Some games ran out of room in this run, so it gives no figures for this part."
-        if isinstance(value, str):  # too few turns met its `given`
+        if isinstance(value, str):  # no number, as for an average over turns that never came up
             continue
         low, high = answer.figures[figure.name].usual
         if value < low - ROUNDING_ERROR or value > high + ROUNDING_ERROR:
@@ -41,7 +41,7 @@ def about_luck(part: Part, answer: PartAnswer, run: dict[str, float | str]) -> s
 
 
 def about_scores(game: Game, part: Part, answer: PartAnswer) -> str:
-    """Describe how a solo player's turn scores; in a series of games, how the first turn does."""
+    """Describe how a solo player's turn scores; in a part with whole games, the first turn."""
     chances = answer.turn_scores[_SOLO_PLAYER]
     word = game.words.round
     is_first_of_many = part.is_series and part.rounds != 1
@@ -81,7 +81,7 @@ def _about_equally_likely(turn: str, scores: list[str]) -> str:
 
 
 def _about_gaps(chances: Chances) -> str:
-    """Name the whole scores that cannot happen, or else those that can, if they are fewer."""
+    """Say "It is never 2 or 5." If fewer scores can happen than cannot, name those instead."""
     low, high = min(chances), max(chances)
     are_whole = all(score == int(score) for score in chances)
     if high - low >= _NARROW_RANGE or not are_whole:
@@ -192,14 +192,14 @@ def about_room(game: Game, runs: list[PartRun]) -> str:
     """Say how many rolls the sheets have room for, where play could need more."""
     rooms = []
     for part, run in zip(game.parts, runs, strict=True):
-        if run.risk:  # the chance of needing more rolls than `size`, which is the room
-            least, most = min(run.size), max(run.size)
+        if run.chance_of_cut_off:
+            least, most = min(run.room), max(run.room)
             count = f"{most:,}" if least == most else f"{least:,} to {most:,}"
             rolls = "rolls" if run.is_by_roll else "rolls a turn"
             rooms.append(f"{count} {rolls} in '{part.sheet}'")
     if not rooms:
         return ""
-    risk = max(sum(run.risk or 0 for run in runs), _LEAST_RISK)
+    risk = max(sum(run.chance_of_cut_off or 0 for run in runs), _LEAST_RISK)
     one_in = float(f"{1 / risk:.2g}")  # rounded to two significant digits
     return (
         f"The workbook has room for {'; '.join(rooms)}. At most about one run in "

@@ -17,7 +17,9 @@ from dicebook.results.wording.sweeps import best_of_sweep
 from tests.documents.reading import text_of
 from tests.games import game_file, game_from
 
-RUN = PartRun([[]], [], winner=None, unfinished=0, is_by_roll=False, size=[1], risk=None)
+RUN = PartRun(
+    [[]], [], winner=None, unfinished=0, is_by_roll=False, room=[1], chance_of_cut_off=None
+)
 
 
 def one_roll(score="die", sides=6, part=""):
@@ -158,7 +160,7 @@ def test_the_length_of_games(turns, said):
     ],
 )
 def test_room_follows_the_sheets_layout(is_by_roll, size, said):
-    run = replace(RUN, is_by_roll=is_by_roll, size=size, risk=1e-6)
+    run = replace(RUN, is_by_roll=is_by_roll, room=size, chance_of_cut_off=1e-6)
     assert f"room for {said} in 'Part 1'" in sentences.about_room(game_from(one_roll()), [run])
 
 
