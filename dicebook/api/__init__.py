@@ -1,1 +1,4 @@
-"""The public verbs. Each checks its options, has the work done on bytes, and delivers the files."""
+"""The public functions, such as `dicebook.build` and `dicebook.grade`, which are called *verbs*.
+
+Each checks its options, has its files made in memory, and only then writes them to disk.
+"""

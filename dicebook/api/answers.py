@@ -1,4 +1,8 @@
-"""Solve a whole game, and put its answers in the forms that the verbs return."""
+"""Solve a whole game, and give its answers by name, as `solve`, `compare` and `build` return them.
+
+A game has *parts*, each with *figures*: the numbers that it asks for, such as the average score.
+A *sweep* is one figure at each value of an input. A *match* is a part with several players.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,14 +10,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dicebook import exact
-from dicebook.api.results import NOTATION
 from dicebook.documents.contents import MistakeAnswer, ReadingAnswers
-from dicebook.errors import InputError, Note
+from dicebook.errors import InputError
 from dicebook.exact.figures import standard_deviation
 from dicebook.game import Game, readings, usual_mistakes
 from dicebook.game.expression import Value
 from dicebook.game.model import Part, Words
-from dicebook.game.notation import is_notation
 from dicebook.progress import Progress
 from dicebook.results.answers import (
     Chances,
@@ -22,7 +24,7 @@ from dicebook.results.answers import (
     ScoreDistribution,
     SweepAnswer,
 )
-from dicebook.results.wording import about_the_means, label_of, sweep_finding
+from dicebook.results.wording import label_of
 from dicebook.simulation.estimates import simulate_sweep
 
 # Joined to the seed, so that the sweeps get other random numbers than the parts, which use 0.
@@ -31,13 +33,15 @@ _SWEEPS_STREAM = 1
 
 @dataclass(frozen=True)
 class SolvedGame:
+    """A game, with an answer for each of its parts and each of its sweeps."""
+
     game: Game
     answers: list[PartAnswer]
     sweeps: list[SweepAnswer]
 
 
 def solve_exactly(game: Game, progress: Progress, *, ranges: bool = True) -> SolvedGame:
-    """Solve each part and each sweep. `ranges` adds the usual range of every figure."""
+    """Solve each part and each sweep. `ranges` adds each figure's range in 95% of runs."""
     answers = solve_parts(game, progress, ranges=ranges)
     return SolvedGame(game, answers, [exact.solve_sweep(sweep, progress) for sweep in game.sweeps])
 
@@ -125,7 +129,7 @@ def odds_of(game: Game, answers: Sequence[PartAnswer]) -> dict[str, Expectation]
 
 
 def match_results(part: Part) -> list[tuple[str, str]]:
-    """The name and label of each way that a match can end."""
+    """The name and label of each way that a match can end: each player's win, and then a tie."""
     wins = [
         (f"{part.player_name(player)}_Wins", f"{part.sheet}: {part.called(player)} wins")
         for player in range(len(part.players))
@@ -146,8 +150,8 @@ def distributions(game: Game, answers: Sequence[PartAnswer]) -> dict[str, ScoreD
 
 
 def _results_of(part: Part, answer: PartAnswer, words: Words) -> Iterator[tuple[str, str, Chances]]:
-    """Name and label each player's score in a round; or in a series, what a whole game comes to."""
-    if not part.is_series:
+    """Yield a name, a label and chances: for each player's round, or else for a whole game."""
+    if not part.is_series:  # a series has a goal, or several games
         for player, chances in enumerate(answer.turn_scores):
             label = f"{_seat_label(part, player)}: one {words.round}'s {words.score}"
             yield f"{part.player_name(player)}_Scores", label, chances
@@ -161,36 +165,3 @@ def _results_of(part: Part, answer: PartAnswer, words: Words) -> Iterator[tuple[
 
 def _seat_label(part: Part, player: int) -> str:
     return f"{part.sheet}, {part.called(player)}" if part.is_match else part.sheet
-
-
-def notes_on(game: Game, answers: Sequence[PartAnswer]) -> list[str]:
-    """The notes that go with any exact answers."""
-    return [*notes_on_readings(game), *notes_on_means(game, answers)]
-
-
-def notes_on_readings(game: Game) -> list[Note]:
-    """Say how any dice notation was read, and each rule that has several readings."""
-    notes = notes_on_notation(game)
-    for setting in game.readings_used:
-        notes.append(Note(setting.meaning, code="reading", field=setting.name))
-    return notes
-
-
-def notes_on_notation(game: Game) -> list[Note]:
-    """Put a game into words, if it was given in dice notation."""
-    if not is_notation(game.source.file):
-        return []
-    return [Note(f"{game.source.file} is read like this. {game.rules_text}", code=NOTATION)]
-
-
-def notes_on_means(game: Game, answers: Sequence[PartAnswer]) -> list[Note]:
-    """Say which means had to be simulated, or are rough, or do not exist."""
-    return [Note(caution, code="inexact") for caution in about_the_means(game, answers)]
-
-
-def notes_on_sweeps(game: Game, answers: Sequence[SweepAnswer]) -> list[Note]:
-    """Say which value of each sweep is the best."""
-    return [
-        Note(sweep_finding(sweep, answer), code="sweep", field=sweep.input)
-        for sweep, answer in zip(game.sweeps, answers, strict=True)
-    ]

@@ -1,4 +1,7 @@
-"""`check`: mark some workbooks, with no roster."""
+"""`check`: mark students' workbooks file by file, and write a table of marks and feedback pages.
+
+Unlike `grade`, it has no roster, so it does not know whose file is whose.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -55,12 +58,10 @@ def check(
 
     def make_files() -> tuple[Marking, Files]:
         marking, files = check_files(found, loaded, progress, processes, strict, cache)
-        first = marking.books[0]
-        is_the_only_one_named = [Path(book) for book in books] == [first.file]
         # Among many files, an unreadable one is only a row of the table. Alone, it is an error.
-        reason = first.unusable if is_the_only_one_named else None
-        if isinstance(reason, Note) and reason.code != "recorded-copy":
-            raise InputError.about(str(first.file), reason)
+        is_one_named_file = [Path(book) for book in books] == [marking.books[0].file]
+        if is_one_named_file:
+            _refuse_if_unreadable(marking.books[0])
         return marking, files
 
     # `deliver` refuses names that it may not overwrite before the work, and fills in `files` after.
@@ -81,7 +82,7 @@ def check_files(
     for task, marked in zip(tasks, mark_files(tasks, progress, processes, cache), strict=True):
         book = _with_its_mark(task.file.path, marked, game)
         books.append(book)
-        sources = [marked] * len(book.parts)
+        sources = [marked] * len(book.parts)  # each part was found in this one file
         pages.append(feedback_page(game, book_heading(book, game), book.parts, sources))
     skipped = {
         str(file.path): str(file.problem or _NOT_MARKED[file.kind])
@@ -91,6 +92,13 @@ def check_files(
     passed = all({part.verdict for part in book.parts} == {"right"} for book in books)
     files = dict(zip(_file_names(found), [marks_csv(books, game), *pages], strict=True))
     return Marking(game.name, passed, books, [], skipped, game.marks.report), files
+
+
+def _refuse_if_unreadable(book: MarkedBook) -> None:
+    reason = book.unusable
+    # The recorded copy that `build` writes is readable, though it cannot be marked.
+    if isinstance(reason, Note) and reason.code != "recorded-copy":
+        raise InputError.about(str(book.file), reason)
 
 
 def _file_names(found: Sequence[HandedFile]) -> list[str]:
@@ -105,7 +113,9 @@ def _file_names(found: Sequence[HandedFile]) -> list[str]:
 
 
 def _with_its_mark(path: Path, marked: MarkedFile, game: Game) -> MarkedBook:
+    """Total a workbook's credits. If it could not be marked, all of them are left to a person."""
     parts, out_of = graded_parts(game, marked), workbook_out_of(game)
     credits = credits_of(parts)
+    earned = worth_of(True, credits)
     undecided = worth_of(None, credits) if parts else out_of
-    return MarkedBook(path, worth_of(True, credits), out_of, parts, marked.unusable, undecided)
+    return MarkedBook(path, earned, out_of, parts, marked.unusable, undecided)

@@ -14,16 +14,10 @@ from typing import NamedTuple
 
 from dicebook import exact
 from dicebook.api import options
-from dicebook.api.answers import (
-    distributions,
-    expectations,
-    notes_on_means,
-    notes_on_notation,
-    odds_of,
-    settings_of,
-)
+from dicebook.api.answers import distributions, expectations, odds_of, settings_of
 from dicebook.api.delivery import Files, deliver, open_table
 from dicebook.api.loading import playable_versions, with_values
+from dicebook.api.notes import notes_on_means, notes_on_notation
 from dicebook.api.options import File, Paper, Settings, Vary
 from dicebook.api.page_style import page_style
 from dicebook.api.results import GAME
@@ -112,49 +106,62 @@ def _titles(games: Sequence[Game], given: Sequence[File]) -> list[str]:
 def _compare_games(
     games: Mapping[str, Game], fixed: Settings, vary: Mapping[str, list[str]], progress: Progress
 ) -> Comparison:
-    """Solve each version of each game. A name that only some of the games have applies to those."""
+    """Solve each version of each game."""
+    with_fixed, to_solve = {}, []
     known = {name for game in games.values() for name in settings_of(game)}
     unknown = {*fixed, *vary} - known  # given to every game, so that the first refuses it
-    to_solve = []
-    titles_by_held: dict[str, list[str]] = {}  # games that hold the same fixed share a note
     for title, as_written in games.items():
+        # A name that only some of the games have applies to those.
         names = settings_of(as_written).keys() | unknown
         own_fixed = tuple((name, str(value)) for name, value in fixed.items() if name in names)
-        game = with_values(as_written, own_fixed, "--set")
+        with_fixed[title] = with_values(as_written, own_fixed, "--set")
         versions = _every_mix({name: values for name, values in vary.items() if name in names})
-        played = playable_versions(game, versions, "--vary")
+        played = playable_versions(with_fixed[title], versions, "--vary")
         to_solve += [_RowToSolve(title, version, played[version]) for version in versions]
-        titles_by_held.setdefault(_held_fixed(game, vary), []).append(title)
 
     notes: list[str] = [note for game in games.values() for note in notes_on_notation(game)]
-    notes += [
-        Note(f"Held fixed in {listed(titles)}: {held}.", code="held-fixed")
-        for held, titles in titles_by_held.items()
-        if held
-    ]
+    notes += _notes_on_what_is_fixed(with_fixed, vary)
     rows = []
-    for done, (title, version, game) in enumerate(to_solve):
+    for done, wanted in enumerate(to_solve):
         progress(f"Solving {done + 1} of {len(to_solve)}", done / len(to_solve))
-        answers = [exact.solve_part(part, ranges=False) for part in game.parts]
-        varied = {name: settings_of(game)[name] for name, _ in version}
-        figures, odds = expectations(game, answers), odds_of(game, answers)
-        rows.append(ComparedRow(title, varied, figures, odds, distributions(game, answers)))
-        where = f"{title}, {described(version)}" if version else title
-        notes += [
-            Note(f"{where}. {note}", code=note.code) for note in notes_on_means(game, answers)
-        ]
+        row, notes_on_row = _solve_row(*wanted)
+        rows.append(row)
+        notes += notes_on_row
     warnings = [warning for game in games.values() for warning in game.warnings]
     return Comparison(rows, notes, files=[], warnings=warnings)
+
+
+def _solve_row(title: str, version: Version, game: Game) -> tuple[ComparedRow, list[Note]]:
+    """Solve one version of one game. The notes say which of its means are not exact."""
+    answers = [exact.solve_part(part, ranges=False) for part in game.parts]
+    varied = {name: settings_of(game)[name] for name, _ in version}
+    figures, odds = expectations(game, answers), odds_of(game, answers)
+    row = ComparedRow(title, varied, figures, odds, distributions(game, answers))
+    where = f"{title}, {described(version)}" if version else title
+    return row, [Note(f"{where}. {note}", code=note.code) for note in notes_on_means(game, answers)]
 
 
 def _every_mix(vary: Mapping[str, list[str]]) -> list[Version]:
     return [tuple(zip(vary, values, strict=True)) for values in product(*vary.values())]
 
 
+def _notes_on_what_is_fixed(games: Mapping[str, Game], vary: Mapping[str, list[str]]) -> list[Note]:
+    """Say what each game holds fixed. Games that hold the same share a note."""
+    titles_by_held: dict[str, list[str]] = {}
+    for title, game in games.items():
+        titles_by_held.setdefault(_held_fixed(game, vary), []).append(title)
+    return [
+        Note(f"Held fixed in {listed(titles)}: {held}.", code="held-fixed")
+        for held, titles in titles_by_held.items()
+        if held
+    ]
+
+
 def _held_fixed(game: Game, vary: Mapping[str, list[str]]) -> str:
-    """List what stays the same in all of a game's rows."""
+    """List what stays the same in all of a game's rows, such as "sides = 6; 100 rounds"."""
     held = [f"{name} = {value}" for name, value in settings_of(game).items() if name not in vary]
     for name in vary:
+        # A part that sets a value for itself is not changed by --vary.
         unmoved = [f"'{part.sheet}'" for part in game.parts if name in part.own_settings]
         if unmoved:
             held.append(f"the file's own {name} for {listed(unmoved)}")
@@ -183,7 +190,8 @@ def _as_table(comparison: Comparison) -> list[list[object]]:
     views = ComparisonViews(comparison.rows)
     deviations = [f"{name}_SD" for name in views.distribution_labels]
     table: list[list[object]] = [["game", *views.varied, *views.labels, *deviations, "simulated"]]
-    for row, *answers in zip(views.rows, *views.table().values(), strict=True):
+    columns = views.table().values()
+    for row, *answers in zip(views.rows, *columns, strict=True):
         numbers = [
             answer.value if answer and math.isfinite(answer.value) else None for answer in answers
         ]

@@ -1,6 +1,6 @@
-"""Put files in a folder all together or not at all, and never over somebody's work.
+"""Write a command's files: all of them or none, and never over a file that somebody edited.
 
-Each file is first written as a draft in a hidden folder there, and renamed once all are complete.
+Each file is first written as a draft in a hidden folder, and renamed once all are complete.
 """
 
 import csv
@@ -25,7 +25,7 @@ from dicebook.results.tables import defused
 _SCRATCH = ".dicebook-"
 
 Files = dict[str, bytes]
-"""What a verb has made, by the name that each is to have."""
+"""The contents of some files, by the name that each is to have."""
 Rows = Iterable[Sequence[object]]
 Result = TypeVar("Result", Written, Marking, Grading, Comparison)
 
@@ -42,7 +42,7 @@ def deliver(
     `names` are known beforehand, so that a file that may not be replaced is refused before the work
     is done. `read_back` names the files whose edits the caller has read, and carries over.
     """
-    with _replacing(folder, names, force, read_back) as drafts:
+    with _checked_drafts(folder, names, force, read_back) as drafts:
         result, files = make_files()
         for name, draft in drafts.items():
             draft.write_bytes(files[name])
@@ -50,13 +50,13 @@ def deliver(
 
 
 @contextmanager
-def _replacing(
+def _checked_drafts(
     folder: Path, names: Sequence[str], force: bool, read_back: Collection[str] = ()
 ) -> Iterator[dict[str, Path]]:
-    """Give a draft for each name, under the one rule for what may be replaced.
+    """Give a draft for each name, once it is known that any old file of that name may be replaced.
 
-    Without `force`, that is only a file that dicebook wrote and nobody has changed, or one whose
-    changes the caller has `read_back` and kept.
+    Without `force`, it may be only if dicebook wrote it and nobody has changed it, or if the caller
+    has `read_back` and kept the changes.
     """
     # RECORD is the hidden list of what dicebook has written here, which is replaced with the rest.
     with drafts_for(folder, [*names, RECORD]) as (*paths, record):
@@ -79,7 +79,7 @@ def open_table(path: Path | None, force: bool) -> Iterator[Callable[[Rows], None
         yield lambda rows: None
         return
     with (
-        _replacing(path.parent, [path.name], force) as drafts,
+        _checked_drafts(path.parent, [path.name], force) as drafts,
         drafts[path.name].open("w", encoding="utf-8-sig", newline="") as file,
     ):
         writer = csv.writer(file)
@@ -98,14 +98,14 @@ def drafts_for(folder: Path, names: Sequence[str]) -> Iterator[list[Path]]:
     scratch = folder / f"{_SCRATCH}{secrets.token_hex(4)}"
     new_folders: list[Path] = []
     try:
-        _check_no_folder(targets)
+        _check_none_is_a_folder(targets)
         for needed in sorted({scratch, *(target.parent for target in targets)}):
             outermost_first = [*reversed(needed.parents), needed]
             new_folders += [path for path in outermost_first if not path.exists()]
             needed.mkdir(parents=True, exist_ok=True)
         drafts = [scratch / f"{number}{target.suffix}" for number, target in enumerate(targets)]
         yield drafts
-        _check_no_folder(targets)
+        _check_none_is_a_folder(targets)
         _swap(drafts, targets)
     except OSError as error:
         raise _explain(error, folder) from error
@@ -116,7 +116,7 @@ def drafts_for(folder: Path, names: Sequence[str]) -> Iterator[list[Path]]:
                 path.rmdir()  # only if it stayed empty
 
 
-def _check_no_folder(targets: Sequence[Path]) -> None:
+def _check_none_is_a_folder(targets: Sequence[Path]) -> None:
     for target in targets:
         if target.is_dir():
             raise _cannot_write(target, "a folder has this name", "move it, or use another --out.")
@@ -129,7 +129,7 @@ def _check_replaceable(folder: Path, names: Sequence[str], read_back: Collection
         target = folder / name
         if not os.path.lexists(target):
             continue
-        locks = [f"~${target.name}", f".~lock.{target.name}#"]
+        locks = [f"~${target.name}", f".~lock.{target.name}#"]  # Excel's, and LibreOffice's
         if any(target.with_name(lock).exists() for lock in locks):
             fix = "close it and try again. If it is not open, add --force."
             raise InputError(

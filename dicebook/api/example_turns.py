@@ -2,9 +2,10 @@
 
 import random
 from itertools import groupby
+from typing import NamedTuple
 
 from dicebook.game import Game, Part
-from dicebook.game.expression import show
+from dicebook.game.expression import Face, show
 from dicebook.game.turn_model import Rules
 from dicebook.results.tables import Table
 from dicebook.results.wording import capital, listed
@@ -13,8 +14,15 @@ from dicebook.rules.reference import PlayedTurn, play_turn
 from dicebook.rules.turn import Roll, Standing, Turn
 
 _TURNS_TO_CHOOSE_FROM = 200
-_WORKED_TURNS = 5  # the most examples that are told
-_ROLLS_IN_THE_LOG = (3, 1)  # a long turn and a short one, or the nearest to those
+_MOST_TURNS_IN_WORDS = 5
+_ROLLS_IN_THE_TABLE = (3, 1)  # a long turn and a short one, or the nearest to those
+
+
+class _Showing(NamedTuple):
+    """A die on the table."""
+
+    label: str
+    face: Face
 
 
 class ExampleTurns:
@@ -25,7 +33,7 @@ class ExampleTurns:
         rng = random.Random(seed)
         self._turns = [_some_turns(part, rng) for part in game.parts]
 
-    def told(self) -> list[str]:
+    def in_words(self) -> list[str]:
         """Tell a few short turns that between them show every decision."""
         game = self._game
         examples = []
@@ -34,22 +42,24 @@ class ExampleTurns:
             opening = f"{part.sheet}. " if len(game.parts) > 1 else ""
             for turn in turns:
                 decisions = {decision.label for _, decision in turn.steps}
-                if not decisions <= decisions_shown:
+                if decisions - decisions_shown:
                     examples.append(opening + _tell(game, part.rules, turn))
                     decisions_shown |= decisions
-        return examples[:_WORKED_TURNS]
+        return examples[:_MOST_TURNS_IN_WORDS]
 
-    def log(self) -> Table | None:
+    def roll_by_roll(self) -> Table | None:
         """Lay two turns out with a row for each roll, if some part has no limit on its rolls."""
         for part, turns in zip(self._game.parts, self._turns, strict=True):
-            if part.rules.most_rolls is None and len(turns[-1].steps) > 1:
-                return self._log_of(part.rules, turns)
+            is_unlimited = part.rules.most_rolls is None
+            some_turn_rolls_again = len(turns[-1].steps) > 1
+            if is_unlimited and some_turn_rolls_again:
+                return self._table_of(part.rules, turns)
         return None
 
-    def _log_of(self, rules: Rules, turns: list[PlayedTurn]) -> Table:
+    def _table_of(self, rules: Rules, turns: list[PlayedTurn]) -> Table:
         rows = []
         unused = list(turns)
-        for number, rolls in enumerate(_ROLLS_IN_THE_LOG, start=1):
+        for number, rolls in enumerate(_ROLLS_IN_THE_TABLE, start=1):
             turn = min(unused, key=lambda turn: abs(len(turn.steps) - rolls))
             unused.remove(turn)
             for count, (roll, decision) in enumerate(turn.steps, start=1):
@@ -84,9 +94,14 @@ def _tell(game: Game, rules: Rules, turn: PlayedTurn) -> str:
 
 
 def _faces(rules: Rules, roll: Roll) -> str:
-    """List a roll's faces. If the game has several kinds of dice, each kind has its label."""
-    shown = [pair for pair in zip(rules.each_die, roll.faces, strict=True) if pair[1] is not None]
-    if len(rules.dice) == 1 or not shown:
-        return listed([face for _, face in shown] or ["no dice"])
-    kinds = groupby(shown, key=lambda pair: pair[0].label)
-    return listed([f"{label} = {', '.join(str(f) for _, f in pairs)}" for label, pairs in kinds])
+    """List a roll's faces: "3, 4 and 6", or "A = 3 and B = 4" if the dice are of several kinds."""
+    dice = zip(rules.each_die, roll.faces, strict=True)
+    showing = [_Showing(die.label, face) for die, face in dice if face is not None]
+    if not showing:
+        return "no dice"
+    if len(rules.dice) == 1:
+        return listed([die.face for die in showing])
+    kinds = []
+    for label, of_a_kind in groupby(showing, key=lambda die: die.label):
+        kinds.append(f"{label} = {', '.join(str(die.face) for die in of_a_kind)}")
+    return listed(kinds)

@@ -1,4 +1,4 @@
-"""`describe`, `list_games` and `new`: the verbs that read a game and solve nothing."""
+"""`describe`, `list_games` and `new`: tell about a game, list the games, or start a new one."""
 
 import os
 from pathlib import Path

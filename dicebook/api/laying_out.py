@@ -1,4 +1,4 @@
-"""Lay out a game's workbook, with room for play under all the inputs that its cells accept.
+"""Choose how large each sheet of a game's workbook must be, and write its formulas.
 
 A sheet has room for only so many rolls, and the user can edit an input to make turns longer, as by
 stopping at 30 in Pig and not at 20. So each sheet starts at the least size that suits the inputs as
@@ -7,6 +7,7 @@ they are. It then grows, up to a largest size, to suit the other values that an 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from dicebook import exact
 from dicebook.api.answers import SolvedGame
@@ -50,7 +51,8 @@ def lay_out(
 class Sizing:
     """Finds how large each sheet must be, by solving the game with other values of its inputs.
 
-    `layout` is either a layout to choose sizes for, or the sizes of a workbook that exists.
+    `layout` is "auto", "rounds" or "rolls" for a new workbook, or else the sizes of one that
+    exists. `room` is the result: the sizes, and the values of each input that fit in them.
     """
 
     def __init__(
@@ -59,7 +61,7 @@ class Sizing:
         risk = layouts.RISK / len(game.parts)  # each part's allowed chance of running out of room
         if isinstance(layout, str):  # a new workbook
             _refuse_if_plainly_too_large(game, layout, risk)
-            least, largest = _least_and_largest_sizes(game, layout, risk)
+            least, largest = _sheet_sizes(game, layout, risk)
             build_parts(game, least)  # to refuse a game that is too large before trying its inputs
         else:
             least = largest = list(layout)
@@ -80,10 +82,16 @@ class Sizing:
         return LongRun(answers, turns, tables, most_scores)
 
 
-def _least_and_largest_sizes(
-    game: Game, layout: Layout, risk: float
-) -> tuple[list[SheetSize], list[SheetSize]]:
-    """Each sheet's size for the inputs as they are, and the most that other inputs may claim."""
+class _SheetSizes(NamedTuple):
+    """Two sizes for each part's sheet."""
+
+    least: list[SheetSize]
+    """Enough for the inputs as they are."""
+    largest: list[SheetSize]
+    """As far as a sheet may grow to suit other inputs."""
+
+
+def _sheet_sizes(game: Game, layout: Layout, risk: float) -> _SheetSizes:
     least, largest = [], []
     for number, part in enumerate(game.parts):
         room = exact.find_room(part, risk)  # enough rolls for all but `risk` of plays
@@ -91,11 +99,11 @@ def _least_and_largest_sizes(
         if by_roll:  # the sheet is a log, with a row for each roll, which is measured differently
             room = exact.find_room(part, risk, by_roll=True)
         size = layouts.least_size(part, room, by_roll)
-        if by_roll and not part.is_series:
+        if by_roll and not part.is_series:  # print only the rows that nearly every run fills
             size = size._replace(usual_rows=rolls_in_a_short_game(part))
         least.append(size)
         largest.append(layouts.largest_size(part, room, by_roll))
-    return least, largest
+    return _SheetSizes(least, largest)
 
 
 def _refuse_if_plainly_too_large(game: Game, layout: Layout, risk: float) -> None:
@@ -110,5 +118,5 @@ def _refuse_if_plainly_too_large(game: Game, layout: Layout, risk: float) -> Non
         replace(part, rounds=min(part.rounds, _ROUNDS_QUICK_TO_SOLVE)) if part.rounds else part
         for part in game.parts
     )
-    sizes, _ = _least_and_largest_sizes(replace(game, parts=short_parts), layout, risk)
-    build_parts(game, sizes)
+    sizes = _sheet_sizes(replace(game, parts=short_parts), layout, risk)
+    build_parts(game, sizes.least)

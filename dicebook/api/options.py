@@ -65,7 +65,7 @@ def one_line(place: str, text: str) -> str:
 
 
 def varied_values(vary: Vary, fixed: Collection[str], most_versions: int) -> dict[str, list[str]]:
-    """Each varied name's distinct values, as text. `fixed` has the names that were set."""
+    """Check --vary, and list each name's distinct values. `fixed` has the names in --set."""
     values = {name: list(dict.fromkeys(_spelt_out(given))) for name, given in vary.items()}
     versions = math.prod(len(choices) for choices in values.values())
     if not 1 <= versions <= most_versions:
@@ -93,7 +93,7 @@ def _spelt_out(given: Iterable[float | str]) -> list[str]:
 
 
 def table_path(file: File | None, source: File) -> Path | None:
-    """The path for --csv, which may be neither the verb's own input nor another kind of file."""
+    """The path for --csv, which may be neither `source`, the file read, nor a workbook or PDF."""
     if file is None:
         return None
     path = Path(file)

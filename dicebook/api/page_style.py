@@ -1,4 +1,7 @@
-"""The options of the verbs that write a PDF. They stand apart because they load ReportLab."""
+"""Turn --author, --paper and --font into the style of a PDF.
+
+This is not in `options`, because it imports ReportLab, which commands without a PDF do not need.
+"""
 
 from pathlib import Path
 

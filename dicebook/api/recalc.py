@@ -1,4 +1,4 @@
-"""`recalc`: press F9 on any workbook."""
+"""`recalc`: recalculate any workbook many times, and report how some of its cells vary."""
 
 from collections.abc import Iterable
 from pathlib import Path

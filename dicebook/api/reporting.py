@@ -1,14 +1,14 @@
-"""Gather what the report says of one run, and what `build` and `report` return."""
+"""Gather the contents of the PDF report, and from those the result of `build` and `report`.
+
+The report quotes one *run*: the values in a `RolledWorkbook`, which was recalculated once. It also
+simulates each *sweep*, which is one figure at each value of an input.
+"""
+
+from collections.abc import Iterator
 
 from dicebook import exact
-from dicebook.api.answers import (
-    expectations,
-    notes_on,
-    notes_on_sweeps,
-    play_sweeps,
-    settings_of,
-    solve_readings,
-)
+from dicebook.api.answers import expectations, play_sweeps, settings_of, solve_readings
+from dicebook.api.notes import notes_on, notes_on_sweeps
 from dicebook.api.results import GAMES, Written
 from dicebook.api.rolling import RolledWorkbook
 from dicebook.cells import CellRange
@@ -25,7 +25,7 @@ from dicebook.workbook.formulas.figures import verdict_words
 from dicebook.workbook.key_formulas import key_formulas
 
 _MOST_TURNS_IN_A_SWEEP = 20_000_000
-_MOST_EFFORT_FOR_A_SWEEP = 150_000_000
+_MOST_EFFORT_FOR_A_SWEEP = 150_000_000  # where rolling one die by a table counts as 1
 _FEWEST_GAMES = 100
 
 
@@ -63,14 +63,7 @@ def summary_of(contents: ReportContents, seed: int, games: int, warnings: list[s
         if answer.odds:  # only a match has them: each player's chance to win
             notes.append(Note(f"{part.sheet}. {verdict(part, answer.odds, run)}", code="verdict"))
     notes += notes_on_sweeps(game, contents.sweeps)
-    for sweep, played in zip(game.sweeps, contents.sweeps, strict=True):
-        if played.games < games:
-            cause = (
-                f"'{sweep.title}' has only {games_played(sweep.part, played.games, game.words)} "
-                "at each value, because its games are so long."
-            )
-            fix = "Give --games for another number."
-            notes.append(Note(cause, fix, code="fewer-games", field="games"))
+    notes += _notes_on_fewer_games(contents, games)
     reasons = dict.fromkeys(best.unsolved for best in contents.best if best.unsolved)
     notes += [Note(reason, code="no-best-play") for reason in reasons]
     return Written(
@@ -82,6 +75,19 @@ def summary_of(contents: ReportContents, seed: int, games: int, warnings: list[s
         notes=notes,
         warnings=[*game.warnings, *warnings],
     )
+
+
+def _notes_on_fewer_games(contents: ReportContents, games: int) -> Iterator[Note]:
+    """Say which sweeps were simulated with fewer than `games` games."""
+    game = contents.game
+    for sweep, played in zip(game.sweeps, contents.sweeps, strict=True):
+        if played.games < games:
+            cause = (
+                f"'{sweep.title}' has only {games_played(sweep.part, played.games, game.words)} "
+                "at each value, because its games are so long."
+            )
+            fix = "Give --games for another number."
+            yield Note(cause, fix, code="fewer-games", field="games")
 
 
 def _games_to_play(sweep: Sweep, answer: PartAnswer, games: int) -> int:
@@ -124,8 +130,8 @@ def _part_run(rolled: RolledWorkbook, number: int) -> PartRun:
         winner=winner,
         unfinished=int(values[built.unfinished] or 0),
         is_by_roll=size.is_by_roll,
-        size=list(size.rolls),
-        risk=size.risk,
+        room=list(size.rolls),
+        chance_of_cut_off=size.risk,
     )
 
 

@@ -1,4 +1,8 @@
-"""The verbs' defaults, and what they return. Each field is also a key of the --json output."""
+"""What the public functions return, and the defaults that they share with the command line.
+
+Each field is also a key of the --json output. A *figure* is a number that the game file asks for,
+such as the average score. A *sweep* is one figure at each value of an input.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,14 +17,17 @@ GAMES = 10_000
 TIMES = 1_000
 """How often to recalculate, unless another number is asked for."""
 RECORDED = "-recorded"
-"""How the name of a recorded workbook ends."""
+"""How a workbook's name ends if it has the dice of one run as plain numbers."""
 NOTATION = "notation"
 """The code of the note that says how dice notation was read."""
 
 
 @dataclass(frozen=True)
 class SweepRow:
-    """One value of a sweep. `simulated`, `low` and `high` are None from `solve`."""
+    """A figure's mean when an input has one value.
+
+    `low` and `high` are the 95% interval of `simulated`. All three are None from `solve`.
+    """
 
     sweep: str
     figure: str
@@ -31,9 +38,9 @@ class SweepRow:
     low: float | None
     high: float | None
     best: bool
-    """Whether this value leads the sweep."""
+    """Whether no other value gives a better mean."""
     word: str = "best"
-    """What to call a leading value: "highest" or "lowest" if it is no player's choice."""
+    """What to call such a value: "highest" or "lowest" if it is no player's choice."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,7 @@ class Optimum:
 
     parts: list[str]
     values: list[Expectation]
+    """What it achieves, such as the best average, each with a label."""
     advice: list[str]
     head_to_head: dict[str, dict[str, float]]
     """The chance that the first strategy, moving first, beats the second."""
@@ -59,7 +67,9 @@ class Written:
     files: list[Path]
     settings: dict[str, float | str]
     figures: dict[str, float | str]
+    """Each figure's value in the run that the report quotes."""
     expected: dict[str, Expectation]
+    """Each figure's long-run mean."""
     notes: list[str]
     warnings: list[str]
 

@@ -1,4 +1,4 @@
-"""`verify` and `report`: both start from a workbook that dicebook built.
+"""`verify` checks a workbook that dicebook built, and `report` writes up the run saved in one.
 
 A live workbook rolls new dice at each recalculation. Its *recorded twin* has the dice of one run as
 plain numbers, so that it goes on matching the report.
@@ -24,7 +24,7 @@ from dicebook.documents.run_report import write_report
 from dicebook.errors import CheckError
 from dicebook.evaluator import read_book
 from dicebook.exact import audit
-from dicebook.game import read_game
+from dicebook.game import Game, read_game
 from dicebook.progress import Progress, silent
 from dicebook.results.room import SheetSize
 
@@ -92,20 +92,13 @@ def report_files(
     draws, faults = stored_run(saved)
     if faults:
         raise CheckError(f"{file}: the saved values do not follow from its dice. {faults[0]}")
-    typed_inputs = {name: saved.inputs[name] for name in saved.changed(saved.inputs)}
-    game = read_game(saved.game.source.changed(typed_inputs))
-    audit(game)
+    game = _game_as_saved(saved)
     if keep_author:
         style = style._replace(author=options.one_line("author", saved.map.author))
 
     seed = saved.map.seed
-    # The same sizes as the saved sheets have, so that each saved die has a cell to go back into.
-    # `room` has the rolls that each player's turn has columns for. A log has none, and counts rows.
-    sizes = [
-        SheetSize(part.is_by_roll, tuple(part.room or [part.play.rows])) for part in saved.map.parts
-    ]
     caption = f"The run saved in {options.one_line('file', file.name[:_LONGEST_NAME_SHOWN])}"
-    laid_out = lay_out(solve_exactly(game, progress), sizes, progress)
+    laid_out = lay_out(solve_exactly(game, progress), _sizes_as_saved(saved), progress)
     rolled = roll(laid_out, seed, style.author, progress, caption=caption, known=draws)
 
     report_name, *recorded_names = names
@@ -122,6 +115,24 @@ def report_files(
 def _open(data: bytes, file: str, progress: Progress) -> SavedWorkbook:
     progress("Reading the workbook", 0)
     return open_book(read_book(data, file), file)
+
+
+def _game_as_saved(saved: SavedWorkbook) -> Game:
+    """The workbook's game, with any inputs that have since been typed into its cells."""
+    typed_inputs = {name: saved.inputs[name] for name in saved.changed(saved.inputs)}
+    game = read_game(saved.game.source.changed(typed_inputs))
+    audit(game)  # refuses inputs with which it cannot be played
+    return game
+
+
+def _sizes_as_saved(saved: SavedWorkbook) -> list[SheetSize]:
+    """The sizes that the saved sheets have, so that each saved die has a cell to go back into."""
+    sizes = []
+    for part in saved.map.parts:
+        # `room` has the rolls in each player's turn. A sheet with a row for each roll has none.
+        rolls = part.room or [part.play.rows]
+        sizes.append(SheetSize(part.is_by_roll, tuple(rolls)))
+    return sizes
 
 
 def _file_names(book: Path, out: Path) -> list[str]:

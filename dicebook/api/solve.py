@@ -1,6 +1,9 @@
-"""`solve` and `simulate`: a game's long-run answers, by exact mathematics or by playing it."""
+"""`solve` and `simulate`: a game's long-run answers, by exact mathematics or by playing it.
 
-import math
+A *figure* is a number that the game file asks for, such as the average score. A *sweep* is one
+figure at each value of an input.
+"""
+
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -11,9 +14,6 @@ from dicebook.api.answers import (
     distributions,
     expectations,
     match_results,
-    notes_on,
-    notes_on_readings,
-    notes_on_sweeps,
     odds_of,
     play_sweeps,
     settings_of,
@@ -21,29 +21,19 @@ from dicebook.api.answers import (
 )
 from dicebook.api.delivery import open_table
 from dicebook.api.loading import playable_game
+from dicebook.api.notes import notes_on, notes_on_readings, notes_on_sweeps
+from dicebook.api.optimum import optimum_of
 from dicebook.api.options import File, Settings
-from dicebook.api.results import GAME, GAMES, Optimum, Simulation, Solution, SweepRow
+from dicebook.api.results import GAME, GAMES, Simulation, Solution, SweepRow
 from dicebook.errors import Note
 from dicebook.game.model import Game
-from dicebook.number_words import figure_text
 from dicebook.progress import Progress, silent
 from dicebook.results.answers import Expectation, Mean, SweepAnswer
-from dicebook.results.best_play import BestPlay, Policy, StoppingPoints, TextTable
-from dicebook.results.wording import (
-    about_irregular,
-    best_play_method,
-    best_play_summary,
-    capital,
-    label_of,
-    leaders,
-    long_run_verdict,
-    measure_of,
-)
+from dicebook.results.wording import best_play_method, label_of, leaders, long_run_verdict
 from dicebook.results.wording.means import games_played
 from dicebook.results.wording.sweeps import word_for_leader
 from dicebook.simulation.estimates import simulate_part
 
-_TOTALS_LISTED = 10
 # Joined to the seed, so that the parts get other random numbers than the sweeps, which use 1.
 _PARTS_STREAM = 0
 
@@ -112,7 +102,7 @@ def _solve_game(game: Game, with_best_play: bool, progress: Progress) -> Solutio
         figures=expectations(game, answers),
         odds=odds_of(game, answers),
         sweeps=_sweep_rows(game, solved.sweeps),
-        optimal=[_optimum(game, best) for best in best_plays],
+        optimal=[optimum_of(game, best) for best in best_plays],
         notes=notes,
         distributions=distributions(game, answers),
         warnings=list(game.warnings),
@@ -132,6 +122,7 @@ def _simulate_game(game: Game, games: int, seed: int, progress: Progress) -> Sim
             shares = [*played.wins, played.tie]
             for (name, label), share in zip(match_results(part), shares, strict=True):
                 odds[name] = replace(share, label=label)
+    # A simulated sweep is shown beside its exact answers.
     solved = [exact.solve_sweep(sweep, progress) for sweep in game.sweeps]
     sweeps = play_sweeps(game, solved, [games] * len(solved), seed, progress)
     notes: list[str] = [*notes_on_readings(game), *notes_on_sweeps(game, sweeps)]
@@ -164,70 +155,6 @@ def _sweep_rows(game: Game, answers: list[SweepAnswer]) -> list[SweepRow]:
             )
             rows.append(row)
     return rows
-
-
-def _optimum(game: Game, best: BestPlay) -> Optimum:
-    """Put a best play in its public form: labelled numbers, sentences and tables."""
-    values = [replace(best.value, label=measure_of(best))] if best.value else []
-    for reply in best.replies:
-        label = f"Best reply to '{reply.against}', as {reply.name}"
-        values.append(replace(reply.wins, label=label))
-
-    advice = best_play_summary(game, best)
-    if len(best.policy.advice) > 1:
-        advice.append("From the start of the turn, follow the first line that fits.")
-    advice += [f"{line.situation}: {line.to_do}" for line in best.policy.advice]
-
-    head_to_head: dict[str, dict[str, float]] = {}
-    if best.head_to_head:
-        strategies = best.head_to_head.labels
-        for first, chances in zip(strategies, best.head_to_head.first_wins, strict=True):
-            head_to_head[first] = dict(zip(strategies, chances, strict=True))
-
-    tables = _tables(best.policy)
-    if best.kind == "match":  # over a number of rounds, and not a race to a goal
-        for reply in best.replies:
-            whose = f"{capital(reply.name)}'s best reply"
-            tables += [
-                replace(table, title=f"{whose}. {table.title}") for table in _tables(reply.policy)
-            ]
-    return Optimum(list(best.parts), values, advice, head_to_head, best.is_guessed, tables)
-
-
-def _tables(policy: Policy) -> list[TextTable]:
-    tables = [policy.table] if policy.table else []
-    if policy.thresholds:
-        tables.append(_stopping_table(policy.thresholds))
-    return tables
-
-
-def _stopping_table(points: StoppingPoints) -> TextTable:
-    """List where to stop, for some of the player's totals against some of the opponent's.
-
-    In Pig, a cell is the turn total at which to hold. A lone player's table has only one column.
-    """
-    rows = _evenly_spaced(len(points.own))
-    if points.opponent:
-        columns = _evenly_spaced(len(points.opponent))
-        headings = [f"Opponent {figure_text(points.opponent[column])}" for column in columns]
-    else:
-        columns = range(1)
-        headings = ["Stop at"]
-    lines = []
-    for row in rows:
-        stops = [points.stop_at[row][column] for column in columns]
-        cells = ["never" if stop is None else figure_text(stop) for stop in stops]
-        lines.append((figure_text(points.own[row]), *cells))
-    note = about_irregular(points)
-    if len(rows) < len(points.own):
-        note = f"The report charts every total. {note}".strip()
-    title = f"The {points.quantity.lower()} at which to stop"
-    return TextTable(title, ("Own total", *headings), tuple(lines), note)
-
-
-def _evenly_spaced(totals: int) -> range:
-    """Choose at most `_TOTALS_LISTED` indexes, evenly spaced, in a list of `totals` items."""
-    return range(0, totals, math.ceil(totals / _TOTALS_LISTED))
 
 
 def _as_table(result: Solution | Simulation) -> list[list[object]]:
