@@ -1,4 +1,4 @@
-"""The command line: arguments, progress and exit codes."""
+"""The entry point of the command line: run a command, and turn any error into a message."""
 
 import gc
 import io
@@ -21,6 +21,7 @@ INTERRUPTED = 130  # the shells' convention for Ctrl-C
 
 
 def main() -> NoReturn:
+    """Set up the process, run the command that was typed, and exit with its status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console need not be UTF-8
@@ -61,7 +62,7 @@ def _explain(error: Exception, command: str) -> tuple[str, int]:
         case typer.TyperException():
             known = command in {registered.name for registered in app.registered_commands}
             help_ = f"dicebook {command} --help" if known else "dicebook --help"
-            return f"{_usage(error.format_message())} See '{help_}'.", UNUSABLE
+            return f"{_with_fix(error.format_message())} See '{help_}'.", UNUSABLE
         case MemoryError():
             return "the computer ran out of memory; try fewer rounds or games.", UNUSABLE
         case OSError():
@@ -69,12 +70,12 @@ def _explain(error: Exception, command: str) -> tuple[str, int]:
     return f"a fault in dicebook itself ({error!r:.200}); add --debug to see where.", FAULT
 
 
-def _usage(message: str) -> str:
+def _with_fix(message: str) -> str:
     """Add to Typer's complaint the fix that it leaves out."""
     if "integer" in message:
         return f"{message.partition(':')[0]}: give a whole number, with no commas."
     if "extra argument" in message:
         return f"{message}; write --set NAME=VALUE with no spaces, and quote a name that has any."
-    if message.endswith("?"):
+    if message.endswith("?"):  # Typer has suggested a spelling
         return message
     return message.rstrip(".") + "."

@@ -1,4 +1,4 @@
-"""One function for each command. Its docstring is its help.
+"""Declare the commands, such as `dicebook build`: one function each, whose docstring is its help.
 
 Each passes its options to the function of the same name in the `dicebook` package, its *verb*, and
 prints the result. A command that returns a number exits with that status.
@@ -8,9 +8,7 @@ of a flag that takes several, such as the B of `--cell A B`, since Typer gives a
 """
 
 import os
-import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -20,8 +18,9 @@ import typer
 from typer import Argument, Option
 
 import dicebook
-from dicebook.api.results import GAME, GAMES, RECORDED, TIMES
+from dicebook.api.results import GAME, GAMES, TIMES
 from dicebook.cli import options
+from dicebook.cli.opening import open_in_apps
 from dicebook.version import __version__
 
 OUT = Path("out")
@@ -68,29 +67,8 @@ def _terminal() -> ModuleType:
     return import_module("dicebook.cli.terminal")
 
 
-def _status(passed: bool) -> int:
+def _exit_status(passed: bool) -> int:
     return 0 if passed else FAULT
-
-
-def _open(files: Iterable[Path]) -> None:
-    """Open the files in their apps, but for a recorded workbook, which repeats the live one.
-
-    The files are already written, so a failure here is only a warning.
-    """
-    for file in files:
-        if not file.stem.endswith(RECORDED) and not _launch(file.absolute()):
-            print(f"dicebook: warning: no app opened {file}; open it yourself.", file=sys.stderr)
-
-
-def _launch(file: Path) -> bool:
-    """Open a file in its app, and say whether that worked."""
-    if sys.platform == "win32":  # Typer runs `start` as a program, and it is not one
-        with suppress(OSError):
-            os.startfile(file)
-            return True
-        return False
-    exit_status = typer.launch(str(file))
-    return not exit_status
 
 
 @app.command("build", epilog='Example: dicebook build --set rerolls=1 --author "Your Name"')
@@ -110,10 +88,11 @@ def build(
     json: options.Json = False,
 ) -> None:
     """Write a live workbook, its recorded twin and the report."""
-    given = options.of_game(rounds, set_) | options.of_files(out, author or "", paper, font, force)
+    given = options.game_keywords(rounds, set_)
+    given |= options.output_keywords(out, author or "", paper, font, force)
     written = _run(dicebook.build, json, game, seed=seed, games=games, layout=layout, **given)
     if open_files:
-        _open(written.files)
+        open_in_apps(written.files)
 
 
 @app.command("solve", epilog="Example: dicebook solve pig --set goal=50")
@@ -126,7 +105,7 @@ def solve(
     json: options.Json = False,
 ) -> None:
     """Give the exact answers, and the best play."""
-    _run(dicebook.solve, json, game, csv=csv, force=force, **options.of_game(rounds, set_))
+    _run(dicebook.solve, json, game, csv=csv, force=force, **options.game_keywords(rounds, set_))
 
 
 @app.command("compare", epilog="Example: dicebook compare 3d6 4d6kh3 d20 --out charts")
@@ -152,7 +131,8 @@ def compare(
 ) -> None:
     """Set games side by side, or one game over a grid of values."""
     games, pairs = options.games_and_pairs(games, vary)
-    given = options.of_game(rounds, set_) | options.of_files(out, author or "", paper, font, force)
+    given = options.game_keywords(rounds, set_)
+    given |= options.output_keywords(out, author or "", paper, font, force)
     _run(dicebook.compare, json, *games, vary=options.varied(pairs), csv=csv, **given)
 
 
@@ -168,14 +148,14 @@ def simulate(
     json: options.Json = False,
 ) -> None:
     """Play many games, and give means with 95% intervals."""
-    given = options.of_game(rounds, set_) | {"csv": csv, "force": force}
+    given = options.game_keywords(rounds, set_) | {"csv": csv, "force": force}
     _run(dicebook.simulate, json, game, games=games, seed=seed, **given)
 
 
 @app.command("verify", epilog="Example: dicebook verify out/difference.xlsx")
 def verify(book: options.Book, seed: options.Seed = None, json: options.Json = False) -> int:
     """Check a dicebook workbook against its rules."""
-    return _status(_run(dicebook.verify, json, book, seed=seed).passed)
+    return _exit_status(_run(dicebook.verify, json, book, seed=seed).passed)
 
 
 @app.command("recalc", epilog="Example: dicebook recalc out/difference.xlsx --cell Part1_Total")
@@ -196,7 +176,7 @@ def recalc(
     found = _run(
         dicebook.recalc, json, book, times=times, cells=cells, seed=seed, csv=csv, force=force
     )
-    return _status(not any(summary.problem for summary in found.cells.values()))
+    return _exit_status(not any(summary.problem for summary in found.cells.values()))
 
 
 @app.command("report", epilog="Example: dicebook report out/difference.xlsx --paper a4")
@@ -211,10 +191,10 @@ def report(
     json: options.Json = False,
 ) -> None:
     """Write the report for the run saved in a dicebook workbook."""
-    given = options.of_files(out, author, paper, font, force)
+    given = options.output_keywords(out, author, paper, font, force)
     written = _run(dicebook.report, json, book, **given)
     if open_files:
-        _open(written.files)
+        open_in_apps(written.files)
 
 
 @app.command("handout", epilog='Example: dicebook handout --set rerolls=1 --due "3 March"')
@@ -244,13 +224,14 @@ def handout(
     """Write the assignment and a starter for students, and the key for you."""
     games, pairs = options.games_and_pairs([game, *(more or [])], vary)
     game = options.one_game(games, GAME)
-    given = options.of_game(rounds, set_) | options.of_files(out, author or "", paper, font, force)
+    given = options.game_keywords(rounds, set_)
+    given |= options.output_keywords(out, author or "", paper, font, force)
     given |= {"due": due, "layout": layout, "roster": roster, "vary": options.varied(pairs)}
     written = _run(dicebook.handout, json, game, seed=seed, **given)
     if open_files:
         # With a roster there are files for every student, so only the key is opened.
         files = written.files[:1] if roster else written.files
-        _open([file for file in files if file.suffix != ".zip"])
+        open_in_apps([file for file in files if file.suffix != ".zip"])
 
 
 @app.command("check", epilog="Example: dicebook check hand-ins --out marked")
@@ -268,9 +249,9 @@ def check(
     json: options.Json = False,
 ) -> int:
     """Mark students' own workbooks, in any layout."""
-    given = options.of_game(rounds, set_) | {"game": game, "out": out, "force": force}
+    given = options.game_keywords(rounds, set_) | {"game": game, "out": out, "force": force}
     marking = _run(dicebook.check, json, *books, strict=strict, processes=_PROCESSES, **given)
-    return _status(marking.passed)
+    return _exit_status(marking.passed)
 
 
 @app.command("grade", epilog="Example: dicebook grade submissions.zip --roster roster.csv")
@@ -302,7 +283,8 @@ def grade(
     json: options.Json = False,
 ) -> None:
     """Mark a whole class with partial credit, and fill in its gradebook."""
-    given = options.of_game(rounds, set_) | options.of_files(out, author or "", paper, font, force)
+    given = options.game_keywords(rounds, set_)
+    given |= options.output_keywords(out, author or "", paper, font, force)
     given |= {"roster": roster, "versions": versions, "column": column, "strict": strict}
     given["options_are_right"] = options_are_right
     _run(dicebook.grade, json, hand_ins, game=game, processes=_PROCESSES, **given)

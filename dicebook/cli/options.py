@@ -1,4 +1,4 @@
-"""The arguments and options that several commands share."""
+"""Declare the flags that several commands share, and turn their text into Python arguments."""
 
 import re
 from pathlib import Path
@@ -41,9 +41,16 @@ Open = Annotated[bool, Option("--open", help="Open the files afterwards.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
-def of_game(rounds: int | None, pairs: list[str] | None) -> dict[str, object]:
+def game_keywords(rounds: int | None, pairs: list[str] | None) -> dict[str, object]:
     """Turn --rounds and --set into keyword arguments for a function such as `dicebook.solve`."""
     return {"rounds": rounds, "settings": _by_name("--set", pairs, "rerolls=1")}
+
+
+def output_keywords(
+    out: Path | None, author: str | None, paper: str, font: Path | None, force: bool
+) -> dict[str, object]:
+    """Gather the keyword arguments for a function that writes a PDF, such as `dicebook.build`."""
+    return {"out": out, "author": author, "paper": paper, "font": font, "force": force}
 
 
 def games_and_pairs(words: list[str], vary: list[str] | None) -> tuple[list[str], list[str]]:
@@ -71,7 +78,7 @@ def varied(pairs: list[str] | None) -> dict[str, str]:
 
 
 def _by_name(flag: str, pairs: list[str] | None, example: str) -> dict[str, str]:
-    """Split each NAME=VALUE."""
+    """Turn ["goal=50"] into {"goal": "50"}. `flag` and `example` are for the error."""
     found = {}
     for pair in pairs or []:
         name, equals, value = pair.partition("=")
@@ -80,10 +87,3 @@ def _by_name(flag: str, pairs: list[str] | None, example: str) -> dict[str, str]
             raise InputError(f"{flag} {pair}", "this needs a name and a value", fix, "usage")
         found[name.strip()] = value
     return found
-
-
-def of_files(
-    out: Path | None, author: str | None, paper: str, font: Path | None, force: bool
-) -> dict[str, object]:
-    """Gather the keyword arguments for a function that writes a PDF, such as `dicebook.build`."""
-    return {"out": out, "author": author, "paper": paper, "font": font, "force": force}

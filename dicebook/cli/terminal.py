@@ -54,6 +54,7 @@ def print_result(result: object, as_json: bool) -> None:
 
 
 def print_gallery(as_json: bool) -> None:
+    """Print the games that come with dicebook, grouped by the topic that they teach."""
     summaries: dict[str, str] = {}
     topics = {}
     for topic, games in gallery().items():

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import dicebook
-from dicebook.cli import commands, run
+from dicebook.cli import opening, run
 from dicebook.cli.commands import app
 from tests.games import ONE_DIE, game_file
 
@@ -70,7 +70,7 @@ def test_open_on_windows_asks_the_system_and_only_warns_if_no_app_answers(cli, m
         if file.suffix == ".pdf":
             raise OSError("No application is associated with the specified file")
 
-    monkeypatch.setattr(commands, "sys", SimpleNamespace(platform="win32", stderr=sys.stderr))
+    monkeypatch.setattr(opening, "sys", SimpleNamespace(platform="win32", stderr=sys.stderr))
     monkeypatch.setattr(os, "startfile", startfile, raising=False)
     status, _, err = cli("build", *SMALL, "--open")
     assert (status, opened) == (0, ["difference.xlsx", "difference.pdf"])
