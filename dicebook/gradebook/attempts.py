@@ -9,11 +9,11 @@ There are three kinds of evidence:
 If the second and third disagree, or neither tells two workbooks apart, their order is not known.
 """
 
-import hashlib
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dicebook.gradebook.fingerprints import Fingerprint, fingerprint_of
 from dicebook.gradebook.stamps import Stamp, without_stamp
 from dicebook.gradebook.unpacking import WORKBOOK_SUFFIXES, HandedFile
 
@@ -38,12 +38,9 @@ class HandedIn:
     """The group's name, if the files are a group's."""
 
     @property
-    def work(self) -> str:
+    def work(self) -> Fingerprint:
         """A digest of what is in the files, whatever they are called. With no files, "nothing"."""
-        if not self.files:
-            return "nothing"
-        digests = sorted({file.digest for file in self.files.values()})
-        return hashlib.sha256(" ".join(digests).encode()).hexdigest()
+        return fingerprint_of(self.files.values())
 
     @property
     def spreadsheets(self) -> list[str]:
@@ -64,10 +61,12 @@ class HandedIn:
         """Whether one file surely came before another."""
         if path == other:
             return False
-        paths = self._latest_by_upload([path, other])
-        by_number = _latest_by_number(paths)
-        by_time = self._latest_by_time(paths)
-        return [latest for latest in by_number if latest in by_time] == [other]
+        # Each kind of evidence keeps both files if it cannot tell which is the later.
+        by_upload = self._latest_by_upload([path, other])
+        by_number = _latest_by_number(by_upload)
+        by_time = self._latest_by_time(by_upload)
+        may_be_latest = set(by_number) & set(by_time)
+        return may_be_latest == {other}
 
     def may_have_come_together(self, path: str, other: str) -> bool:
         """Whether two files may be one submission to Canvas, in spite of their order of upload.
@@ -106,11 +105,6 @@ class HandedIn:
             return paths
         newest = max(self.files[path].modified for path in paths)
         return [path for path in paths if newest - self.files[path].modified <= _SAME_TIME_SECONDS]
-
-
-def is_digest(work: str) -> bool:
-    """Whether a record of a student's work is a digest of files, and not words like "nothing"."""
-    return bool(re.fullmatch("[0-9a-f]{64}", work))
 
 
 class _NumberedName(NamedTuple):

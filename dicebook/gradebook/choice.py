@@ -1,10 +1,11 @@
 """Choose which of a student's workbooks each part is marked from, or leave that to a person.
 
-A mark is given only if every workbook is accounted for, as one of these:
+Say that a student hands in dice.xlsx, "dice (2).xlsx" and values.xlsx. Each is one of these:
 
-- A *frozen copy*: a live workbook, again, with numbers pasted over its dice or over everything.
-  dicebook's own recorded workbook is one, beside the live workbook that dicebook built.
-- An *earlier attempt*: a workbook that surely came later has every part that it has.
+- A *frozen copy* of a *live* workbook, which is one that rolls dice. values.xlsx has the same
+  sheets, with numbers pasted over the dice or over everything. The recorded workbook that dicebook
+  writes is a frozen copy too.
+- An *earlier attempt*. dice.xlsx is one if "dice (2).xlsx" has every part that it has.
 - A *candidate*, which is any other. Each part is marked from a candidate that has it.
 
 A person decides if a candidate cannot be read or understood, if two candidates earn different
@@ -13,6 +14,7 @@ marks for one part, or if a part may come from an attempt that the student gave 
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from dicebook.game import Game
 from dicebook.gradebook.attempts import HandedIn
@@ -24,7 +26,16 @@ from dicebook.results.marks import credits_of, worth_of
 from dicebook.results.wording import listed
 
 
-class Choice:
+class _Merit(NamedTuple):
+    """How good a source a workbook is for one part. Each field breaks a tie in those above it."""
+
+    mark: float
+    has_the_part: bool
+    parts_found: int
+    workbooks_before_it: int
+
+
+class WorkbookChoice:
     """The choice among one student's workbooks, which go by their paths. Parts go by index."""
 
     def __init__(self, handed_in: HandedIn, marks: Mapping[str, MarkedFile], game: Game) -> None:
@@ -54,11 +65,11 @@ class Choice:
 
     @property
     def doubt(self) -> str:
-        """Why a person must choose, and what each workbook earns. Empty if nobody need."""
+        """Why a person must choose, and what each workbook earns. Empty if there is no need."""
         reason = next(self._doubts(), None)
         if reason is None:
             return ""
-        return f"{reason}: {'; '.join(map(self._outcome, self._marks))}."
+        return f"{reason}: {'; '.join(map(self._what_it_earns, self._marks))}."
 
     # Accounting for each workbook
 
@@ -87,6 +98,7 @@ class Choice:
         return all(any(self._has(path, part) for path in live) for part in self._every_part)
 
     def _is_frozen_copy(self, path: str, live: str) -> bool:
+        """Whether the workbook at `path` is the one at `live`, with its dice fixed."""
         copy, original = self._marks[path], self._marks[live]
         if copy.traits.is_recorded:
             return original.traits.is_model_answer and bool(original.traits.dice_formulas)
@@ -100,10 +112,12 @@ class Choice:
         return copy.traits.is_laid_out_as(original.traits)
 
     def _is_earlier_attempt(self, path: str, later: str) -> bool:
+        """Whether the workbook at `later` surely came after that at `path`, and replaces it."""
         if not self._is_understood(later) or not self._handed_in.is_before(path, later):
             return False
-        if self._with_fair_dice(path) - self._with_fair_dice(later):
-            return False  # the later one may have been frozen for the report
+        later_has_lost_dice = bool(self._with_fair_dice(path) - self._with_fair_dice(later))
+        if later_has_lost_dice:  # it may have been frozen for the report
+            return False
         may_have_come_together = self._handed_in.may_have_come_together(path, later)
         if may_have_come_together and self._earned(path) > self._earned(later):
             return False
@@ -112,10 +126,13 @@ class Choice:
         )
 
     def _best_for(self, part: int, paths: list[str]) -> str:
-        def merit(path: str) -> tuple[float, bool, int, int]:
-            earlier = sum(self._handed_in.is_before(other, path) for other in paths)
-            breadth = len(self._marks[path].parts_found)
-            return self._graded[path][part].mark, self._has(path, part), breadth, earlier
+        def merit(path: str) -> _Merit:
+            return _Merit(
+                mark=self._graded[path][part].mark,
+                has_the_part=self._has(path, part),
+                parts_found=len(self._marks[path].parts_found),
+                workbooks_before_it=sum(self._handed_in.is_before(other, path) for other in paths),
+            )
 
         return max(paths, key=merit)
 
@@ -157,27 +174,30 @@ class Choice:
         marked = self._marks[path]
         title = folded(self._game.parts[part].sheet)
         has_its_sheet = title in map(folded, marked.traits.sheets)
-        return not has_its_sheet and not marked.evidence[part].met["strategy"]
+        plays_its_strategy = marked.evidence[part].met["strategy"]
+        return not has_its_sheet and not plays_its_strategy
 
     def _seems_replaced(self, path: str, later: str) -> bool:
         share_a_part = bool(self._marks[path].parts_found & self._marks[later].parts_found)
         are_alike = share_a_part or self._handed_in.are_namesakes(path, later)
         return are_alike and self._handed_in.is_before(path, later)
 
-    def _outcome(self, path: str) -> str:
+    def _what_it_earns(self, path: str) -> str:
+        """Word one workbook's result: "a.xlsx earns 40 for Part 1, with 5 to decide"."""
         if unusable := self._marks[path].unusable:
             return f"{path} was not marked ({unusable.cause})"
         text = f"{path} earns {value_text(self._earned(path))}"
         found = [self._game.parts[part].sheet for part in self._every_part if self._has(path, part)]
         if self._is_understood(path) and len(found) < len(self._game.parts):
             text += f" for {listed(found)}"
-        if undecided := worth_of(None, credits_of(self._graded[path])):
+        if undecided := worth_of(earned=None, credits=credits_of(self._graded[path])):
             text += f", with {value_text(undecided)} to decide"
         return text
 
     # What is known of one workbook
 
     def _is_understood(self, path: str) -> bool:
+        """Whether it has formulas, and the marker found some part of it right or wrong."""
         return self._marks[path].is_understood
 
     def _has(self, path: str, part: int) -> bool:
@@ -190,11 +210,11 @@ class Choice:
         return folded(self._game.parts[part].sheet) in folded(self._handed_in.own_name(path))
 
     def _earned(self, path: str) -> float:
-        return worth_of(True, credits_of(self._graded[path]))
+        return worth_of(earned=True, credits=credits_of(self._graded[path]))
 
     def _earned_and_undecided(self, path: str, part: int) -> tuple[float, float]:
         graded = self._graded[path][part]
-        return graded.mark, worth_of(None, graded.credits)
+        return graded.mark, worth_of(earned=None, credits=graded.credits)
 
     def _with_fair_dice(self, path: str) -> set[int]:
         return {part for part, found in enumerate(self._marks[path].evidence) if found.met["dice"]}

@@ -1,13 +1,23 @@
-"""Compare the rows of a saved review with a class as it is now: its roster and its hand-ins."""
+"""Tell whether a saved review.xlsx is this class's, and whose files have changed since.
+
+Each row of a review has a student's ID and name, and as its `work` a fingerprint of the files that
+they had then: a digest, or words such as "nothing". Those are compared with the roster and the
+hand-ins as they are now.
+"""
 
 from collections.abc import Mapping
 from contextlib import suppress
 
-from dicebook.gradebook.attempts import HandedIn, is_digest
+from dicebook.gradebook.attempts import HandedIn
+from dicebook.gradebook.fingerprints import is_digest
 from dicebook.gradebook.names import is_respelt, name_key
 from dicebook.gradebook.review import SavedReview
 from dicebook.gradebook.roster import Roster, Student
 from dicebook.results.grades import ReviewRow
+
+# How many students' files must have changed, with nobody's unchanged, to show another class.
+_CHANGES_FOR_ANOTHER_CLASS = 2  # one student's change may be only a second attempt
+_CHANGES_IF_COLUMNS_DIFFER = 1  # the roster has also gained or lost its IDs or its names
 
 
 class ClassNow:
@@ -21,11 +31,11 @@ class ClassNow:
     def fits(self, saved: SavedReview) -> bool:
         """Whether a review is this class's.
 
-        It is another's if fewer than half of its students are the same or, where they are known
-        only by IDs, if all their work differs.
+        It is another's if fewer than half of its students are the same, or if the students who are
+        known only by their IDs all have other files now.
         """
         rows = list(saved.rows.values())
-        return self._has_the_same_students(rows) and not self._nameless_work_has_changed(rows)
+        return self._has_the_same_students(rows) and not self._nameless_have_other_files(rows)
 
     def count_unchanged(self, saved: SavedReview) -> int:
         """Count the students whose files are the very ones that a review was written for."""
@@ -42,11 +52,11 @@ class ClassNow:
     def _has_the_same_students(self, rows: list[ReviewRow]) -> bool:
         """Whether half of the class is the same, counting the smaller of review and roster."""
         students = self._roster.students
-        size = min(len(rows), len(students))
-        same = sum(self._is_on_the_roster(row) for row in rows)
-        if size == 1 and same == 0:  # its one name may have been corrected
+        class_size = min(len(rows), len(students))
+        in_both = sum(self._is_on_the_roster(row) for row in rows)
+        if class_size == 1 and in_both == 0:  # its one name may have been corrected
             return any(is_respelt(row.name, student.name) for row in rows for student in students)
-        return same >= size / 2
+        return in_both >= class_size / 2
 
     def _is_on_the_roster(self, row: ReviewRow) -> bool:
         """Whether the roster has a row's name; or its ID, where there are no names to compare."""
@@ -55,24 +65,25 @@ class ClassNow:
         student = self._roster.with_id(row.id)
         return student is not None and not both_have_names(row, student)
 
-    def _nameless_work_has_changed(self, rows: list[ReviewRow]) -> bool:
-        """Whether the students who are known only by their IDs have all handed in other work.
+    def _nameless_have_other_files(self, rows: list[ReviewRow]) -> bool:
+        """Whether the students who are known only by their IDs have all handed in other files.
 
-        Two classes may both be numbered 1, 2, 3, and then only their work tells them apart.
+        Two classes may both be numbered 1, 2, 3, and then only their files tell them apart.
         """
         nameless = []
         for row in rows:
             student = self._roster.with_id(row.id)
             if student and not both_have_names(row, student):
                 nameless.append(row)
-        had_ids_and_names = not all(map(lacks_id_or_name, rows))
-        has_ids_and_names = any(
-            student.has_name and student.has_id for student in self._roster.students
-        )
-        # One student's changed work may be only a second attempt. But if the roster has also gained
-        # or lost a column, that one is enough to suspect another class.
-        has_same_columns = had_ids_and_names == has_ids_and_names
-        return self.has_all_changed(nameless, at_least=2 if has_same_columns else 1)
+        if self._has_the_same_columns(rows):
+            return self.has_all_changed(nameless, at_least=_CHANGES_FOR_ANOTHER_CLASS)
+        return self.has_all_changed(nameless, at_least=_CHANGES_IF_COLUMNS_DIFFER)
+
+    def _has_the_same_columns(self, rows: list[ReviewRow]) -> bool:
+        """Whether the roster has both IDs and names if, and only if, the review had both."""
+        had_both = not all(map(lacks_id_or_name, rows))
+        has_both = any(student.has_name and student.has_id for student in self._roster.students)
+        return had_both == has_both
 
     def has_all_changed(self, rows: list[ReviewRow], at_least: int) -> bool:
         """Whether no student's files are as they were, and `at_least` students' have changed.

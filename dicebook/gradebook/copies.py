@@ -1,6 +1,6 @@
-"""Flag work that was not done alone, but only on evidence that chance cannot explain.
+"""Flag students whose workbooks seem to be copied, for the instructor to look into.
 
-Right answers look alike, so likeness proves nothing. These do, the strongest first:
+Right answers look alike, so a flag needs evidence that chance cannot explain. The strongest first:
 
 - the very same file, unless it is a starter that was left as it was;
 - the same saved results in a long line of dice;
@@ -66,6 +66,14 @@ class _WrongFormula(NamedTuple):
     mistake: str
     address: str
     formula: str
+
+
+class _Retrial(NamedTuple):
+    """A student's workbook, to be marked again as if they had been given another version."""
+
+    work: StudentsWork
+    path: str
+    version: Version
 
 
 def copy_flags(
@@ -136,6 +144,7 @@ def _same_dice(workbooks: Workbooks) -> Iterator[_Likeness]:
 def _same_rare_mistake(
     workbooks: Workbooks, game: Game, starter_labels: Callable[[], Set[str]]
 ) -> Iterator[_Likeness]:
+    """Find a few students who share both an unusual wrong formula and labels of their own."""
     usual = {mistake.label for mistake in usual_mistakes(game)}
     plain_words = {*words_of(game.source.text), *_PLAIN_WORDS}
     shared_labels = _shared(workbooks, lambda workbook: workbook.traits.labels)
@@ -174,27 +183,32 @@ def version_flags(
     works: Sequence[StudentsWork], games: Mapping[Version, Game], mark: Marker, strict: bool
 ) -> Iterator[tuple[Student, Flag]]:
     """Flag work that plays more parts rightly as another student's version than as its own."""
-    tries: list[tuple[StudentsWork, str, Version]] = []
-    for work in works:
-        for path in dict.fromkeys(work.choice.sources):
-            marked = work.marks[path]
-            played_wrongly = marked.parts_found - marked.parts_played_rightly  # sets of names
-            if work.version and played_wrongly:
-                others = likeliest_first(games.keys() - {work.version}, marked.traits.numbers)
-                tries += [(work, path, version) for version in others[:_OTHER_VERSIONS_TRIED]]
+    retrials = [retrial for work in works for retrial in _retrials(work, games.keys())]
     tasks = [
-        ToMark(work.handed_in.files[path], games[version], strict) for work, path, version in tries
+        ToMark(work.handed_in.files[path], games[version], strict)
+        for work, path, version in retrials
     ]
 
     # For each student, the versions that fit better than their own, with how many parts fit.
     better: dict[Student, Counter[Version]] = defaultdict(Counter)
-    for (work, path, version), as_that_version in zip(tries, mark(tasks), strict=True):
+    for (work, path, version), as_that_version in zip(retrials, mark(tasks), strict=True):
         played = as_that_version.parts_played_rightly
         if played > work.marks[path].parts_played_rightly:  # a proper superset
             better[work.student][version] += len(played)
     for student, fits in better.items():
         best = max(fits, key=lambda version: fits[version])
         yield student, _version_flag(best, [work.student for work in works if work.version == best])
+
+
+def _retrials(work: StudentsWork, versions: Set[Version]) -> Iterator[_Retrial]:
+    """Pair each workbook that plays some part wrongly with the likeliest other versions."""
+    for path in dict.fromkeys(work.choice.sources):
+        marked = work.marks[path]
+        played_wrongly = marked.parts_found - marked.parts_played_rightly  # sets of names
+        if work.version and played_wrongly:
+            others = likeliest_first(versions - {work.version}, marked.traits.numbers)
+            for version in others[:_OTHER_VERSIONS_TRIED]:
+                yield _Retrial(work, path, version)
 
 
 def _version_flag(version: Version, holders: list[Student]) -> Flag:

@@ -1,4 +1,4 @@
-"""Write feedback.zip: a page for each student, named so that a platform gives it to nobody else.
+"""Write feedback.zip: a page for each student, named so that Canvas or Moodle can hand it back.
 
 Canvas and Moodle start the name of each hand-in with a *stamp* that says whose it is. They give an
 uploaded file to that student if its name starts with the same stamp:
@@ -44,10 +44,7 @@ class FeedbackZip:
         groups: dict[Stamp, list[_Member]] = {}
         plain_names = distinct_names(work.student.id_and_name for work, _ in graded)
         for (work, result), plain_name in zip(graded, plain_names, strict=True):
-            prefix = self._prefix_for_upload(work)
-            name = _name_for_upload(prefix) if prefix else f"{plain_name}.html"
-            heading = student_heading(result, work.game)
-            self._pages[name] = feedback_page(work.game, heading, result.parts, work.sources)
+            self._add_own_page(work, result, plain_name)
             if stamp := _moodle_group_stamp(work):
                 groups.setdefault(stamp, []).append(_Member(work, result))
         for stamp, members in groups.items():
@@ -55,6 +52,12 @@ class FeedbackZip:
 
     def data(self) -> bytes:
         return zipped(self._pages)
+
+    def _add_own_page(self, work: StudentsWork, result: GradedStudent, plain_name: str) -> None:
+        prefix = self._prefix_for_upload(work)
+        name = _name_for_upload(prefix) if prefix else f"{plain_name}.html"
+        heading = student_heading(result, work.game)
+        self._pages[name] = feedback_page(work.game, heading, result.parts, work.sources)
 
     def _prefix_for_upload(self, work: StudentsWork) -> str:
         """How the name of a student's page must start, or "" if no platform is to take it."""

@@ -6,7 +6,7 @@ result.
 Nothing is guessed. If the marker is in doubt, or the mark depends on which of several workbooks
 counts, the student "needs a person", and has no mark until the instructor types one.
 
-A student may hand in several workbooks. All are marked, and `Choice` says which of them count.
+A student may hand in several workbooks. All are marked, and `WorkbookChoice` says which count.
 
 A part's marks are split into *credits*, the lines of the mark scheme. Each is earned (True), lost
 (False) or left to a person (None).
@@ -19,7 +19,7 @@ from functools import cached_property
 from dicebook.game import Game, Part
 from dicebook.game.model import Version
 from dicebook.gradebook.attempts import HandedIn
-from dicebook.gradebook.choice import Choice
+from dicebook.gradebook.choice import WorkbookChoice
 from dicebook.gradebook.marked_file import MarkedFile, ToMark
 from dicebook.gradebook.roster import Student
 from dicebook.gradebook.rubric import graded_parts
@@ -49,18 +49,18 @@ class StudentsWork:
     game: Game
     """With the numbers of the student's version."""
     version: Version | None
-    """The student's own values: () in a class without versions, None if left out of the deal."""
+    """The student's own values: () in a class without versions, None if not in versions.csv."""
     marks: dict[str, MarkedFile] = field(default_factory=dict)
     """What the marker found in each spreadsheet, by its path. `mark_class` fills it in."""
 
     @property
-    def was_left_out_of_the_deal(self) -> bool:
+    def lacks_a_version(self) -> bool:
         """Whether the class has versions and this student has none, so their game is unknown."""
         return self.version is None
 
     @cached_property
-    def choice(self) -> Choice:
-        return Choice(self.handed_in, self.marks, self.game)
+    def choice(self) -> WorkbookChoice:
+        return WorkbookChoice(self.handed_in, self.marks, self.game)
 
     @property
     def sources(self) -> list[MarkedFile]:
@@ -98,7 +98,7 @@ def mark_class(works: Sequence[StudentsWork], mark: Marker, strict: bool) -> Non
     """
     wanted = []
     for work in works:
-        if work.was_left_out_of_the_deal:
+        if work.lacks_a_version:
             work.marks = dict.fromkeys(work.handed_in.spreadsheets, MarkedFile())
         else:
             wanted += [(work, path) for path in work.handed_in.spreadsheets]
@@ -152,7 +152,7 @@ def _status(work: StudentsWork, review: Review) -> tuple[Status, list[str]]:
     main = work.choice.main
     if not main:
         return "no workbook", ["None of the files is a workbook."]
-    if work.was_left_out_of_the_deal:
+    if work.lacks_a_version:
         return "needs a person", ["The list of versions does not have this student."]
     unusable = work.marks[main].unusable
     doubts = [capital(unusable)] if unusable else _doubts_on_parts(work)

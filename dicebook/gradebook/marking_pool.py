@@ -1,4 +1,4 @@
-"""Mark many files so that none can stop the rest, in processes of their own if some are allowed.
+"""Mark many files, in a pool of processes so that a slow or crashing one cannot stop the rest.
 
 The pool is Pebble's, because the standard library's cannot stop one task that runs too long, and
 one crash ends all its tasks. Python callers get no processes unless they ask: on Windows and macOS
@@ -51,13 +51,16 @@ class MarkingStep(str):
 def mark_files(
     tasks: Sequence[ToMark], progress: Progress, processes: int, known: Marks | None = None
 ) -> list[MarkedFile]:
-    """Give a result for each task. `known` is a cache: it is looked in first, and added to."""
+    """Give a result for each task. With 0 `processes`, all are marked in this one.
+
+    `known` is a cache: it is looked in first, and added to.
+    """
     if known is None:
         known = {}
-    keys = [_key(task) for task in tasks]
+    keys = [_cache_key(task) for task in tasks]
     new = {key: task for key, task in zip(keys, tasks, strict=True) if key not in known}
-    with _started(list(new.values()), processes) as results:
-        for done, (key, wait_for_result) in enumerate(zip(new, results, strict=True)):
+    with _start_marking(list(new.values()), processes) as waits:
+        for done, (key, wait_for_result) in enumerate(zip(new, waits, strict=True)):
             name = f"Marking {done + 1} of {len(new)}: {new[key].file.path.name}"
             progress(MarkingStep(name, key), done / len(new))
             try:
@@ -73,28 +76,32 @@ def not_marked(error: Exception) -> MarkedFile:
     return MarkedFile(unusable=why)
 
 
-def _key(task: ToMark) -> str:
+def _cache_key(task: ToMark) -> str:
     # A file that could not be read is known by its problem.
     content = task.file.problem or hashlib.sha256(task.file.data).digest()
-    marked = (task.file.path, content, task.game.source, task.strict)
-    return hashlib.sha256(repr(marked).encode()).hexdigest()
+    inputs = (task.file.path, content, task.game.source, task.strict)
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
 
 @contextmanager
-def _started(tasks: Sequence[ToMark], processes: int) -> Iterator[list[Callable[[], MarkedFile]]]:
-    """Give a function for each task's result. With no processes, calling it does the work."""
+def _start_marking(
+    tasks: Sequence[ToMark], processes: int
+) -> Iterator[list[Callable[[], MarkedFile]]]:
+    """Give a function that waits for each task's result. With no processes, it does the work."""
     if processes < 1 or not tasks:
-        yield [partial(_mark_and_let_go, task) for task in tasks]
+        yield [partial(_mark_and_free_memory, task) for task in tasks]
         return
     pool = ProcessPool(min(processes, len(tasks)), initializer=_prepare_process)
     try:
-        yield [pool.schedule(_mark_and_let_go, [task], timeout=SECONDS).result for task in tasks]
+        yield [
+            pool.schedule(_mark_and_free_memory, [task], timeout=SECONDS).result for task in tasks
+        ]
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 
-def _mark_and_let_go(task: ToMark) -> MarkedFile:
+def _mark_and_free_memory(task: ToMark) -> MarkedFile:
     marked = mark_file(task)
     if len(task.file.data) > _LARGE_FILE:
         gc.collect()  # its arrays are held by cycles, and can be hundreds of megabytes

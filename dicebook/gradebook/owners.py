@@ -16,22 +16,18 @@ searches it by name or login. The roster may be a "worksheet": the table for ent
 Moodle exports for one assignment.
 """
 
-import html
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from dicebook.gradebook.attempts import HandedIn
+from dicebook.gradebook.moodle_groups import as_moodle_folder, members_by_folder
 from dicebook.gradebook.named_paths import EXTENSION, NamedPaths
 from dicebook.gradebook.names import folded, is_respelt
 from dicebook.gradebook.register import Register
 from dicebook.gradebook.roster import Roster, Student
 from dicebook.gradebook.stamps import Stamp, stamps_on
 from dicebook.gradebook.unpacking import HandedFile
-
-_DROPPED_BY_MOODLE = re.compile(r"""[&<>"`|':\\/*?]""")
 
 
 class _Claim(NamedTuple):
@@ -61,6 +57,7 @@ class Owners:
             shared = HandedIn()
             self.handed_in |= dict.fromkeys(members, shared)
         self.unmatched: list[str] = []
+        """The paths of the files that fit nobody, or several students."""
         for path, file in files.items():
             claim = self._claim_by_stamp(readings[path])
             if claim is None:
@@ -158,43 +155,8 @@ class Owners:
         return platforms
 
     def _moodle_groups(self, stamps: Collection[Stamp]) -> dict[str, list[Student]]:
-        """The members of each group, by its folder's name. Empty unless the folders are groups'.
-
-        The worksheet's headings are translated, so its column of groups is taken to be the one
-        whose cells name the most folders.
-        """
-        worksheet = self._roster.worksheet
-        if worksheet is None:
-            return {}
         folders = _one_for_each_person([stamp for stamp in stamps if stamp.platform == "Moodle"])
-        names = [_as_moodle_folder(stamp.who) for stamp in folders]
-
-        def folders_named(groups: Mapping[str, object]) -> int:
-            return sum(name in groups for name in names)
-
-        groupings = [self._grouped_by(column) for column in worksheet.optional_columns]
-        groups = max(groupings, key=folders_named, default={})
-        named_for_groups = folders_named(groups)
-        named_for_students = sum(self._has_id_and_name(stamp) for stamp in folders)
-        if named_for_groups == 0 or named_for_groups < named_for_students:
-            return {}
-        # Two folders of one name cannot be told apart, so both are nobody's.
-        return {name: groups.get(name, []) if names.count(name) == 1 else [] for name in names}
-
-    def _grouped_by(self, column: int) -> dict[str, list[Student]]:
-        """Group the students by one column of the worksheet, under each group's folder name.
-
-        "A/B" and "AB" both become the folder "AB", which is then given no members.
-        """
-        by_cell: dict[str, list[Student]] = {}
-        for student in self._roster.students:
-            cell = self._roster.table.cell(student.rows[0], column)
-            by_cell.setdefault(cell, []).append(student)
-        by_folder: dict[str, list[Student]] = {}
-        for cell, students in by_cell.items():
-            name = _as_moodle_folder(cell)
-            by_folder[name] = [] if name in by_folder else students
-        return by_folder
+        return members_by_folder(self._roster, folders, is_a_students=self._has_id_and_name)
 
     # Whose one file is
 
@@ -208,7 +170,7 @@ class Owners:
             return None
         first = readings[0]  # all the readings are of one platform
         if first.platform == "Moodle" and self._groups:
-            return _Claim(self._groups[_as_moodle_folder(first.who)], first)
+            return _Claim(self._groups[as_moodle_folder(first.who)], first)
         if first.platform == "Blackboard":
             return _Claim(self._with_login_at_end(first.who), first)
         for stamp in readings:
@@ -250,9 +212,3 @@ class Owners:
 def _one_for_each_person(stamps: list[Stamp]) -> list[Stamp]:
     """Keep one stamp for each student or group on each platform, however many files they have."""
     return list({(stamp.platform, stamp.who, stamp.id): stamp for stamp in stamps}.values())
-
-
-def _as_moodle_folder(group: str) -> str:
-    """A group's name as Moodle writes it on a folder."""
-    name = _DROPPED_BY_MOODLE.sub("", html.unescape(group).replace("_", " "))
-    return " ".join(unicodedata.normalize("NFC", name).split())

@@ -4,22 +4,22 @@ The review has a row for each student, in which the instructor may type an overr
 and a comment, which together are an *entry*. They may also sort the rows, correct a name, type over
 the mark itself, and add rows and columns of their own.
 
-A hidden sheet keeps each row as dicebook wrote it. That shows whether a mark was typed over, and
-which work an entry was typed for: it has a digest of the student's files. A review in format 1 has
-no digests, so there the work is known only by its mark (`outline_of_work`).
+A hidden sheet keeps each row as dicebook wrote it (review_as_written.py). That shows whether a mark
+was typed over, and which work an entry was typed for: it has a digest of the student's files. A
+review in format 1 has no digests, so there the work is known only by its mark (`outline_of_work`).
 """
 
-from collections import Counter
-from collections.abc import Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dicebook.cells import Cell, column_letters
 from dicebook.errors import InputError
 from dicebook.evaluator import Book, ErrorValue, read_book, shown_as_percentages
-from dicebook.gradebook.attempts import is_digest
+from dicebook.gradebook.fingerprints import Fingerprint, is_digest
 from dicebook.gradebook.names import folded
-from dicebook.gradebook.tables import StudentTable, id_key, number_in, table_on
+from dicebook.gradebook.review_as_written import AsWritten, HiddenSheet
+from dicebook.gradebook.table_reading import table_on
+from dicebook.gradebook.tables import StudentTable, id_key, number_in
 from dicebook.number_words import value_text
 from dicebook.results.grades import (
     AS_WRITTEN,
@@ -27,10 +27,7 @@ from dicebook.results.grades import (
     EARLIER,
     HIGHEST_MARK,
     OUT_OF,
-    REVIEW_FORMAT,
     REVIEW_HEADINGS,
-    WITH_VERSIONS,
-    EarlierEntry,
     Review,
     ReviewRow,
 )
@@ -41,8 +38,6 @@ _FORMAT_1_HEADINGS = (
     *("ID", "Name", "Status", "Mark", "Override", "Report mark", "Comment", "Look into"),
     *("Late", "PDF", "Workbook mark", "By part", "Mistakes", "File"),
 )
-
-_IdAndName = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -56,96 +51,19 @@ class SavedReview:
     """Every student's row, by its number in the sheet."""
     has_versions: bool = False
     """Whether the class was graded with a version for each student."""
-    workbook_marks: dict[str, float] = field(default_factory=dict)
+    workbook_marks: dict[Fingerprint, float] = field(default_factory=dict)
     """What each hand-in earned, by the digest of its files. Empty in format 1."""
-
-
-@dataclass
-class _AsWritten:
-    """What the hidden sheet says of one student."""
-
-    id: str
-    mark: float | None
-    """What dicebook put under Mark. If there was an override then, this is that override."""
-    name: str
-    work: str
-    """A digest of the files that the student had handed in. Empty in format 1."""
-    file: str
-    earlier: list[EarlierEntry] = field(default_factory=list)
-    """What the instructor had typed for work that the student has since replaced."""
 
 
 def read_review(data: bytes, file: str) -> SavedReview:
     return _ReviewReader(data, file).read()
 
 
-def outline_of_work(workbook_mark: float | None, has_files: bool) -> str:
+def outline_of_work(workbook_mark: float | None, has_files: bool) -> Fingerprint:
     """Describe a student's work as far as a review's visible row can. It stands in for a digest."""
     if workbook_mark is not None:
         return f"a workbook that earns {value_text(workbook_mark)}"
     return "files with no mark" if has_files else "no files"
-
-
-class _HiddenSheet:
-    """The rows of a review as dicebook wrote them.
-
-    Its first row has the game's name, the format's number, and whether there were versions. Each
-    student then has a row, and below it a row with no ID for each of their earlier entries.
-    Format 1 has only IDs and marks.
-    """
-
-    def __init__(self, table: StudentTable, visible: Set[_IdAndName]) -> None:
-        """`visible` has the ID and name in each row of the sheet that the instructor edits."""
-        self.game: str | None = None
-        self.has_versions = False
-        self.students: list[_AsWritten] = []
-        if table.rows:  # the instructor may have deleted the sheet
-            self.game = table.cell(0, 0)
-            self.has_versions = table.cell(0, 2) == WITH_VERSIONS
-            self._check_format(table)
-            self._read_students(table)
-        self._by_id: dict[str, _AsWritten] = {}
-        for student in self.students:
-            self._by_id.setdefault(student.id, student)
-        self._renumbered = self._find_renumbered(visible)
-
-    def find(self, id_: str, name: str) -> _AsWritten | None:
-        """What a row was written with, even if its ID or its name has been corrected since.
-
-        None for a row that was added, even with another student's name or former ID.
-        """
-        if name in self._renumbered:
-            return self._renumbered[name]
-        student = self._by_id.get(id_key(id_))
-        if student is None or student.name in self._renumbered:
-            return None
-        return student
-
-    def _find_renumbered(self, visible: Set[_IdAndName]) -> dict[str, _AsWritten]:
-        """By name, the students whose name is still in some row, but no longer beside their ID."""
-        visible_names = {name for _, name in visible if name}
-        uses = Counter(student.name for student in self.students)
-        renumbered = {}
-        for student in self.students:
-            is_known_by_name = uses[student.name] == 1 and student.name in visible_names
-            if is_known_by_name and (student.id, student.name) not in visible:
-                renumbered[student.name] = student
-        return renumbered
-
-    def _check_format(self, table: StudentTable) -> None:
-        number = number_in(table.cell(0, 1)) or 1
-        if number > REVIEW_FORMAT:
-            cause = f"this review is in format {value_text(number)}"
-            raise InputError(table.place, cause, "install a newer dicebook.", "newer-format")
-
-    def _read_students(self, table: StudentTable) -> None:
-        for row in table.body:
-            id_, mark, name, work, file, override, report, comment = table.cells(row, range(8))
-            if id_:
-                self.students.append(_AsWritten(id_key(id_), number_in(mark), name, work, file))
-            elif self.students and work:
-                entry = EarlierEntry(number_in(override), number_in(report), comment, work, file)
-                self.students[-1].earlier.append(entry)
 
 
 class _ReviewReader:
@@ -162,17 +80,27 @@ class _ReviewReader:
         ids_and_names = {
             (id_key(self._text(row, "ID")), self._text(row, "Name")) for row in self._table.body
         }
-        self._hidden = _HiddenSheet(table_on(self._book, AS_WRITTEN, file), ids_and_names)
+        self._hidden = HiddenSheet(table_on(self._book, AS_WRITTEN, file), ids_and_names)
         self._added_columns = self._find_added_columns()
 
     def read(self) -> SavedReview:
-        rows: dict[int, ReviewRow] = {}
+        rows = self._read_students_rows()
+        return SavedReview(
+            file=self._table.place,
+            game=self._hidden.game,
+            rows={row + 1: found for row, found in rows.items()},
+            has_versions=self._hidden.has_versions,
+            workbook_marks=self._read_workbook_marks(rows),
+        )
+
+    def _read_students_rows(self) -> dict[int, ReviewRow]:
+        """Read each student's row, and refuse one whose entry could be for somebody else."""
+        rows = {}
         typed_by_id: dict[str, Review] = {}
-        workbook_marks = {}
         for row in self._table.body:
             found = self._read_row(row)
             if not found.id and not found.review.has_entry and not found.review.earlier:
-                continue  # blank, or the instructor's own sums, which stay in the kept copy
+                continue  # blank, or the instructor's own sums, which stay in review-previous.xlsx
             has_anything_typed = found.review != Review()
             if has_anything_typed:  # a copy of a row is harmless, but two that differ are not
                 first_for_this_id = typed_by_id.setdefault(id_key(found.id), found.review)
@@ -180,14 +108,16 @@ class _ReviewReader:
                     cause = "this row's ID is missing, or is in another row too"
                     fix = "put the student's ID back, or delete the row."
                     raise self._table.error(row, cause, fix)
-            rows[row + 1] = found
+            rows[row] = found
+        return rows
+
+    def _read_workbook_marks(self, rows: dict[int, ReviewRow]) -> dict[Fingerprint, float]:
+        marks = {}
+        for row, found in rows.items():
             mark = number_in(self._text(row, "Workbook mark"))
             if mark is not None and is_digest(found.work):
-                workbook_marks[found.work] = mark
-        hidden = self._hidden
-        return SavedReview(
-            self._table.place, hidden.game, rows, hidden.has_versions, workbook_marks
-        )
+                marks[found.work] = mark
+        return marks
 
     def _read_row(self, row: int) -> ReviewRow:
         id_ = self._text(row, "ID")
@@ -208,7 +138,7 @@ class _ReviewReader:
             review = replace(review, earlier=written.earlier)
         return ReviewRow(id_, name or written.name, review, written.work, written.file)
 
-    def _outline_of_work(self, row: int) -> str:
+    def _outline_of_work(self, row: int) -> Fingerprint:
         """The work as the row shows it, or "" if it does not."""
         has_columns = self._has_column("Workbook mark") and self._has_column("File")
         if not has_columns or self._text(row, "Status") in ("", "not on the roster"):
@@ -218,7 +148,7 @@ class _ReviewReader:
 
     # Marks and comments
 
-    def _read_override(self, row: int, written: _AsWritten | None) -> float | None:
+    def _read_override(self, row: int, written: AsWritten | None) -> float | None:
         """The mark that the instructor has set, by typing under Override or over Mark.
 
         Say that dicebook wrote the Mark 40:

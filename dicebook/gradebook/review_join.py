@@ -1,4 +1,4 @@
-"""Give what was typed in a review to the student, and the piece of work, that it was typed for.
+"""Carry what the instructor typed in review.xlsx over to the next run of `grade`.
 
 An entry is an override, a report mark and a comment. Between two runs of `grade`, the roster and
 the hand-ins may change, and an entry must neither be lost nor reach anyone else:
@@ -9,8 +9,9 @@ the hand-ins may change, and an entry must neither be lost nor reach anyone else
   old work comes back, so does its entry.
 - If the review is another class's, the run stops.
 
-A row's `work` says what its entry was typed for. It is a digest of the student's files, or else
-words such as "nothing".
+`JoinedReview` finds each row's student, and `for_work` then picks the entry that counts. A `work`
+is always a *fingerprint* of the files that an entry was typed for: a digest, or words such as
+"nothing" (see fingerprints.py).
 """
 
 from collections.abc import Collection, Mapping
@@ -18,8 +19,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from dicebook.errors import InputError, Note
-from dicebook.gradebook.attempts import HandedIn, is_digest
+from dicebook.gradebook.attempts import HandedIn
 from dicebook.gradebook.class_now import ClassNow, both_have_names, lacks_id_or_name
+from dicebook.gradebook.fingerprints import FOR_ANOTHER_ASSIGNMENT, Fingerprint, is_digest
 from dicebook.gradebook.names import is_respelt
 from dicebook.gradebook.review import SavedReview
 from dicebook.gradebook.roster import Roster, Student
@@ -45,24 +47,25 @@ class JoinedReview:
         self.notes: list[str] = []
         self._roster = roster
         self._class = ClassNow(roster, handed_in)
-        every_row = list(saved.rows.values())
-        with_a_row = {roster.with_id(row.id) for row in every_row}
+        with_a_row = {roster.with_id(row.id) for row in saved.rows.values()}
         self._newcomers = set(roster.students) - with_a_row
         """The students whose IDs are in no row of the review."""
+        self._join_typed_rows(saved, game)
 
+    def _join_typed_rows(self, saved: SavedReview, game: str) -> None:
+        """Fill in `rows`, `gone` and `notes`."""
         nothing_typed = Review()
         typed = {number: row for number, row in saved.rows.items() if row.review != nothing_typed}
         if not typed:  # with nothing to lose, any review may be replaced
             return
         self._check_is_for_this_class(saved, game)
         is_new_assignment = self._class.has_all_changed(
-            every_row, at_least=_FEWEST_FOR_A_NEW_ASSIGNMENT
+            list(saved.rows.values()), at_least=_FEWEST_FOR_A_NEW_ASSIGNMENT
         )
         for number, row in typed.items():
-            # A 0 typed for "nothing" must not count again if the student also misses the new
-            # assignment. So its work is changed to words that fit no hand-in.
+            # A 0 typed for "nothing" must not count again if the student misses this one too.
             if is_new_assignment and not is_digest(row.work):
-                row = replace(row, work="another assignment")
+                row = replace(row, work=FOR_ANOTHER_ASSIGNMENT)
             self._join(row, f"{saved.file}, row {number}")
 
     def _check_is_for_this_class(self, saved: SavedReview, game: str) -> None:
@@ -138,11 +141,11 @@ class JoinedReview:
         return both_have_names(row, student) and student not in self._class.with_name(row.name)
 
 
-def for_work(row: ReviewRow, work: Collection[str]) -> Review:
-    """Put in force the latest entry that was typed for this work. The rest are earlier entries.
+def for_work(row: ReviewRow, fingerprints: Collection[Fingerprint]) -> Review:
+    """Choose the latest entry that was typed for the student's present work. The rest are earlier.
 
-    `work` has both ways in which a review could record the student's work as it is now: its digest
-    and, for an old review that has no digests, words such as "a workbook that earns 80".
+    `fingerprints` has both ways in which a review could record that work: its digest and, for an
+    old review that has no digests, words such as "a workbook that earns 80".
 
     `review.others`, the cells of any columns that the instructor added, are kept whatever the work.
     """
@@ -151,7 +154,7 @@ def for_work(row: ReviewRow, work: Collection[str]) -> Review:
     if review.has_entry:
         entries.append(_as_earlier_entry(review, row.work, row.file))
     # If the review did not record which work an entry was typed for, it fits any.
-    fitting = [entry for entry in entries if not entry.work or entry.work in work]
+    fitting = [entry for entry in entries if not entry.work or entry.work in fingerprints]
     if not fitting:
         return Review(others=review.others, earlier=entries)
     latest = fitting[-1]
@@ -159,7 +162,7 @@ def for_work(row: ReviewRow, work: Collection[str]) -> Review:
     return Review(latest.override, latest.report, latest.comment, review.others, earlier=entries)
 
 
-def _as_earlier_entry(review: Review, work: str, file: str) -> EarlierEntry:
+def _as_earlier_entry(review: Review, work: Fingerprint, file: str) -> EarlierEntry:
     return EarlierEntry(review.override, review.report, review.comment, work, file)
 
 
@@ -168,13 +171,13 @@ class GivenEntry:
     """An entry that a program, such as the web page, gives in place of one typed in the review."""
 
     typed: Mapping[str, Any]
-    """Some of a `Review`'s override, report and comment; and `earlier`, empty, to dismiss those."""
+    """Fields of a `Review`, like {"override": 85}. {"earlier": []} dismisses earlier entries."""
     name: str
     """The student whom it was typed for. If empty, it fits anyone."""
-    work: str
-    """The digest of the work that it was typed for. If empty, it fits any."""
+    work: Fingerprint
+    """That of the files that it was typed for. If empty, it fits any."""
 
-    def applied(self, review: Review, name: str, work: str) -> Review:
+    def applied(self, review: Review, name: str, work: Fingerprint) -> Review:
         """Add this entry to the review of the student who has this name and work."""
         if self.name and not is_respelt(self.name, name):
             return review

@@ -12,7 +12,8 @@ from typing import Literal, NamedTuple
 from dicebook.errors import InputError, Note
 from dicebook.gradebook.moodle import Worksheet, find_worksheet
 from dicebook.gradebook.names import folded, name_key, words_of
-from dicebook.gradebook.tables import StudentTable, id_key, read_table
+from dicebook.gradebook.table_reading import read_table
+from dicebook.gradebook.tables import StudentTable, id_key
 
 Platform = Literal["Canvas", "Moodle"]
 

@@ -1,4 +1,4 @@
-"""Note what is particular to a workbook, so that a class can be compared without keeping the books.
+"""Reduce a workbook to a few *traits*, which are kept to compare it with other workbooks.
 
 Its digest, saved dice and labels can show that it was copied (copies.py). Its numbers show which
 version of the assignment it is likely to follow (versions.py). Its columns and their formulas show
@@ -70,15 +70,19 @@ class Traits:
         """Whether this has numbers in place of another's dice, and no formula of its own."""
         if not self.has_formulas:
             return bool(live.dice_formulas)
-        pasted_over = (live.dice_formulas.keys() - self.dice_formulas.keys()) & self.columns
-        return (
-            bool(pasted_over)
-            and self.dice_formulas.items() <= live.dice_formulas.items()
+        columns_without_dice = self.columns - self.dice_formulas.keys()
+        pasted_over = live.dice_formulas.keys() & columns_without_dice
+        has_only_its_formulas = (
+            self.dice_formulas.items() <= live.dice_formulas.items()
             and self.other_formulas.items() <= live.other_formulas.items()
         )
+        return bool(pasted_over) and has_only_its_formulas
 
     def has_mostly_labels_of(self, other: "Traits") -> bool:
-        """Not all, since a word that a formula gave becomes a label when it is pasted."""
+        """Whether at least half of its labels are another's.
+
+        A frozen copy has some more, since a word that a formula gave becomes a label when pasted.
+        """
         return len(self.labels & other.labels) >= len(self.labels) / 2
 
     def is_laid_out_as(self, other: "Traits") -> bool:

@@ -91,6 +91,12 @@ class ListedFile(NamedTuple):
         return self.is_named or suffix in (*WORKBOOK_SUFFIXES, *_OTHER_SHEET_SUFFIXES, ".zip")
 
 
+class _Content(NamedTuple):
+    data: bytes
+    may_hold_work: bool
+    """Whether the file may be a spreadsheet or a zip. If not, `data` is only its start."""
+
+
 @dataclass
 class _Allowance:
     """How many more files may be listed in a zip, and how many more bytes read."""
@@ -132,12 +138,7 @@ def _unpacked(listed: ListedFile, allowance: _Allowance, depth: int) -> Iterator
     # The file counts as unreadable until it is identified. Its size is the digest until it is read.
     file = HandedFile(listed.path, "unreadable", listed.modified, digest=str(listed.size))
     try:
-        with listed.open() as stream:
-            data = stream.read(_SAMPLE_BYTES)
-            may_hold_work = listed.is_named_like_work or data.startswith(_ZIP_START)
-            if may_hold_work:
-                allowance.spend_bytes(listed, is_in_a_zip=depth > 0)
-                data += stream.read(listed.size)
+        data, may_hold_work = _read(listed, allowance, is_in_a_zip=depth > 0)
         file = replace(file, digest=f"{listed.size} {hashlib.sha256(data).hexdigest()}")
         zipped = _as_zip(data) if may_hold_work else None
         members = _member_names(zipped) if zipped else set()
@@ -152,9 +153,22 @@ def _unpacked(listed: ListedFile, allowance: _Allowance, depth: int) -> Iterator
     except InputError as error:
         yield replace(file, problem=error.reason)
     except Exception as error:  # each way to pack a file has errors of its own
-        cause = "is protected by a password" if "password" in str(error) else "cannot be read"
-        problem = Note(f"the file {cause}", "save or download it again.", code="unreadable")
-        yield replace(file, problem=problem)
+        yield replace(file, problem=_cannot_be_read(error))
+
+
+def _read(listed: ListedFile, allowance: _Allowance, is_in_a_zip: bool) -> _Content:
+    with listed.open() as stream:
+        data = stream.read(_SAMPLE_BYTES)
+        may_hold_work = listed.is_named_like_work or data.startswith(_ZIP_START)
+        if may_hold_work:
+            allowance.spend_bytes(listed, is_in_a_zip)
+            data += stream.read(listed.size)
+    return _Content(data, may_hold_work)
+
+
+def _cannot_be_read(error: Exception) -> Note:
+    cause = "is protected by a password" if "password" in str(error) else "cannot be read"
+    return Note(f"the file {cause}", "save or download it again.", code="unreadable")
 
 
 def _refuse_as_a_workbook(listed: ListedFile, data: bytes) -> None:

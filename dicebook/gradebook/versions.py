@@ -16,7 +16,8 @@ from dicebook.game import Game
 from dicebook.game.model import Version
 from dicebook.gradebook.names import folded
 from dicebook.gradebook.roster import Student
-from dicebook.gradebook.tables import StudentTable, csv_bytes, id_key, number_in, read_table
+from dicebook.gradebook.table_reading import read_table
+from dicebook.gradebook.tables import StudentTable, csv_bytes, id_key, number_in
 from dicebook.number_words import ALL_DIGITS, value_text
 
 
