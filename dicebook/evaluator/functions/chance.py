@@ -1,15 +1,17 @@
 """The functions that draw random numbers: RAND, RANDBETWEEN and RANDARRAY.
 
-A caller may choose what a draw gives, to replay some dice. A draw is known by its cell and by
-`nth`, its place among the draws of that formula. Every result is an array with a value for each
-lane: each recalculation of each cell of the frame. `frame.size` counts the lanes, and
-`frame.draws.chosen` has the caller's results, by draw.
+A *draw* is one call of them in a formula: =RAND()+RAND() has two, whose `nth` tells them apart. To
+replay some dice, a caller may choose what a draw gives. Those results are in `frame.draws.chosen`,
+and every other draw is rolled.
+
+Every result is an array with a value for each lane: each recalculation of each cell of the frame.
+`frame.size` counts the lanes.
 
 NUM and VALUE are the errors #NUM! and #VALUE!, as special floats that an array can hold.
 """
 
-from collections.abc import Callable
-from typing import TypeGuard
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -58,11 +60,16 @@ def randbetween(nth: int, frame: Frame, low: Array, high: Array) -> Array:
     return on_numbers(frame.vocabulary, draw, refuse_logical(low), refuse_logical(high))
 
 
-DRAWS: dict[str, tuple[Callable[..., Array], int]] = {
-    "RAND": (rand, 0),
-    "RANDBETWEEN": (randbetween, 2),
+class DrawFunction(NamedTuple):
+    run: Callable[..., Array]
+    argument_count: int
+
+
+DRAWS = {
+    "RAND": DrawFunction(rand, argument_count=0),
+    "RANDBETWEEN": DrawFunction(randbetween, argument_count=2),
 }
-"""The draws that can be chosen, each with its number of arguments."""
+"""The functions whose results a caller can choose."""
 
 
 def whole_bounds(low: Array, high: Array) -> tuple[Array, Array]:
@@ -84,9 +91,8 @@ def _is_plain_die(low: Array, high: Array) -> bool:
     if is_mask(low) or is_mask(high):  # TRUE or FALSE
         return False
     least, greatest = low.item(), high.item()
-    return (
-        is_whole_number(least) and is_whole_number(greatest) and 0 <= greatest - least < _MOST_FACES
-    )
+    are_whole = is_whole_number(least) and is_whole_number(greatest)
+    return are_whole and 0 <= greatest - least < _MOST_FACES
 
 
 def _roll_die(frame: Frame, low: Array, high: Array) -> Array:
@@ -106,19 +112,22 @@ def _chosen_or_rolled(frame: Frame, nth: int, function: str, roll: Callable[[], 
     chosen = [frame.draws.chosen.get(Draw(cell, nth, function)) for cell in cells]
     if all(results is None for results in chosen):
         return roll()
+    values = _by_lane(frame, chosen)
+    if values.dtype == np.int8:  # which can hold no NaN
+        return values.astype(np.float64)
+    is_missing = np.isnan(values)  # a NaN means "roll this one"
+    return np.where(is_missing, roll(), values) if is_missing.any() else values
 
-    # A chosen NaN means "roll this one". Results given as int8 can hold no NaN, and stay int8 until
-    # the frame's lanes have been picked out, which is quicker.
+
+def _by_lane(frame: Frame, chosen: Sequence[Any]) -> Array:
+    """Turn the results chosen for each cell into one for each lane. A cell's None becomes NaNs."""
+    # Results given as int8 stay so while the lanes are picked out, which is quicker.
     are_bytes = all(getattr(results, "dtype", None) == np.int8 for results in chosen)
     # `table[cell, recalculation]`. The frame may skip some of those, and `spread` drops them.
     table = np.empty((frame.rows, frame.width), np.int8 if are_bytes else np.float64)
     for row, results in enumerate(chosen):
         table[row] = np.nan if results is None else results
-    values = frame.spread(Block(frame.rows, frame.width, table.ravel()))
-    if are_bytes:
-        return values.astype(np.float64)
-    is_missing = np.isnan(values)
-    return np.where(is_missing, roll(), values) if is_missing.any() else values
+    return frame.spread(Block(frame.rows, frame.width, table.ravel()))
 
 
 def _shares_as_faces(frame: Frame, results: Array, low: Array, high: Array) -> Array:

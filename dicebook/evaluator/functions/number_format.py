@@ -46,12 +46,22 @@ def format_value(value: Value, code: str) -> str:
     if is_general:
         sign = "-" if number < 0 else ""
         return sign + _general(Decimal(f"{abs(number):.15g}"))
-    if number == 0 and len(sections) > 2:
-        return _fill(sections[2], 0)
-    if number < 0 and len(sections) > 1:
-        return _fill(sections[1], -number)
-    text = _fill(sections[0], abs(number))
-    rounds_to_zero = text == _fill(sections[0], 0)
+    return _in_its_section(number, *sections)
+
+
+def _in_its_section(
+    number: float,
+    positive: re.Match[str],
+    negative: re.Match[str] | None = None,
+    zero: re.Match[str] | None = None,
+) -> str:
+    """Write a number in the section for its sign. With none, the first serves, after any minus."""
+    if number == 0 and zero:
+        return _fill(zero, 0)
+    if number < 0 and negative:
+        return _fill(negative, -number)
+    text = _fill(positive, abs(number))
+    rounds_to_zero = text == _fill(positive, 0)
     return "-" + text if number < 0 and not rounds_to_zero else text
 
 
@@ -63,7 +73,7 @@ def _as_number(value: Value) -> Value:
 
 def _general(size: Decimal) -> str:
     """Write a number in at most 11 characters, by whichever notation keeps more digits."""
-    exponent = size.adjusted()
+    exponent = size.adjusted()  # the power of ten of the first digit: 2 for 123.4
     places = max(_GENERAL_WIDTH - len("0.") - max(exponent, 0), 0)
     plain = _EXACT.quantize(size, Decimal(1).scaleb(-places))
     fits = plain.adjusted() < _GENERAL_WIDTH
@@ -103,13 +113,13 @@ def _refuse_decimal_comma(code: str) -> None:
 
 
 def _fill(section: re.Match[str], size: float) -> str:
-    """Write a number that has no sign in one section."""
+    """Write a number, without its sign, in one section of a format."""
     before, percents_before = _literal_text(section["before"])
     after, percents_after = _literal_text(section["after"])
     if not section["whole"] and not section["point"]:
         return before + after
     percents = min(percents_before + percents_after, _MOST_PERCENT_SIGNS)
-    number = Decimal(f"{size:.15g}").scaleb(2 * percents)
+    number = Decimal(f"{size:.15g}").scaleb(2 * percents)  # times 100 for each %
     return before + _digits(section, number) + after
 
 

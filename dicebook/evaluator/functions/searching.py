@@ -131,10 +131,14 @@ def _last_passed(vocabulary: Vocabulary, keys: Array, wanted: Array, relation: n
 
 
 def _nearest(vocabulary: Vocabulary, keys: Array, wanted: Array, sign: float) -> Mask:
-    """Which keys are nearest above the value (sign 1) or below it (-1), by kind and then size."""
+    """Which keys are nearest above the value (sign 1) or below it (-1), by kind and then size.
+
+    Among 2, 9 and "a", the nearest above 5 is 9. Text sorts after numbers, so that above 10 is "a".
+    """
     key_ranks, wanted_rank = vocabulary.ranks(keys, wanted)
     key_kinds, key_sizes = _kinds_and_sizes(keys, key_ranks)
     wanted_kind, wanted_size = _kinds_and_sizes(wanted, wanted_rank)
+    # Positive for a key above the wanted value, and negative for one below it.
     gaps = np.where(key_kinds == wanted_kind, key_sizes - wanted_size, key_kinds - wanted_kind)
     # Start with every key on the wanted side. Keep those of the nearest kind, then nearest size.
     is_nearest: Mask = gaps * sign >= 0

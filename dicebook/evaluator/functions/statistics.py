@@ -1,4 +1,4 @@
-"""Statistics of one list of numbers (order, mode and spread) and of two (correlation and fit).
+"""Statistics of one list of numbers: SMALL, PERCENTILE, MEDIAN, MODE, RANK, STDEV and their kin.
 
 A lane is one recalculation of one cell that holds the formula. Lists come in shape (cells, lanes),
 and each lane has its own sample, since a cell may hold a number in one lane and text in another.
@@ -33,9 +33,8 @@ from dicebook.evaluator.functions.aggregates import coerce_direct, with_errors
 from dicebook.evaluator.functions.registry import function
 from dicebook.evaluator.problems import FormulaError
 
-# About how many arrays the size of its list a function makes, which count against the memory limit.
+# About how many arrays the size of its list MODE makes, which count against the memory limit.
 _ARRAYS_FOR_MODE = 8
-_ARRAYS_FOR_PAIRS = 4
 
 
 class _Sample:
@@ -123,8 +122,20 @@ def mode(frame: Frame, *areas: Area) -> Array:
         raise FormulaError("unsupported", detail)
     sample = _Sample(frame, areas)
     frame.store.reserve(_ARRAYS_FOR_MODE * sample.numbers.size)
-    order = np.argsort(sample.numbers, axis=0, kind="stable")
-    rising = np.take_along_axis(sample.numbers, order, axis=0)
+    commonest = _commonest(sample.numbers)
+    no_mode = np.where(_is_lone_non_number(areas[0]), VALUE, NA)
+    return with_errors(np.where(commonest.is_repeated, commonest.number, no_mode), sample.areas)
+
+
+class _Commonest(NamedTuple):
+    number: Array
+    is_repeated: Mask
+
+
+def _commonest(numbers: Array) -> _Commonest:
+    """Find each lane's commonest number. Of several, take the one that comes first."""
+    order = np.argsort(numbers, axis=0, kind="stable")
+    rising = np.take_along_axis(numbers, order, axis=0)
 
     # Sorting puts equal numbers in runs. Infinity minus itself is NaN, so each starts its own.
     rows = np.arange(len(rising))[:, None]
@@ -136,8 +147,7 @@ def mode(frame: Frame, *areas: Area) -> Array:
     # One more repeat outweighs any difference in where a number was first seen.
     best = (repeats * len(rising) - first_seen).argmax(axis=0, keepdims=True)
     found = np.take_along_axis(rising, best, axis=0)[0]
-    no_mode = np.where(_is_lone_non_number(areas[0]), VALUE, NA)
-    return with_errors(np.where(repeats.max(axis=0) > 0, found, no_mode), sample.areas)
+    return _Commonest(found, is_repeated=repeats.max(axis=0) > 0)
 
 
 def _is_lone_non_number(area: Area) -> Mask:
@@ -180,52 +190,3 @@ _register_spread("VAR VAR.S", ddof=1, exponent=1)
 _register_spread("VARP VAR.P", ddof=0, exponent=1)
 _register_spread("STDEV STDEV.S", ddof=1, exponent=0.5)
 _register_spread("STDEVP STDEV.P", ddof=0, exponent=0.5)
-
-
-class _PairedSums(NamedTuple):
-    """Sums over the pairs in which both are numbers: `xy` is that of (x - mean x)(y - mean y)."""
-
-    size: Array
-    mean_x: Array
-    mean_y: Array
-    xx: Array
-    yy: Array
-    xy: Array
-
-
-def _paired_sums(frame: Frame, ys: Area, xs: Area) -> _PairedSums:
-    # A huge range is read only as far as the workbook has rows and columns in use. So a row and a
-    # column of the same size can come with different numbers of cells.
-    if len(ys.cells) != len(xs.cells):
-        raise FormulaError("unsupported", "two very long lists that pair up lie different ways")
-    frame.store.reserve(_ARRAYS_FOR_PAIRS * len(ys.cells) * frame.size)
-    is_pair = is_number(ys.cells) & is_number(xs.cells)
-    size = is_pair.sum(axis=0)
-    mean_x = np.where(is_pair, xs.cells, 0).sum(axis=0) / size
-    mean_y = np.where(is_pair, ys.cells, 0).sum(axis=0) / size
-    x = np.where(is_pair, xs.cells - mean_x, 0)
-    y = np.where(is_pair, ys.cells - mean_y, 0)
-    xx, yy, xy = (x * x).sum(axis=0), (y * y).sum(axis=0), (x * y).sum(axis=0)
-    return _PairedSums(size, mean_x, mean_y, xx, yy, xy)
-
-
-def _register_paired(names: str, calculate: Callable[[_PairedSums], Array]) -> None:
-    """Register a function of two lists. As in SLOPE, the first is of y and the second of x."""
-
-    @function(names, "array array")
-    def run(frame: Frame, ys: Area, xs: Area) -> Array:
-        if ys.height * ys.width != xs.height * xs.width:
-            return NA
-        if ys.height * ys.width == 1:
-            name = names.split()[0]
-            raise FormulaError("unsupported", f"{name} of single values is not supported")
-        result = calculate(_paired_sums(frame, ys, xs))
-        return with_errors(np.where(np.isfinite(result), result, DIV0), [ys, xs])
-
-
-_register_paired("CORREL PEARSON", lambda sums: sums.xy / np.sqrt(sums.xx * sums.yy))
-_register_paired("RSQ", lambda sums: sums.xy**2 / (sums.xx * sums.yy))
-_register_paired("SLOPE", lambda sums: sums.xy / sums.xx)
-_register_paired("INTERCEPT", lambda sums: sums.mean_y - sums.mean_x * sums.xy / sums.xx)
-_register_paired("COVAR COVARIANCE.P", lambda sums: sums.xy / sums.size)
-_register_paired("COVARIANCE.S", lambda sums: sums.xy / (sums.size - 1).clip(0))

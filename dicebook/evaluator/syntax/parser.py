@@ -76,7 +76,7 @@ class _FormulaParser:
 
     def __init__(self, formula: str, row: int, column: int) -> None:
         tokens = [token for token in tokenize(formula) if token.kind != "space"]
-        self.rest = [_END, *reversed(tokens)]
+        self.unread = [_END, *reversed(tokens)]
         """The tokens still to be read, with the next one last."""
         self.row = row
         self.column = column
@@ -91,7 +91,7 @@ class _FormulaParser:
             raise self.unexpected()
         if tree is self.last_bracketed:  # in brackets, Excel keeps the rounding error of a sum
             return tree
-        return _mark_sum(tree, LAST_STEP)
+        return _mark_if_sum(tree, LAST_STEP)
 
     def expression(self, weakest: int = _COMPARISON) -> Node:
         """Operands joined by operators of at least a given precedence.
@@ -113,9 +113,9 @@ class _FormulaParser:
             if is_comparison and right == _ZERO:  # as in A1-B1=0
                 left = _chain(first, links)
                 if _is_sum(left):
-                    first, links = _mark_sum(left, AGAINST_ZERO), []
+                    first, links = _mark_if_sum(left, AGAINST_ZERO), []
             elif is_comparison and first == _ZERO and not links:  # as in 0=A1-B1
-                right = _mark_sum(right, AGAINST_ZERO)
+                right = _mark_if_sum(right, AGAINST_ZERO)
             links.append((symbol, right))
         self.depth -= 1
         return _chain(first, links)
@@ -126,9 +126,10 @@ class _FormulaParser:
         while self.next.text in ("+", "-"):
             signs.append(self.take())
         node = self.primary()
-        for _ in range(DEEPEST):  # each colon makes the tree one deeper
-            if not self.accept(":"):
-                break
+        # A1:B9 is one token, so a colon here is like that of A1:INDEX(B:B,3).
+        colons = 0
+        while colons < DEEPEST and self.accept(":"):  # each makes the tree one deeper
+            colons += 1
             if isinstance(node, DefinedName) and self.next.kind == "sheet":  # Jan:Dec!A1
                 raise across_sheets()
             node = FunctionCall(":", (node, self.primary()))
@@ -231,10 +232,10 @@ class _FormulaParser:
 
     @property
     def next(self) -> Token:
-        return self.rest[-1]
+        return self.unread[-1]
 
     def take(self) -> str:
-        return self.rest.pop().text
+        return self.unread.pop().text
 
     def accept(self, symbol: str) -> bool:
         """Take the next token if it is this symbol, and say whether it was."""
@@ -265,8 +266,8 @@ def _is_sum(node: Node) -> TypeGuard[OperatorChain]:
     return symbol in ("+", "-")
 
 
-def _mark_sum(node: Node, mark: str) -> Node:
-    """A sum with a mark after its last + or -, so that a mere rounding error gives 0."""
+def _mark_if_sum(node: Node, mark: str) -> Node:
+    """Mark a sum's last + or -, so that a rounding error gives 0. Any other node is unchanged."""
     if not _is_sum(node):
         return node
     *earlier, (symbol, operand) = node.links

@@ -1,9 +1,12 @@
 """Spell a formula as it would be if it were copied to another cell.
 
-The formula becomes a template that is filled in two rounds of `str.format`, first with columns and
-then with rows. =A2+$B$1 in C3 reads the cell two to its left and one up:
+=A2+$B$1 in C3 reads the cell two to its left and one up, so in D7 it is =B6+$B$1. The formula
+becomes a template with a *gap* for each relative column and row. Two rounds of `str.format` fill
+the gaps, first the columns and then the rows:
 
-    ={0}{{0}}+$B$1    in column D:  =B{0}+$B$1    and in D7:  =B6+$B$1
+    the template    ={0}{{0}}+$B$1
+    in column D     =B{0}+$B$1
+    in D7           =B6+$B$1
 """
 
 from collections.abc import Iterator
@@ -17,7 +20,7 @@ class Pattern:
     """The text of the formula in one cell, with gaps for its relative rows and columns."""
 
     def __init__(self, formula: str, row: int, column: int) -> None:
-        # For each distance from the formula's own cell, the number of the gap that it fills.
+        # By distance from the formula's own cell, the gap's number: {-1: 0} if gap 0 is one row up.
         self._row_gaps: dict[int, int] = {}
         self._column_gaps: dict[int, int] = {}
         self._template = "".join(
@@ -28,7 +31,7 @@ class Pattern:
 
     @property
     def key(self) -> tuple[str, tuple[int, ...], tuple[int, ...]]:
-        """What a formula has in common with its copies, and with nothing else."""
+        """A key that is equal for a formula and its copies, and for no other formula."""
         return self._template, tuple(self._row_gaps), tuple(self._column_gaps)
 
     def at(self, row: int, column: int) -> str:
@@ -67,6 +70,7 @@ class Pattern:
 
 
 def _wrapped(number: int, last: int) -> int:
+    """Bring a row or column back on to the sheet: 0 is the last, and one past the last is 1."""
     return (number - 1) % last + 1
 
 
