@@ -17,6 +17,8 @@ _ANY_ALPHABET = [*_WESTERN, "cp1251", "cp932"]
 # Three bytes beyond ASCII, close together. Only a file with such a word is tried in other
 # alphabets, or chardet would take a lone "Zoë" for Russian.
 _WORD_BEYOND_ASCII = re.compile(rb"([\x80-\xff].?){3}")
+# The names of devices, which Windows refuses for a file even with an ending, as in "Con.html".
+_KEPT_BY_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 _LONGEST_FILE_NAME = 200  # bytes, of the 255 that disks allow
 _CSV_PUNCTUATION = r'([,;\t"\r\n])'  # in brackets, so that `re.split` keeps it
 
@@ -71,7 +73,10 @@ def printable(text: str) -> str:
 def safe_name(text: str) -> str:
     """Make a file name that any disk takes, and that leads into no other folder."""
     name = re.sub(r'[<>:"/\\|?*]', "_", printable(text)).encode()[:_LONGEST_FILE_NAME]
-    return name.decode(errors="ignore").strip(". ") or "_"
+    safe = name.decode(errors="ignore").strip(". ")
+    if not safe or _KEPT_BY_WINDOWS.match(safe):
+        return f"_{safe}"
+    return safe
 
 
 def distinct_names(texts: Iterable[str]) -> list[str]:
