@@ -65,7 +65,8 @@ def test_a_pages_links_lead_somewhere(page):
 
 def test_the_sites_links_to_the_manual_lead_somewhere():
     source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("web/src/*.ts"))
-    links = [link.replace(".html", ".md") for link in re.findall(r'manualLink\("(.*?)"', source)]
+    targets = re.findall(r'manualLink\("([\w-]+)(.*?)"', source)
+    links = [f"{page}.md{anchor}" for page, anchor in targets]
     assert links
     assert [link for link in links if not leads_somewhere(link, DOCS / "web.md")] == []
 

@@ -1,11 +1,13 @@
 """The page's Python, on CPython. `web/tests/` drives it in a browser."""
 
+import base64
+import csv
+import io
 import json
 from pathlib import Path
 
-import fixes
-import jobs
 import pytest
+from page import fixes, jobs, marking
 
 import dicebook
 from dicebook.errors import Note
@@ -14,11 +16,15 @@ from tests.gradebook.fake_marker import fake_marker, playing
 
 CLASS = {"hand_ins": "given/hand_ins/class.zip", "roster": "given/roster/roster.csv"}
 SWAPPED = "given/roster/class.zip"
+STUDENTS = {"101": "Alpha Red", "102": "Béta Vert", "103": "Gamma Blue"}
+PRINTING = {"author": "", "paper": "letter"}
+SIDES = 'format = 2\n[settings]\nsides = 6\n[dice]\ndie = "sides"\n[turn]\nscore = "die"\n'
 
 
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(marking, "_marks", {})
     for path in CLASS.values():
         Path(path).parent.mkdir(parents=True)
     for path in (CLASS["hand_ins"], SWAPPED):
@@ -26,26 +32,45 @@ def files(tmp_path, monkeypatch):
     Path(CLASS["roster"]).write_text(as_csv(canvas_rows(assignments=["A (1)", "B (2)"])), "utf-8")
 
 
-def answer(job, **request):
-    return json.loads(jobs.run(job, json.dumps(request), lambda step, done: None))
+def answer(job, told=None, **request):
+    """Run a job. Its messages to the page are added to `told`."""
+
+    def tell(message):
+        if told is not None:
+            told.append(json.loads(message))
+
+    return json.loads(jobs.run(job, json.dumps(request), tell))
+
+
+def hand_in(students=STUDENTS, **values):
+    books = {canvas_name(*who, "a.xlsx"): playing(who[0], **values) for who in students.items()}
+    Path(CLASS["hand_ins"]).write_bytes(zipped(books))
+    Path(CLASS["roster"]).write_text(as_csv(canvas_rows(students)), "utf-8")
 
 
 @pytest.mark.parametrize(
     ("job", "asked", "place", "words"),
     [
-        ("solve", {"game": "difference", "settings": {"low": "x"}}, "low", "low: "),
-        ("solve", {"game": "difference", "rounds": 0}, "rounds", "rounds: 0 is out of range"),
-        ("solve", {"game": "pig", "rounds": 5}, "rounds", "Undo my changes"),
-        ("solve", {"game": "../a", "text": "format = 1\ntilte = 1"}, 2, "did you mean 'title'"),
-        ("solve", {"game": "2d"}, None, "2d"),
-        ("solve", {"game": "hello"}, None, "try 2d6+3"),
-        ("solve", {"game": "a", "text": ""}, None, "empty"),
-        ("grade", {"game": "craps", "options": CLASS}, "column", 'one of: "A", "B".'),
+        ("answers.figures", {"name": "difference", "typed": {"low": "x"}}, "low", "low: "),
+        ("answers.figures", {"name": "craps", "typed": {"rounds": "0"}}, "rounds", "out of range"),
+        ("answers.figures", {"name": "craps", "typed": {"rounds": "1.5"}}, "rounds", "1.5"),
+        ("games.describe", {"name": "../a", "text": "format = 1\ntilte = 1"}, 2, "mean 'title'"),
+        ("games.describe", {"name": "2d"}, None, "2d"),
+        ("games.describe", {"name": "2d6 3"}, None, "2d6 3: dicebook cannot read"),
+        ("games.describe", {"name": "hello"}, None, "like 2d6+3"),
+        ("games.describe", {"name": "a", "text": ""}, None, "empty"),
+        ("marking.grade", {"name": "craps", "options": CLASS}, "column", 'one of: "A", "B".'),
         (
-            "grade",
-            {"game": "craps", "options": CLASS | {"roster": SWAPPED}},
+            "marking.grade",
+            {"name": "craps", "options": CLASS | {"roster": SWAPPED}},
             None,
             "roster",
+        ),
+        (
+            "handouts.files",
+            {"name": "difference", "options": {"roster": CLASS["roster"], "vary": {"low": "1,x"}}},
+            "low",
+            "low=x",
         ),
     ],
 )
@@ -59,8 +84,7 @@ def test_a_problem_has_its_place_and_nothing_of_the_command_line(job, asked, pla
 def test_every_code_that_the_page_words_is_one_that_dicebook_gives():
     package = Path(dicebook.__file__).parent
     source = "".join(file.read_text("utf-8") for file in package.rglob("*.py"))
-    codes = {*fixes._FIXES, *fixes._SHOWN_ANOTHER_WAY, *jobs._NOT_BUILT_BY_DICEBOOK}
-    codes |= jobs._CAN_GO_ON
+    codes = {*fixes._FIXES, *fixes._SHOWN_ANOTHER_WAY, *fixes._CAN_GO_ON}
     assert [code for code in codes if f'"{code}"' not in source] == []
 
 
@@ -76,35 +100,114 @@ def test_a_note_keeps_its_cause_and_gets_the_fix_of_the_page():
 
 def test_a_name_in_a_message_is_not_reworded():
     text = "format = 1\n'--set out/a and its --game' = 1"
-    assert (
-        "'--set out/a and its --game'" in answer("solve", game="a", text=text)["problem"]["message"]
-    )
+    problem = answer("games.describe", name="a", text=text)["problem"]
+    assert "'--set out/a and its --game'" in problem["message"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "typed_over", "average", "lapsed"),
+    [
+        ({"sides": "4"}, {}, "5/2", []),
+        ({"sides": "4"}, {"sides": "6"}, "5/2", []),
+        ({"sides": "4"}, {"sides": "8"}, "7/2", ["sides"]),
+        ({"gone": "4"}, {}, "7/2", ["gone"]),
+    ],
+)
+def test_a_typed_value_holds_until_the_file_changes_it(typed, typed_over, average, lapsed):
+    game = {"name": "a", "text": SIDES, "typed": typed, "typedOver": typed_over}
+    (part,) = answer("answers.figures", **game)["result"]["parts"]
+    assert average in part["figures"][-1]["value"]
+    assert answer("games.describe", **game)["result"]["lapsed"] == lapsed
+
+
+def test_a_match_has_its_odds_and_a_chart_for_each_player():
+    *_, match = answer("answers.figures", name="difference")["result"]["parts"]
+    odds = dicebook.solve(best_play=False).odds["Part3_P2_Wins"]
+    values = {figure["label"]: figure["value"] for figure in match["figures"]}
+    assert values["Player 2 wins"] == f"{odds.value:.2%}"
+    assert [chart["plot"]["title"][:8] for chart in match["charts"]] == ["Player 1", "Player 2"]
+
+
+def test_the_files_are_those_of_build_and_the_workbook_waits_for_no_report():
+    built = dicebook.build("craps", rounds=12, seed=5)
+    asked = {"name": "craps", "typed": {"rounds": "12"}, "options": PRINTING | {"seed": "5"}}
+    for job, path in zip(("live", "recorded", "report"), built.files, strict=True):
+        told = []
+        file = answer(f"workbook.{job}", told, **asked)["result"]["file"]
+        assert (file["name"], base64.b64decode(file["data"])) == (path.name, path.read_bytes())
+        assert any("report" in message["step"] for message in told) == (job == "report")
+        shares = [message["done"] for message in told]
+        assert shares == sorted(shares)
+        assert 0.5 < shares[-1] <= 1
+
+
+def test_copied_cells_stay_in_their_columns_and_text_stays_text():
+    text = 'title = "=1+1"\n' + SIDES
+    options = PRINTING | {"seed": "1"}
+    rolled = answer("workbook.roll", name="a", text=text, options=options)["result"]
+    rows = list(csv.reader(io.StringIO(rolled["copies"][0]), csv.excel_tab))
+    assert rows[0][0] == "'=1+1"
+    assert {len(row) for row in rows} == {len(rolled["sheets"][0]["widths"])}
+
+
+def check(book, rounds):
+    options = {"file": str(book), "strict": False, "isForStudent": False}
+    return answer("marking.check", name="difference", typed={"rounds": rounds}, options=options)
 
 
 @pytest.mark.slow
 def test_a_workbook_built_for_other_rounds_gets_its_report_and_a_hint(small):
-    checked = answer("check", game="difference", rounds=13, file=str(small.files[0]))["result"]
-    assert list(checked["files"]) == ["difference.pdf", "difference-recorded.xlsx"]
+    checked = check(small.files[0], "13")["result"]
+    assert checked["hasReport"]
     assert "rerolls = 1" in checked["warnings"][0]
 
 
 @pytest.mark.slow
 def test_the_recorded_copy_is_not_marked_and_still_gets_its_report(small):
-    checked = answer("check", game="difference", rounds=12, file=str(small.files[1]))["result"]
+    checked = check(small.files[1], "12")["result"]
     assert "This is the recorded copy" in checked["pages"][0]
-    assert "difference.pdf" in checked["files"] and checked["warnings"] == []
+    assert checked["hasReport"] and checked["warnings"] == []
+    saved = answer("marking.saved_run", options={"file": str(small.files[1]), "paper": "a4"})
+    assert saved["result"]["report"]["name"] == "difference.pdf"
 
 
 def test_a_class_that_fits_another_value_is_stopped_and_can_go_on(monkeypatch):
     fake_marker(monkeypatch)
-    monkeypatch.setattr(jobs, "_marked", {})
-    students = {"101": "Alpha Red", "102": "Béta Vert", "103": "Gamma Blue"}
-    files = {canvas_name(*who, "a.xlsx"): playing(who[0], low=3) for who in students.items()}
-    Path(CLASS["hand_ins"]).write_bytes(zipped(files))
-    options = CLASS | {"column": "A"}
-    problem = answer("grade", game="difference", options=options)["problem"]
+    hand_in(low=3)
+    problem = answer("marking.grade", name="difference", options=CLASS)["problem"]
     assert problem["canGoOn"] and "--" not in problem["message"]
     assert 'low = 3; under Settings, change it to "3"' in problem["message"]
-    assert "result" in answer(
-        "grade", game="difference", options=options | {"options_are_right": True}
-    )
+    going_on = CLASS | {"options_are_right": True}
+    assert "result" in answer("marking.grade", name="difference", options=going_on)
+
+
+def test_grading_goes_on_from_the_marks_that_the_page_holds(monkeypatch):
+    fake_marker(monkeypatch)
+    hand_in(low=2)
+    told = []
+    answer("marking.grade", told, name="difference", options=CLASS)
+    first, second, third = (message for message in told if message["kind"] == "marked")
+    monkeypatch.setattr(marking, "_marks", {})
+    told.clear()
+    held = {"marks": {first["key"]: first["result"]}, "givenUp": {second["key"]: "memory"}}
+    graded = answer("marking.grade", told, name="difference", options=CLASS, **held)["result"]
+    assert [message["key"] for message in told if message["kind"] == "marking"] == [third["key"]]
+    marks = {student["id"]: student["mark"] for student in graded["students"]}
+    assert marks == {"101": 100, "102": None, "103": 100}
+
+
+def test_a_class_gets_the_review_of_its_own_students_game_and_work(monkeypatch):
+    fake_marker(monkeypatch)
+    others = {id_: f"Omega {name.split()[0]}son" for id_, name in STUDENTS.items()}
+    graded_before = {
+        "other work": (STUDENTS, "difference", {"rounds": 100}),
+        "other students": (others, "difference", {"low": 2}),
+        "other game": (STUDENTS, "craps", {"low": 2}),
+        "the same": (STUDENTS, "difference", {"low": 2}),
+    }
+    for folder, (students, game, values) in graded_before.items():
+        hand_in(students, **values)
+        dicebook.grade(CLASS["hand_ins"], roster=CLASS["roster"], game=game, out=folder)
+    kept = [f"{folder}/review.xlsx" for folder in graded_before]
+    found = answer("marking.find_reviews", name="difference", options=CLASS | {"kept": kept})
+    assert found["result"] == ["the same/review.xlsx", "other work/review.xlsx"]

@@ -1,41 +1,57 @@
-/** Puts docs/ on the site as pages, for those who have no checkout. */
+/** Puts docs/ on the site as manual.json, which src/manual.ts shows. */
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { Marked } from "marked";
-import { gfmHeadingId } from "marked-gfm-heading-id";
+import { getHeadingList, gfmHeadingId } from "marked-gfm-heading-id";
 import type { Plugin } from "vite";
 
-const DOCS = new URL("../docs/", import.meta.url);
+export interface ManualPage {
+  /** Its file's name in docs/, without the ending. */
+  name: string;
+  title: string;
+  headings: { id: string; text: string }[];
+  html: string;
+}
 
-const markdown = new Marked(gfmHeadingId(), {
-  renderer: {
-    link({ href, tokens }): string {
-      const words = this.parser.parseInline(tokens);
-      const isOnSite = !href.startsWith("../");
-      return isOnSite ? `<a href="${href.replace(".md", ".html")}">${words}</a>` : words;
+const ROOT = new URL("../", import.meta.url);
+const FIRST = "web";
+
+function pageOf(name: string): ManualPage {
+  const markdown = new Marked(gfmHeadingId(), {
+    renderer: {
+      link({ href, tokens }): string {
+        const words = this.parser.parseInline(tokens);
+        if (href.startsWith("../")) return words; // a file of the project, which is not on the site
+        const [file, at] = href.split("#");
+        const page = file?.replace(".md", "") || name;
+        return `<a href="#tab=manual&amp;page=${page}${at ? `&amp;at=${at}` : ""}">${words}</a>`;
+      },
     },
-  },
-});
+  });
+  const text = readFileSync(new URL(`docs/${name}.md`, ROOT), "utf8");
+  const html = markdown
+    .parse(text, { async: false })
+    .replaceAll(/<(table|pre)>/g, '<$1 tabindex="0">');
+  const [title, ...others] = getHeadingList();
+  const headings = others
+    .filter(({ level }) => level === 2)
+    .map(({ id, raw }) => ({ id, text: raw }));
+  return { name, title: title?.raw ?? name, headings, html };
+}
 
-function pageOf(text: string, styles: string): string {
-  const body = markdown.parse(text, { async: false });
-  return `<!doctype html><html lang="en"><meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="default-src 'self'; img-src 'self' data:">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>${text.slice("# ".length, text.indexOf("\n"))} · dicebook</title>
-    <link rel="icon" href="data:,"><link rel="stylesheet" href="../${styles}">
-    <header><span class="name">dicebook</span><nav><a href="../">Go to the page</a></nav></header>
-    <main class="manual">${body.replaceAll(/<(table|pre)>/g, '<$1 tabindex="0">')}</main></html>`;
+/** The pages in the order of the README's table, but with the page's own first. */
+function pageNames(): string[] {
+  const readme = readFileSync(new URL("README.md", ROOT), "utf8");
+  const listed = [...readme.matchAll(/^\| \[.*?\]\(docs\/([\w-]+)\.md\)/gm)].map(
+    ([, name]) => name ?? "",
+  );
+  return [...new Set([FIRST, ...listed])];
 }
 
 export const manual: Plugin = {
   name: "manual",
-  enforce: "post",
-  generateBundle(_, bundle): void {
-    const styles = Object.keys(bundle).find((name) => name.endsWith(".css")) ?? "";
-    for (const name of readdirSync(DOCS).filter((file) => file.endsWith(".md"))) {
-      const source = pageOf(readFileSync(new URL(name, DOCS), "utf8"), styles);
-      this.emitFile({ type: "asset", fileName: `manual/${name.replace(".md", ".html")}`, source });
-    }
+  generateBundle(): void {
+    const source = JSON.stringify(pageNames().map(pageOf));
+    this.emitFile({ type: "asset", fileName: "manual.json", source });
   },
 };

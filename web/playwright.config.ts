@@ -13,6 +13,8 @@ export default defineConfig({
   use: {
     baseURL: `http://localhost:4174${PATH}`,
     viewport: { width: 1366, height: 768 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    actionTimeout: 60_000,
     serviceWorkers: "block",
     launchOptions: {
       executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),

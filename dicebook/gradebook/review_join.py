@@ -183,9 +183,14 @@ class GivenEntry:
             return review
         if self.work in ("", work):
             return replace(review, **self.typed)
-        # It is for other work, so it takes the place of any earlier entry for that work.
+        # It is for other work, so it changes that work's earlier entry, or else becomes one.
         earlier = [entry for entry in review.earlier if entry.work != self.work]
-        given = Review(**self.typed)
+        for_that_work = [entry for entry in review.earlier if entry.work == self.work]
+        before, file = Review(), ""
+        if for_that_work:
+            last = for_that_work[-1]
+            before, file = Review(last.override, last.report, last.comment), last.file
+        given = replace(before, **self.typed)
         if given.has_entry:
-            earlier.append(_as_earlier_entry(given, self.work, file=""))
+            earlier.append(_as_earlier_entry(given, self.work, file))
         return replace(review, earlier=earlier)

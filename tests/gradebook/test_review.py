@@ -221,6 +221,15 @@ def test_a_callers_entry_counts_only_for_its_student_and_work(typed):
     assert second(name="Omega Jade") == ("no workbook", None)
 
 
+def test_a_caller_can_add_to_an_earlier_entry_or_dismiss_it(typed):
+    work = grade(typed).students[0].work
+    set_up(typed, FILES | {"1.xlsx": workbook("right")}, listed(CLASS))
+    first = grade(typed, reviews={"1": {"comment": "Later", "work": work}}).students[0]
+    assert [(entry.override, entry.comment) for entry in first.review.earlier] == [(40, "Later")]
+    assert first.mark is None
+    assert grade(typed, reviews={"1": {"earlier": []}}).students[0].mark == 100
+
+
 def test_mark_can_be_typed_over_again_and_again(typed):
     grade(typed)
     for mark in (55, 60, 0):

@@ -23,7 +23,7 @@ def precompile(archive: Path, root: str, used: set[str | None]) -> None:
     with zipfile.ZipFile(archive, "w") as new:
         for name, data in files.items():
             path = f"{root}/{name}"
-            if name.endswith(".py") and (path in used or name.startswith("dicebook/")):
+            if name.endswith(".py") and (path in used or name.startswith(("dicebook/", "page/"))):
                 name = name.removesuffix(".py") + ".pyc"
                 data = bytecode_of(data, path)
             new.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
@@ -41,7 +41,7 @@ def bytecode_of(source: bytes, path: str) -> bytes:
 # needed, so a short game is built as well.
 zipfile.ZipFile(SITE / "python.zip").extractall(PACKAGES)
 sys.path.append(PACKAGES)
-for name in ("jobs", "dicebook.api.grade"):
+for name in ("page.jobs", "page.marking", "page.workbook", "dicebook.api.grade"):
     import_module(name)
 import_module("dicebook").build(rounds=12, seed=1)
 imported = {getattr(module, "__file__", None) for module in sys.modules.values()}

@@ -27,7 +27,6 @@ const python = await (await import("pyodide")).loadPyodide();
 python.mountNodeFS("/site", "public");
 python.runPython(process.argv[1]);
 """
-PAGE_MODULES = ("jobs.py", "fixes.py")
 # Files and folders that are left out of python.zip.
 UNUSED = {"tests", "bin", "__pycache__", "direct_url.json"}
 
@@ -46,13 +45,12 @@ def pack_for_the_browser(folder: Path) -> None:
     for compiled in list(folder.glob("markupsafe/_speedups*")):
         compiled.unlink()
     install(folder, "--no-deps", "--upgrade", ROOT)
+    shutil.copytree(HERE / "page", folder / "page")
     with zipfile.ZipFile(PUBLIC / "python.zip", "w") as archive:
         for file in sorted(folder.rglob("*")):
             name = file.relative_to(folder)
             if file.is_file() and UNUSED.isdisjoint(name.parts) and file.suffix != ".pyi":
                 archive.write(file, name)
-        for module in PAGE_MODULES:
-            archive.write(HERE / module, module)
         # ReportLab imports Pillow, which has no wheel for Pyodide, but needs it only for bitmaps.
         for empty in ("PIL/__init__.py", "PIL/Image.py"):
             archive.writestr(empty, "")
@@ -64,10 +62,10 @@ def pack_for_the_browser(folder: Path) -> None:
 def solve_the_gallery(folder: Path) -> None:
     """Install dicebook for this computer, and save each template's answers with it."""
     install(folder, ROOT)
-    for name in PAGE_MODULES:
-        shutil.copy(HERE / name, folder)
-    script = "import sys, jobs; jobs.write_gallery(sys.argv[1])"
-    subprocess.run([sys.executable, "-c", script, PUBLIC / "gallery"], cwd=folder, check=True)
+    shutil.copytree(HERE / "page", folder / "page")
+    subprocess.run(
+        [sys.executable, "-m", "page.gallery", PUBLIC / "gallery"], cwd=folder, check=True
+    )
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ import {
 } from "chart.js";
 import { html, type TemplateResult } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
+import type { Charted, Plot } from "./results";
+import { table } from "./widgets";
 
 Chart.register(BarController, BarElement, CategoryScale, LinearScale);
 Chart.register(LineController, LineElement, PointElement, Tooltip);
@@ -22,19 +24,6 @@ const INK = "#1f3a5f";
 const BAR = "#a9bbd3";
 const ACCENT = "#b04a08";
 const PERCENT = { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 2 } as const;
-
-interface Plot {
-  type: "bar" | "line";
-  title: string;
-  /** The titles of the axes. */
-  x: string;
-  y: string;
-  labels: string[];
-  values: (number | null)[];
-  /** For each point, whether it stands out as a best value. */
-  isMarked?: boolean[];
-  isPercent: boolean;
-}
 
 /** Draws its plot while it is on the page, and frees the chart when it leaves. */
 class DiceChart extends HTMLElement {
@@ -85,10 +74,10 @@ class DiceChart extends HTMLElement {
 customElements.define("dice-chart", DiceChart);
 
 /** A chart with its table. `guard` has it drawn again only if the plot's contents change. */
-export function chart(plot: Plot, numbers: TemplateResult): TemplateResult {
+export function chart({ plot, header, rows, note }: Charted): TemplateResult {
   return html`<figure>
     <figcaption>${plot.title}</figcaption>
     <dice-chart .plot=${guard([JSON.stringify(plot)], () => plot)}></dice-chart>
-    <details><summary>The numbers</summary>${numbers}</details>
+    <details><summary>The numbers</summary>${table(plot.title, header, rows)}<p>${note}</p></details>
   </figure>`;
 }

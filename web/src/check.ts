@@ -1,62 +1,91 @@
-/** The "Check my workbook" tab: what is right in one workbook, and what to fix. */
+/** "Check my workbook": what is right in one workbook, and what to fix. Students' links have it too. */
 
 import { html, nothing, type TemplateResult } from "lit-html";
-import { description, onChange, request, state } from "./game";
+import { downloadButton, type Source } from "./downloads";
+import { listeners, request, state } from "./game";
+import { problemView, warningsView } from "./notices";
+import { marking, onStrictness, printing } from "./options";
 import { Outcome } from "./outcome";
-import { ask } from "./python";
+import { ask, forgetGivenUp } from "./python";
 import type { Results } from "./results";
-import { chooser, download, remarks } from "./widgets";
+import { gameProblem, gameTitle, solve } from "./solving";
+import { chooser } from "./widgets";
 
-/** The order of a result's files. It has them only for a workbook that dicebook built. */
-const REPORT = 0;
-const RECORDED_WORKBOOK = 1;
-
-/** The latest check: its result (`value`), or its `problem`, or that it `isBusy`. */
-const checked = new Outcome<Results["check"]>();
+const checked = new Outcome<Results["marking.check"]>();
 let book: File | undefined;
-// A result holds only for the game and settings that it was checked against.
-onChange.push(() => checked.clear());
+// A result holds only for the rules that it was checked against.
+listeners.change.push(() => checked.clear());
+listeners.open.push(() => checked.clear());
+onStrictness.push(() => checked.clear());
+listeners.settle.push(() => {
+  if (checked.value && !checked.isFor(checkRequest())) checked.clear();
+});
 
-function check(file = book): void {
-  if (!file) return;
+function pathOf(file: File | undefined): string {
+  return `given/${file?.name}`;
+}
+
+function checkRequest(): object {
+  const isForStudent = state.place.tab === "student";
+  const strict = isForStudent ? Boolean(state.place.strict) : marking.strict;
+  return { ...request(), options: { file: pathOf(book), strict, isForStudent } };
+}
+
+function check(file: File): void {
   book = file;
-  const path = `given/${file.name}`;
+  const files = { [pathOf(file)]: file };
+  const asked = checkRequest();
+  forgetGivenUp();
   checked.clear();
-  checked.redo(() =>
-    ask("check", `Checking ${file.name}`, { ...request(), file: path }, { [path]: file }),
+  checked.get(asked, (signal) =>
+    ask("marking.check", `Checking ${file.name}`, asked, { files, signal }),
   );
 }
 
-export function checkView(): TemplateResult {
-  const result = checked.value;
-  const isStale = book && !result && !checked.isBusy && !checked.problem;
-  const hasReport = Object.keys(result?.files ?? {}).length > 0;
-  const report = html`<h2>The report</h2>
-    <p>dicebook built this workbook, so there is a report for the run that is saved in it.</p>
+function reportView(file: File): TemplateResult {
+  const fileOf = (kind: "report" | "recorded"): Source => ({
+    async make() {
+      const options = { file: pathOf(file), paper: printing.paper };
+      const files = { [options.file]: file };
+      return {
+        file: (await ask("marking.saved_run", "Writing the report", { options }, { files }))[kind],
+      };
+    },
+    madeFrom: () => [book?.name, book?.lastModified],
+  });
+  return html`<p>dicebook built this workbook, so there is a report for the roll that is saved in it.</p>
     <div class="row">
-      ${download("Download the report (PDF)", async () => result, REPORT, "main")}
-      ${download("Recorded workbook", async () => result, RECORDED_WORKBOOK)}
+      ${downloadButton("Download the report (PDF)", fileOf("report"), "main")}
+      ${downloadButton("Recorded workbook", fileOf("recorded"))}
     </div>`;
-  const found = html`<h2>What was found</h2>
-    <p class="quiet">Marks are given here just as they are when a class is graded.
-      If you were given other numbers or other rounds, change them under Settings.</p>`;
+}
+
+/** The box for a workbook, and what was found in it. */
+export function checkerView(): TemplateResult {
+  const result = checked.value;
+  const again = (): void => book && check(book);
+  const isStale = book && !result && !checked.isBusy && !checked.problem;
+  return html`${chooser({
+    label: book?.name ?? "Choose your workbook",
+    hint: book
+      ? "Choose or drop it again after you change it."
+      : "or drop an .xlsx file here. It stays on this computer.",
+    take: ([file]) => check(file),
+  })}
+    ${isStale ? html`<p>The game has changed. <button @click=${again}>Check again</button></p>` : nothing}
+    ${problemView(checked.problem, again)} ${warningsView(result?.warnings)}
+    ${book && result?.hasReport ? reportView(book) : nothing}
+    ${result ? html`<h2>What was found</h2>` : nothing}
+    ${result?.pages.map((page) => html`<inner-page class="feedback" .page=${page}></inner-page>`)}`;
+}
+
+export function checkView(): TemplateResult {
   return html`<h1>Check my workbook</h1>
     <p class="rules">
       dicebook rolls your dice thousands of times, and compares the results with the rules of
-      <strong>${description.value?.title ?? state.chosen.game}</strong>. Any layout will do. If your
-      workbook plays another game, choose that first.
+      <strong>${gameTitle()}</strong>. Any layout will do, and you get the mark that grading would give.
+      If you were given another game or other numbers, choose those first.
+      ${marking.strict ? "The marking is strict, as chosen under Hand out." : ""}
     </p>
-    ${chooser({
-      label: book?.name ?? "Choose your workbook",
-      hint: book
-        ? "Choose or drop it again after you change it."
-        : "or drop an .xlsx file here. It stays on this computer.",
-      take: ([file]) => check(file),
-      refuse: (problem) => checked.fail(problem),
-    })}
-    ${isStale ? html`<p>The game has changed. <button @click=${() => check()}>Check again</button></p>` : nothing}
-    ${remarks(checked, () => check())}
-    ${hasReport ? report : nothing}
-    ${result ? found : nothing}
-    ${result?.pages.map((page) => html`<feedback-page .page=${page}></feedback-page>`)}`;
+    ${problemView(gameProblem(), solve)} ${checkerView()}`;
 }

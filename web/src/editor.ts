@@ -1,19 +1,25 @@
-/** An editor for the game file, which marks a mistake on its line. */
+/** An editor for the game file, which completes words and marks a mistake on its line. */
 
+import { autocompletion } from "@codemirror/autocomplete";
 import { StreamLanguage } from "@codemirror/language";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Transaction } from "@codemirror/state";
 import { basicSetup, EditorView } from "codemirror";
+import { complete, type Words } from "./completion";
 import type { Problem } from "./results";
 
-/** `<game-editor>`: set its `text` and `problem`, and get the new text from its "edit" event. */
+/** `<game-editor>`: set its `text`, `words` and `problem`, and get the new text from its "edit" event. */
 class GameEditor extends HTMLElement {
+  words?: Words;
   /** The text as the page last knew it, to tell typing from a text that the page put here. */
   private given = "";
   private readonly view = new EditorView({
     extensions: [
       basicSetup,
+      autocompletion({
+        override: [(context) => (this.words ? complete(context, this.words) : null)],
+      }),
       lintGutter(),
       StreamLanguage.define(toml),
       EditorView.lineWrapping,

@@ -1,132 +1,184 @@
-/** Choosing the game, and a form of its settings and inputs. */
+/** The panel beside every tab: choosing the game, and its settings. */
 
 import { html, nothing, type TemplateResult } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import {
-  change,
-  description,
+  deleteGame,
+  forgetTyped,
+  gallery,
   goTo,
-  isChanged,
-  onChange,
-  ownGames,
-  problem,
+  isInGallery,
+  listeners,
+  loadGallery,
   state,
-  undoChanges,
+  typeValue,
 } from "./game";
-import type { Choice } from "./results";
-import { redraw } from "./screen";
-import { typed, type View } from "./widgets";
+import { openFile, startGame } from "./game-file";
+import { isReady, type KeptGame, keptGames, readyGame } from "./library";
+import { filled, linkTo } from "./link";
+import { problemView } from "./notices";
+import { Outcome } from "./outcome";
+import { ask } from "./python";
+import type { Description, Field, Listed } from "./results";
+import type { View } from "./screen";
+import { answers, description, gameProblem, gameTitle } from "./solving";
+import { chooser, copy, typed } from "./widgets";
 
+const BLANK = "(blank)";
 const isWide = matchMedia("(min-width: 56rem)").matches;
-/** What to say after "Copy a link" was pressed. */
-let copied = "";
-onChange.push(() => {
-  copied = "";
-});
+/** The reading of what was last typed in the dice box. The game changes only if it can be read. */
+const dice = new Outcome<Description>();
+listeners.open.push(() => dice.clear());
 
-function galleryView(): TemplateResult {
-  const topics = [...new Set(state.gallery.map(({ teaches }) => teaches))].sort();
-  const { game } = state.chosen;
-  const own = ownGames();
-  const option = (name: string, title: string): TemplateResult =>
-    html`<option value=${name} .selected=${live(name === game)}>${title}</option>`;
-  return html`<label class="field">Game
-    <select @change=${(event: Event) => goTo(typed(event))}>
-      ${own.length ? html`<optgroup label="Your games">${own.map((name) => option(name, name))}</optgroup>` : nothing}
-      ${topics.map(
-        (topic) => html`<optgroup label=${topic}>
-          ${state.gallery.filter(({ teaches }) => teaches === topic).map(({ name, title }) => option(name, title))}
-        </optgroup>`,
-      )}
-    </select>
-  </label>`;
+/** The games that are not the gallery's: those kept in this browser, and the open one. */
+function ownGames(): KeptGame[] {
+  const games = keptGames();
+  if (!games.some(({ id }) => id === state.game.id)) games.push(state.game);
+  return games.filter((game) => !(isReady(game) && isInGallery(game.name)));
 }
 
-function notationView(): TemplateResult {
-  const submit = (event: SubmitEvent): void => {
-    event.preventDefault();
-    const form = new FormData(event.target as HTMLFormElement);
-    const dice = String(form.get("dice")).replaceAll(" ", "");
-    if (dice) goTo(dice);
-  };
-  return html`<form class="row notation" @submit=${submit}>
-    <label class="field">Or type some dice
-      <input name="dice" placeholder="such as 2d6+3" autocapitalize="off" autocomplete="off" spellcheck="false">
-    </label>
-    <button>Solve</button>
-  </form>`;
-}
-
-/** A labelled control, and below it any problem that concerns it. */
-function field(name: string, label: string, control: TemplateResult): TemplateResult {
-  const fault = problem()?.field === name ? problem()?.message : "";
-  return html`<label class="field beside"><span>${label}</span>${control}</label>
-    ${fault ? html`<p class="fault">${fault}</p>` : nothing}`;
-}
-
-/**
- * The control for one setting or input. `value` is the game's own, and `usual` lists the readings
- * that the game file offers. There are three kinds of control:
- *
- * - a menu, if the readings are all words;
- * - a number box, if the value is a number and there are no readings;
- * - otherwise a text box, which suggests any readings.
- */
-function choiceView({ name, label, value, usual }: Choice): TemplateResult {
-  // A Map, because a setting may be called "constructor".
-  const now = new Map(Object.entries(state.chosen.settings)).get(name) ?? value;
-  const set = (event: Event): void =>
-    change({ settings: { ...state.chosen.settings, [name]: typed(event) } });
-  const isNumber = (text: string): boolean => !Number.isNaN(Number(text));
-  const options = usual.map(
-    (reading) => html`<option .selected=${live(reading === now)}>${reading}</option>`,
-  );
-  const isChoiceOfWords = usual.length > 0 && !usual.some(isNumber);
-  if (isChoiceOfWords) {
-    return field(name, label, html`<select @change=${set}>${options}</select>`);
+/** What the list calls a game of one's own, before any number is added to tell it from another. */
+function labelOf(game: KeptGame): string {
+  const title = game.title ?? game.name;
+  if (game.isFromLink) {
+    const values = Object.entries(filled(game.typed)).map(([name, value]) => `${name} = ${value}`);
+    return `${[title, ...(game.text === undefined ? values : [])].join(", ")} (from a link)`;
   }
-  const isPlainNumber = isNumber(value) && usual.length === 0;
-  const control = html`<input
-      type=${isPlainNumber ? "number" : "text"} step="any" autocapitalize="off" list="usual-${name}"
-      .value=${now} placeholder=${value} aria-invalid=${problem()?.field === name} @input=${set}
-    >`;
-  return html`${field(name, label, control)}<datalist id="usual-${name}">${options}</datalist>`;
+  const isTemplatesTitle = gallery.value?.some((listed) => listed.title === title);
+  return isTemplatesTitle ? `${title} (your copy)` : title;
 }
 
-function roundsView(rounds: number): TemplateResult {
-  const set = (event: Event): void =>
-    change({ rounds: typed(event) ? Number(typed(event)) : undefined });
-  const control = html`<input type="number" .value=${String(state.chosen.rounds ?? "")} placeholder=${rounds}
-    aria-invalid=${problem()?.field === "rounds"} @input=${set}>`;
-  return field("rounds", "Rounds", control);
+/** The gallery's templates as the options of a menu, under what they teach. */
+function templatesView(option: (listed: Listed) => TemplateResult): TemplateResult[] {
+  const listed = gallery.value ?? [];
+  const topics = [...new Set(listed.map(({ teaches }) => teaches))].sort();
+  return topics.map(
+    (topic) =>
+      html`<optgroup label=${topic}>${listed.filter(({ teaches }) => teaches === topic).map(option)}</optgroup>`,
+  );
 }
 
-function settingsView(): View {
-  const game = description.value;
-  if (!game || !(game.choices.length || game.rounds)) return nothing;
-  return html`<details ?open=${isWide}>
-    <summary>Settings</summary>
-    ${game.choices.map(choiceView)} ${game.rounds ? roundsView(game.rounds) : nothing}
+function gamesView(): TemplateResult {
+  const own = ownGames();
+  const labels = own.map(labelOf);
+  const option = (id: string, label: string): TemplateResult =>
+    html`<option value=${id} .selected=${live(id === state.game.id)}>${label}</option>`;
+  const ownOptions = own.map((game, at) => {
+    const namesakesBefore = labels.slice(0, at).filter((label) => label === labels[at]).length;
+    return option(
+      game.id,
+      namesakesBefore ? `${labels[at]} ${namesakesBefore + 1}` : `${labels[at]}`,
+    );
+  });
+  const choose = (event: Event): void => {
+    const templates = (gallery.value ?? []).map(({ name }) => readyGame(name));
+    const game = [...ownGames(), ...templates].find(({ id }) => id === typed(event));
+    if (game) goTo(game);
+  };
+  return html`<label class="field">Game
+      <select @change=${choose}>
+        ${own.length ? html`<optgroup label="Your games">${ownOptions}</optgroup>` : nothing}
+        ${templatesView(({ name, title }) => option(readyGame(name).id, title))}
+      </select>
+    </label>
+    ${problemView(gallery.problem, loadGallery)}`;
+}
+
+function diceView(): TemplateResult {
+  const submit = async (event: SubmitEvent): Promise<void> => {
+    event.preventDefault();
+    const name = String(new FormData(event.target as HTMLFormElement).get("dice")).trim();
+    if (!name) return;
+    const read = await dice.redo((signal) =>
+      ask("games.describe", "Reading the dice", { name }, { signal }),
+    );
+    if (read) goTo(readyGame(isInGallery(read.name) ? read.name : name));
+  };
+  return html`<form class="row joined" @submit=${submit} @input=${() => dice.clear()}>
+      <label class="field">Or type some dice
+        <input name="dice" placeholder="such as 2d6+3" autocapitalize="off" autocomplete="off" spellcheck="false"
+          aria-invalid=${Boolean(dice.problem)}>
+      </label>
+      <button>Solve</button>
+    </form>
+    ${dice.problem ? html`<p class="fault" role="alert">${dice.problem.message}</p>` : nothing}`;
+}
+
+function newGameView(): TemplateResult {
+  const start = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const template = String(new FormData(event.target as HTMLFormElement).get("template"));
+    startGame(template === BLANK ? undefined : template);
+  };
+  return html`<details>
+    <summary>A game of your own</summary>
+    <form class="row joined" @submit=${start}>
+      <label class="field">Start from
+        <select name="template">
+          <option value=${BLANK}>A blank game</option>
+          ${templatesView(({ name, title }) => html`<option value=${name}>${title}</option>`)}
+        </select>
+      </label>
+      <button>Start</button>
+    </form>
+    <div class="row">${chooser({ label: "Open a game file", take: ([file]) => openFile(file) })}</div>
   </details>`;
 }
 
-async function copyLink(): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(location.href);
-    copied = "Copied. The link opens this game with these settings.";
-  } catch {
-    copied = "Copy the link from the address bar. It has this game and these settings.";
+/** The control for one value: a menu if its usual values are all words, and otherwise a text box. */
+function controlView({ name, own, usual }: Field, now: string, isAtFault: boolean): TemplateResult {
+  const set = (event: Event): void => typeValue(name, typed(event), own);
+  const isChoiceOfWords = usual.length > 0 && usual.every((value) => Number.isNaN(Number(value)));
+  if (isChoiceOfWords) {
+    const words = [...new Set([...usual, own, now || own])];
+    const options = words.map(
+      (word) => html`<option .selected=${live(word === (now || own))}>${word}</option>`,
+    );
+    return html`<select @change=${set}>${options}</select>`;
   }
-  redraw();
+  return html`<input autocapitalize="off" autocomplete="off" list=${usual.length ? `usual-${name}` : nothing}
+      .value=${live(now)} placeholder=${own} aria-invalid=${isAtFault} @input=${set}>
+    <datalist id="usual-${name}">${usual.map((value) => html`<option value=${value}></option>`)}</datalist>`;
+}
+
+function fieldView(field: Field): TemplateResult {
+  // A Map, because a setting may be called "constructor".
+  const now = new Map(Object.entries(state.game.typed)).get(field.name) ?? field.own;
+  const problem = gameProblem() ?? answers.problem;
+  const isAtFault = problem?.field === field.name;
+  const isChanged = now.trim() !== "" && now.trim() !== field.own;
+  return html`<label class="field beside">
+      <span>${field.label}${isChanged ? html` <em>(the game file has ${field.own})</em>` : nothing}</span>
+      ${controlView(field, now, isAtFault)}
+    </label>
+    ${isAtFault ? html`<p class="fault">${problem.message}</p>` : nothing}`;
+}
+
+function settingsView(): View {
+  const fields = description.value?.fields ?? [];
+  if (!fields.length) return nothing;
+  return html`<details ?open=${isWide}><summary>Settings</summary>${fields.map(fieldView)}</details>`;
+}
+
+function buttonsView(): TemplateResult {
+  const { game } = state;
+  const typedNames = Object.keys(game.typed);
+  const copyLink = (): Promise<void> =>
+    copy(linkTo(game, { tab: "build" }), "The link opens a copy of this game, with its answers.");
+  const remove = (): void => {
+    if (confirm(`Delete “${gameTitle()}” from this browser? This cannot be undone.`)) deleteGame();
+  };
+  const isTemplate = isReady(game) && isInGallery(game.name);
+  return html`<div class="row">
+    <button @click=${copyLink}>Copy a link</button>
+    ${typedNames.length ? html`<button @click=${() => forgetTyped(typedNames)}>Reset the settings</button>` : nothing}
+    ${isTemplate ? nothing : html`<button @click=${remove}>Delete this game</button>`}
+  </div>`;
 }
 
 export function gameFormView(): TemplateResult {
+  const isBuilding = state.place.tab === "build";
   return html`<aside aria-label="The game"><div>
-    ${galleryView()} ${state.tab === "build" ? notationView() : nothing} ${settingsView()}
-    <div class="row">
-      <button @click=${copyLink}>Copy a link</button>
-      ${isChanged() ? html`<button @click=${undoChanges}>Undo my changes</button>` : nothing}
-    </div>
-    <p class="quiet" role="status">${copied}</p>
+    ${gamesView()} ${isBuilding ? diceView() : nothing} ${newGameView()} ${settingsView()} ${buttonsView()}
   </div></aside>`;
 }

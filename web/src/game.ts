@@ -1,157 +1,206 @@
-/** The game that all three tabs are about, and its exact answers. */
+/**
+ * The game that all the tabs are about: opening one, and changing it.
+ *
+ * The address always has the whole game, so it can be passed on. But each entry of the history also
+ * has the game's identity, which no link has. So Back and Reload open the kept game as it is now,
+ * while a link opens as a copy.
+ */
 
-import { type Chosen, fragmentOf, readFragment, type Tab } from "./link";
+import {
+  asNew,
+  forgetGame,
+  isReady,
+  type KeptGame,
+  keepGame,
+  keptGame,
+  keptGames,
+  readyGame,
+  whenGamesChangeElsewhere,
+} from "./library";
+import {
+  filled,
+  fragmentOf,
+  type Game,
+  isPlain,
+  isSameGame,
+  type Place,
+  readFragment,
+} from "./link";
+import { notify } from "./notices";
 import { Outcome } from "./outcome";
-import { abandon, ask } from "./python";
-import type { Answers, Description, Job, Problem, Results } from "./results";
+import type { Description, Listed } from "./results";
 import { redraw } from "./screen";
-import { keep, namesKept, recall } from "./storage";
+import { fromSite } from "./site";
 
 /** The game that opens first. */
-export const ASSIGNMENT = "difference";
+const ASSIGNMENT = "difference";
 /** A pause this long in the editor starts the solving. */
 const TYPING_MS = 400;
 
-interface Listed {
-  name: string;
-  title: string;
-  teaches: string;
-}
-
 export const state = {
-  chosen: { game: "", settings: {} } as Chosen,
-  tab: "build" as Tab,
-  gallery: [] as Listed[],
+  game: { id: "", name: "", typed: {}, typedOver: {} } as KeptGame,
+  place: { tab: "build" } as Place,
+  isLinkCutOff: false,
+  /** Counts the games opened. It stays the same when an edit makes a template one's own. */
+  opening: 0,
 };
-// Each Outcome holds the latest result of one job: its `value`, or its `problem`.
-export const description = new Outcome<Description>();
-export const answers = new Outcome<Answers>();
-/** The answers of the game as the gallery has it, to compare with once it has been changed. */
-export const unchanged = new Outcome<Answers>();
-export const bestPlay = new Outcome<Results["bestPlay"]>();
-/** Each is called when the game changes, to drop what was made from the old one. */
-export const onChange: (() => void)[] = [];
-let typing: ReturnType<typeof setTimeout> | undefined;
+export const gallery = new Outcome<Listed[]>();
+/** What other modules do when another game opens, when the game changes, and when it has settled. */
+export const listeners = {
+  open: [] as (() => void)[],
+  change: [] as (() => void)[],
+  settle: [] as (() => void)[],
+};
+let pause: ReturnType<typeof setTimeout> | undefined;
 
-export function problem(): Problem | undefined {
-  return description.problem ?? answers.problem;
+export function loadGallery(): Promise<unknown> {
+  return gallery.get("index", () => fromSite("gallery/index", "The list of games"));
 }
 
-/** Whether anything was changed. A game of the gallery has `text` only once its file is edited. */
-export function isChanged(): boolean {
-  const { text, settings, rounds } = state.chosen;
-  const isEdited = text !== undefined && isInGallery();
-  return isEdited || rounds !== undefined || Object.values(settings).some(Boolean);
+export function isInGallery(name: string): boolean {
+  return gallery.value?.some((listed) => listed.name === name) ?? false;
 }
 
-export function isInGallery(game = state.chosen.game): boolean {
-  return state.gallery.some(({ name }) => name === game);
+/** The game as Python's jobs take it. */
+export function request(): Game & Pick<KeptGame, "typedOver"> {
+  const { name, text, typed, typedOver } = state.game;
+  return { name, text, typed: filled(typed), typedOver };
 }
 
-/** Names the games that are not the gallery's: those kept in this browser, and the open one. */
-export function ownGames(): string[] {
-  const names = new Set([...namesKept("game."), state.chosen.game]);
-  return [...names].filter((name) => name && !isInGallery(name));
-}
+// Opening a game
 
-/** Keeps and opens a game file. If another game has its name, it gets a number. */
-export function addGame(name: string, text: string): void {
-  const isTaken = (game: string): boolean => {
-    const keptText = recall<Chosen>(`game.${game}`)?.text ?? text;
-    return keptText !== text; // the same file, opened again, keeps its name
-  };
-  let game = name;
-  for (let number = 2; isTaken(game); number++) game = `${name}-${number}`;
-  change({ game, text, settings: {}, rounds: undefined });
-}
-
-/** The game to ask Python about. An emptied field goes back to the game's own value. */
-export function request(): Chosen {
-  const filled = Object.entries(state.chosen.settings).filter(([, value]) => value.trim());
-  return { ...state.chosen, settings: Object.fromEntries(filled) };
-}
-
-/** Opens the game and the tab that the address names. */
-export async function followLink(): Promise<void> {
-  if (!state.gallery.length) state.gallery = await fromSite<Listed[]>("index").catch(() => []);
-  const { chosen, tab } = readFragment(location.hash);
-  state.tab = tab;
-  if (!chosen) choose(state.chosen.game || ASSIGNMENT);
-  else if (fragmentOf(chosen, tab) !== fragmentOf(state.chosen, tab)) use(chosen);
+/** Opens the game and the place that the address names. */
+export function followAddress(): void {
+  const link = readFragment(location.hash);
+  state.isLinkCutOff = !link;
   redraw();
+  if (!link) return;
+  state.place = link.place;
+  const id: string | undefined = history.state?.id;
+  if (!link.game)
+    open(state.game.id ? state.game : readyGame(ASSIGNMENT)); // only a tab is named
+  else if (link.place.tab === "student") open({ ...link.game, id: "", typedOver: {} });
+  else if (id) open(keptGame(id) ?? { ...link.game, id, typedOver: {} });
+  else open(copyFromLink(link.game));
 }
 
-/** Opens a game, with whatever was last changed in it here. */
-export function choose(game: string): void {
-  use(recall<Chosen>(`game.${game}`) ?? { game, settings: {} });
+/** Keeps a link's game as a copy, unless there is such a copy already, or nothing to lose. */
+function copyFromLink(linked: Game): KeptGame {
+  const isPlainTemplate = isPlain(linked) && isInGallery(linked.name);
+  if (isPlainTemplate && isPlain(readyGame(linked.name))) return readyGame(linked.name);
+  const earlier = keptGames().find((game) => game.isFromLink && isSameGame(game, linked));
+  const copy = earlier ?? asNew({ ...linked, isFromLink: true });
+  if (!isPlainTemplate) keepGame(copy);
+  return copy;
 }
 
 /** Opens a game, so that Back returns to the one before. */
-export function goTo(game: string): void {
+export function goTo(game: KeptGame): void {
   history.pushState(null, "");
-  choose(game);
+  open(game);
 }
 
-export function change(changes: Partial<Chosen>): void {
-  const chosen = { ...state.chosen, ...changes };
-  keep(`game.${chosen.game}`, chosen);
-  const isTyping = "text" in changes && !("game" in changes);
-  use(chosen, isTyping);
-}
-
-export function undoChanges(): void {
-  const { game, text } = state.chosen;
-  // A game of one's own has no earlier file to go back to.
-  if (text !== undefined && !isInGallery()) change({ settings: {}, rounds: undefined });
-  else if (text === undefined || confirm("Throw away your edits to the game file?")) {
-    keep(`game.${game}`, undefined);
-    use({ game, settings: {} });
-  }
+/** Keeps and opens a game file. */
+export function addGame(name: string, text: string): void {
+  const game = asNew({ name, text, typed: {} });
+  keepGame(game);
+  goTo(game);
 }
 
 export function deleteGame(): void {
-  if (!confirm(`Delete ${state.chosen.game} from this browser?`)) return;
-  keep(`game.${state.chosen.game}`, undefined);
-  choose(ASSIGNMENT);
+  forgetGame(state.game);
+  open(readyGame(ASSIGNMENT));
 }
 
-/** Makes a game the current one, and solves it: at once, or after a pause in typing. */
-function use(chosen: Chosen, isTyping = false): void {
-  if (chosen.game !== state.chosen.game) {
-    for (const outcome of [description, answers, unchanged, bestPlay]) outcome.clear();
+function open(game: KeptGame): void {
+  const isAnother = game.id ? game.id !== state.game.id : !isSameGame(game, state.game);
+  if (isAnother) {
+    state.opening++;
+    for (const listener of listeners.open) listener();
   }
-  state.chosen = chosen;
-  history.replaceState(null, "", fragmentOf(chosen, state.tab));
-  for (const listener of onChange) listener();
-  clearTimeout(typing);
-  if (isTyping) typing = setTimeout(solve, TYPING_MS);
-  else solve();
+  use(game);
 }
 
-/**
- * Finds the current game's description, answers and best play, in that order, since the last takes
- * far the longest. The site has them ready for a game of the gallery that has not been changed.
- */
-export function solve(): void {
-  const game = request();
-  const ready = isInGallery() ? fromSite<Results>(game.game) : undefined;
-  const isAsReady = !isChanged();
-  const find = <J extends Job>(outcome: Outcome<Results[J]>, job: J, title: string): void => {
-    if (ready && isAsReady) outcome.redo(async () => (await ready)[job]);
-    else outcome.redo(() => ask(job, title, game));
-  };
-  abandon("describe", "solve", "bestPlay", "roll", "build", "handout");
-  if (ready && !isAsReady) unchanged.redo(async () => (await ready).solve);
-  else unchanged.clear();
-  find(description, "describe", "Reading the game");
-  find(answers, "solve", "Finding the exact answers");
-  find(bestPlay, "bestPlay", "Finding the best play");
+// Changing it. Each change starts from the kept game, which another tab may have changed.
+
+function latest(): KeptGame {
+  return keptGame(state.game.id) ?? state.game;
 }
 
-async function fromSite<T>(name: string): Promise<T> {
-  try {
-    return await (await fetch(`gallery/${name}.json`)).json();
-  } catch {
-    throw { message: "The gallery could not be loaded. Check your connection, and try again." };
+function change(game: KeptGame, isTyping = false): void {
+  keepGame(game);
+  use(game, isTyping);
+}
+
+/** Takes what was typed under Settings, in a field whose value in the game file is `own`. */
+export function typeValue(name: string, text: string, own: string): void {
+  const game = latest();
+  const typed = { ...game.typed, [name]: text };
+  change({ ...game, typed, typedOver: { ...game.typedOver, [name]: own } });
+}
+
+/** Goes back to the game file's own values for some names. The file itself is never touched. */
+export function forgetTyped(names: string[]): void {
+  const game = latest();
+  const without = (values: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => !names.includes(name)));
+  change({ ...game, typed: without(game.typed), typedOver: without(game.typedOver) });
+}
+
+/** Takes a new text for the game file. `before` is the game as it was last read, if it has been. */
+export function editFile(text: string, before: Description | undefined): void {
+  let game = latest();
+  if (game.text !== state.game.text) {
+    game = asNew(state.game);
+    notify("two-tabs", "Another tab has changed this game too. Both are kept, under Your games.");
+  } else if (game.text === undefined) {
+    game = asNew({ ...game, name: `my-${before?.name ?? "game"}`, isFromLink: false });
   }
+  // Values that came by link were typed over the file as it stood until now.
+  const ownValues = Object.fromEntries(before?.fields.map(({ name, own }) => [name, own]) ?? []);
+  const isSameIdentity = game.id === state.game.id;
+  const typedOver = { ...onlyTyped(ownValues, game), ...game.typedOver };
+  change({ ...game, text, typedOver }, isSameIdentity);
 }
+
+function onlyTyped(values: Record<string, string>, game: Game): Record<string, string> {
+  const entries = Object.entries(values);
+  return Object.fromEntries(entries.filter(([name]) => Object.hasOwn(game.typed, name)));
+}
+
+/** Records the title that the game's file has, for the list of games. */
+export function noteTitle(title: string): void {
+  state.game = { ...state.game, title };
+  const kept = keptGame(state.game.id);
+  if (kept && !isReady(kept) && isSameGame(kept, state.game)) keepGame({ ...kept, title });
+}
+
+/** Makes a game the current one. It settles at once, or after a pause in typing. */
+function use(game: KeptGame, isTyping = false): void {
+  const hasChanged = !isSameGame(game, state.game);
+  state.game = game;
+  if (hasChanged) {
+    for (const listener of listeners.change) listener();
+  }
+  clearTimeout(pause);
+  if (isTyping) pause = setTimeout(settle, TYPING_MS);
+  else settle();
+  redraw();
+}
+
+function settle(): void {
+  history.replaceState({ id: state.game.id }, "", fragmentOf(state.game, state.place));
+  for (const listener of listeners.settle) listener();
+}
+
+whenGamesChangeElsewhere(() => {
+  redraw(); // for the list of games
+  const current = state.game;
+  // A ready game with nothing typed is not kept at all. A deleted game stays open, and is not lost.
+  const game = isReady(current) ? readyGame(current.name) : latest();
+  if (state.isLinkCutOff || isSameGame(game, current)) return;
+  use(game, true);
+  notify("two-tabs", "This game was changed in another tab, and this tab has followed.", {
+    isOver: () => !isSameGame(state.game, game),
+  });
+});

@@ -1,45 +1,100 @@
 /**
- * Writes and reads a link's fragment, which no server is sent: the game, its settings and the open
- * tab, as in `#game=pig&set.goal=50&tab=check`. A game file's own text goes in it compressed.
+ * Writes and reads a link's fragment, which no server is sent: a game, and a place on the page.
+ *
+ *     #game=pig
+ *     #link=2&game=pig&set.goal=50&tab=check&end
+ *
+ * A game file's own text goes in compressed. Mail and chat programs may cut a long link short, which
+ * shows when it starts with `link` and has no `end`. Format 1 had neither of those two.
  */
 
 import lz from "lz-string";
 
-export const TABS = { build: "Build", check: "Check my workbook", grade: "Grade a class" };
+export const TABS = {
+  build: "Build",
+  handout: "Hand out",
+  check: "Check my workbook",
+  grade: "Grade a class",
+  manual: "Manual",
+};
 export type Tab = keyof typeof TABS;
 
-export interface Chosen {
+export interface Game {
   /** A template, dice notation or, with `text`, the name of a game file. */
-  game: string;
+  name: string;
   text?: string;
-  settings: Record<string, string>;
-  rounds?: number;
+  /** What was typed under Settings, by name. The number of rounds is under ROUNDS. */
+  typed: Record<string, string>;
 }
 
+export interface Place {
+  /** "student" is the page that a link for students opens, which has no tabs. */
+  tab: Tab | "student";
+  /** The manual's page, and a heading on it. */
+  page?: string;
+  at?: string;
+  /** For students: what the assignment prints, and "yes" if the marking is strict. */
+  due?: string;
+  author?: string;
+  paper?: string;
+  strict?: string;
+}
+
+export const ROUNDS = "rounds";
+const FORMAT = "2";
 const SETTING = "set.";
+const DETAILS = ["page", "at", "due", "author", "paper", "strict"] as const;
 
-export function fragmentOf(chosen: Chosen, tab: Tab): string {
-  const fields = new URLSearchParams({ game: chosen.game });
-  for (const [name, value] of Object.entries(chosen.settings)) fields.set(SETTING + name, value);
-  if (chosen.rounds !== undefined) fields.set("rounds", String(chosen.rounds));
-  if (tab !== "build") fields.set("tab", tab);
-  if (chosen.text !== undefined) fields.set("text", lz.compressToEncodedURIComponent(chosen.text));
-  return `#${fields}`;
+/** The typed values that count. An emptied field goes back to the game's own value. */
+export function filled(typed: Game["typed"]): Game["typed"] {
+  return Object.fromEntries(Object.entries(typed).filter(([, value]) => value.trim()));
 }
 
-export function readFragment(fragment: string): { chosen?: Chosen; tab: Tab } {
+/** Whether a game is a template or notation, with nothing changed. */
+export function isPlain(game: Game): boolean {
+  return game.text === undefined && Object.keys(filled(game.typed)).length === 0;
+}
+
+export function isSameGame(one: Game, other: Game): boolean {
+  const inOrder = ({ typed }: Game): string => JSON.stringify(Object.entries(filled(typed)).sort());
+  return one.name === other.name && one.text === other.text && inOrder(one) === inOrder(other);
+}
+
+export function fragmentOf(game: Game, place: Place): string {
+  const fields = new URLSearchParams({ game: game.name });
+  for (const [name, value] of Object.entries(filled(game.typed))) {
+    fields.set(name === ROUNDS ? ROUNDS : SETTING + name, value);
+  }
+  if (place.tab !== "build") fields.set("tab", place.tab);
+  for (const name of DETAILS) {
+    if (place[name]) fields.set(name, place[name]);
+  }
+  if (game.text !== undefined) fields.set("text", lz.compressToEncodedURIComponent(game.text));
+  const isJustAName = [...fields].length === 1;
+  return isJustAName ? `#${fields}` : `#link=${FORMAT}&${fields}&end`;
+}
+
+export function linkTo(game: Game, place: Place): string {
+  return new URL(fragmentOf(game, place), location.href).href;
+}
+
+/** Reads a fragment, which need not name a game. Gives undefined if it has been cut off. */
+export function readFragment(fragment: string): { game?: Game; place: Place } | undefined {
   const fields = new URLSearchParams(fragment.slice(1));
-  const [game, text, rounds] = ["game", "text", "rounds"].map((name) => fields.get(name));
-  const tab = (Object.keys(TABS) as Tab[]).find((name) => name === fields.get("tab")) ?? "build";
-  if (!game) return { tab };
-  const settings = [...fields].filter(([name]) => name.startsWith(SETTING));
-  const chosen = {
-    game,
-    settings: Object.fromEntries(
-      settings.map(([name, value]) => [name.slice(SETTING.length), value]),
-    ),
-    rounds: rounds ? Number(rounds) : undefined,
-    text: text ? (lz.decompressFromEncodedURIComponent(text) ?? "") : undefined,
-  };
-  return { chosen, tab };
+  const packed = fields.get("text")?.replaceAll(" ", "+");
+  const text =
+    packed === undefined ? undefined : (lz.decompressFromEncodedURIComponent(packed) ?? "");
+  const lacksItsEnd = fields.has("link") && !fields.has("end");
+  const lacksSomeText = text !== undefined && lz.compressToEncodedURIComponent(text) !== packed;
+  if (lacksItsEnd || lacksSomeText) return undefined;
+
+  const tabs = [...Object.keys(TABS), "student"] as Place["tab"][];
+  const place: Place = { tab: tabs.find((tab) => tab === fields.get("tab")) ?? "build" };
+  for (const name of DETAILS) place[name] = fields.get(name) ?? undefined;
+  const name = fields.get("game");
+  if (!name) return { place };
+  const typed = [...fields]
+    .filter(([field]) => field === ROUNDS || field.startsWith(SETTING))
+    .map(([field, value]) => [field.replace(SETTING, ""), value]);
+  return { game: { name, text, typed: Object.fromEntries(typed) }, place };
 }

@@ -1,5 +1,5 @@
 /**
- * What the jobs of python/jobs.py give, as far as the page reads it. `Results` has each job's type.
+ * What the jobs of python/page give. `Results` has each job's type, by its module and function.
  * A record is keyed by name, unless its comment says otherwise.
  */
 
@@ -8,86 +8,91 @@ export interface Problem {
   message: string;
   field?: string | null;
   line?: number | null;
-  /** Whether grading stopped only to ask if the settings are right. */
+  /** Whether the job stopped only to ask if the visitor is sure. */
   canGoOn?: boolean;
 }
 
-/** A setting or an input of a game. Only an input can also be edited in the workbook. */
-export interface Choice {
+export interface Download {
   name: string;
-  label: string;
-  value: string;
-  /** The values that people really play with, where the rules leave this open. */
-  usual: string[];
-  is_input: boolean;
+  /** In base64. */
+  data: string;
 }
 
-export interface Part {
+/** A template of the gallery. */
+export interface Listed {
   name: string;
   title: string;
-  text: string[];
-  /** Each figure's label. */
-  figures: Record<string, string>;
-  /** The names of the figures that are chances. */
-  shares: string[];
+  teaches: string;
+}
+
+/** A setting, an input or the number of rounds. */
+export interface Field {
+  name: string;
+  label: string;
+  /** Its value in the game file. */
+  own: string;
+  /** The values that people really play with, where the rules leave this open. */
+  usual: string[];
 }
 
 export interface Description {
   name: string;
   title: string;
   rules: string[];
-  choices: Choice[];
-  rounds: number | null;
-  parts: Part[];
-  /** Each sweep's title. */
-  sweeps: Record<string, string>;
   /** The game file. */
   text: string;
+  fields: Field[];
+  /** The names of the typed values that the file has since changed or dropped. */
+  lapsed: string[];
+  /** Why the typed values cannot be used. */
+  fault: Problem | null;
 }
 
-/** A long-run mean or chance. */
-export interface Expectation {
-  label: string;
-  /** Null if it is no finite number. `in_words` then says why. */
-  value: number | null;
-  in_words: string | null;
-  fraction: string | null;
-  /** How far off the value can be; for a simulated one, the 95% margin. */
-  tolerance: number | null;
-  simulated: boolean;
+/** A line of help, by the word that it explains. */
+export type Help = Record<string, string>;
+
+/** The words of game files, from dicebook/game/language.py. */
+export interface Language {
+  sections: Help;
+  keysByPlace: Record<string, Help>;
+  proseKeys: string[];
+  functions: Help;
+  names: Help;
 }
 
-/** The best play, for the parts that share it. */
-export interface Optimum {
-  parts: string[];
+export interface Table {
+  header: string[];
+  rows: string[][];
+  note: string;
+}
+
+export interface Plot {
+  type: "bar" | "line";
+  title: string;
+  /** The titles of the axes. */
+  x: string;
+  y: string;
+  labels: string[];
+  values: (number | null)[];
+  /** For each point, whether it stands out as a best value. */
+  isMarked?: boolean[];
+  isPercent: boolean;
+}
+
+/** A plot, and a table of its numbers. */
+export type Charted = Table & { plot: Plot };
+
+export interface Part {
+  title: string;
+  text: string[];
+  figures: { name: string; label: string; value: string }[];
+  charts: Charted[];
+}
+
+export interface BestPlay {
+  title: string;
   advice: string[];
-  /** Whether the game file lists no legal moves, so that they were taken from its strategies. */
-  guessed: boolean;
-  tables: { title: string; header: string[]; rows: string[][]; note: string }[];
-}
-
-export type Bar = [label: string, chance: number, atLeast: number];
-
-export interface Answers {
-  solution: {
-    figures: Record<string, Expectation>;
-    /** The chance of each way that a match can end. */
-    odds: Record<string, Expectation>;
-    distributions: Record<string, { label: string; sd: number | null; simulated: boolean }>;
-    /** A row for each value of each sweep: `exact` is the figure's mean with `input` at `value`. */
-    sweeps: {
-      sweep: string;
-      figure: string;
-      input: string;
-      value: number;
-      exact: number | null;
-      best: boolean;
-      word: string;
-    }[];
-    notes: string[];
-  };
-  /** The chart of each of `distributions`. */
-  bars: Record<string, Bar[]>;
+  tables: (Table & { title: string })[];
 }
 
 export interface Cell {
@@ -109,58 +114,84 @@ export interface Sheet {
   rows: Record<string, Cell[]>;
 }
 
+/** One student's version of the assignment. */
+export interface Dealt {
+  student: string;
+  inWords: string;
+  values: Record<string, string>;
+}
+
 /** What the instructor typed for a student. */
-export interface Review {
+export interface Entry {
   /** Replaces the whole mark. */
   override: number | null;
   /** The mark for the written report, which is added to the workbook's. */
   report: number | null;
   comment: string;
-  /** What was typed for work that the student has since replaced. */
-  earlier: { comment: string }[];
 }
 
 export interface Student {
   id: string;
   name: string;
+  /** A digest of the student's files. */
+  work: string;
   status: "graded" | "needs a person" | "no workbook" | "nothing handed in";
   mark: number | null;
-  out_of: number;
-  file: string | null;
-  late: boolean;
-  has_report: boolean;
-  /** Why there is no mark, or would be none without the override. */
-  why: string;
-  flags: { kind: string; text: string }[];
-  review: Review;
-  /** A fingerprint of the student's files. */
-  work: string;
+  /** Short remarks for the list, such as "late". */
+  signs: string[];
+  /** Why there is no mark, and any sign of copying. */
+  concerns: string[];
+  entry: Entry;
+  /** What was typed for work that the student has since replaced, in words. */
+  earlier: string[];
+  /** The feedback, as HTML. */
+  page: string;
 }
 
-/** The files that a job wrote. */
-export interface Made {
-  /** In base64, by name. */
-  files: Record<string, string>;
+export interface Graded {
+  game: string;
+  /** Those who need a decision come first. */
+  students: Student[];
+  outOf: number;
+  highestMark: number;
+  /** Each row of the review that has anything typed in it, by ID and name, as a text to compare. */
+  entries: Record<string, string>;
+  /** The files that are nobody's, and those that were passed over. */
+  unmatched: string[];
+  skipped: string[];
+  files: Record<"gradebook" | "review" | "feedback" | "summary", Download>;
+  notes: string[];
   warnings: string[];
 }
 
+type OneFile = { file: Download; warnings: string[] };
+
 export interface Results {
-  /** A game file's text. */
-  open: string;
-  describe: Description;
-  solve: Answers;
-  bestPlay: { optimal: Optimum[]; notes: string[] };
-  roll: { seed: number; sheets: Sheet[] };
-  build: Made;
-  handout: Made;
-  /** Here and in `grade`, `pages` are the feedback, as HTML. */
-  check: Made & { pages: string[] };
-  grade: Made & {
-    /** `unmatched` files are nobody's. `skipped` says why each stray file was passed over. */
-    grading: { students: Student[]; unmatched: string[]; skipped: Record<string, string> };
-    pages: string[];
-    notes: string[];
+  "games.text": string;
+  "games.describe": Description;
+  "games.names": Help;
+  "answers.figures": { parts: Part[]; sweeps: Charted[]; notes: string[] };
+  "answers.best_play": { plays: BestPlay[]; notes: string[] };
+  /** `copies` has each sheet as text to paste into a spreadsheet. */
+  "workbook.roll": { sheets: Sheet[]; copies: string[] };
+  "workbook.live": OneFile;
+  "workbook.recorded": OneFile;
+  "workbook.report": OneFile;
+  /** `page` is the assignment as HTML, and `sheet` as a PDF. */
+  "handouts.assignment": { page: string; sheet: Download; starter: Download };
+  "handouts.files": {
+    forStudents: Download;
+    forInstructor: Download;
+    /** Only with a roster. */
+    versions?: Download;
+    dealt: Dealt[];
+    warnings: string[];
   };
+  /** `pages` are the feedback, as HTML. */
+  "marking.check": { pages: string[]; hasReport: boolean; warnings: string[] };
+  "marking.saved_run": { report: Download; recorded: Download };
+  "marking.find_reviews": string[];
+  "marking.grade": Graded;
 }
 
 export type Job = keyof Results;
@@ -173,7 +204,10 @@ export interface ToWorker {
   files: Record<string, File>;
 }
 
+/** In "marking" and "marked", `key` stands for one workbook. */
 export type FromWorker =
-  | { kind: "ready" | "broken" }
+  | { kind: "loading" | "ready" | "broken" }
   | { kind: "progress"; step: string; done: number }
+  | { kind: "marking"; key: string; seconds: number }
+  | { kind: "marked"; key: string; result: string }
   | { kind: "answer"; json: string };

@@ -1,137 +1,117 @@
 /**
- * Keeps in this browser the overrides, report marks and comments that an instructor types.
+ * The reviews that this browser keeps: one for each class in which the instructor has typed something.
  *
- * Each entry is tied to a game, a student's ID and name, and their `work`: a digest of the files
- * that they handed in. So a mark typed for one hand-in is not taken for that of a later one.
+ * Each is the review.xlsx that `grade` wrote, and only Python reads it. What is typed waits beside it,
+ * until the next grading has written that into the file.
  */
 
-import { state } from "./game";
-import type { Review, Student } from "./results";
-import { keep, recall } from "./storage";
+import type { Entry, Graded, Student } from "./results";
+import { browser, whenChangedElsewhere } from "./storage";
 
-type Typed = Partial<Omit<Review, "earlier">>;
+/** Some of an entry. An empty `earlier` dismisses what was typed for the student's earlier work. */
+export type Typed = Partial<Entry> & { earlier?: [] };
 
-interface Entry {
-  game: string;
+export interface KeptReview {
   id: string;
-  /** Version 1.0.0 kept neither of these. Its entries go to the first class that has their ID. */
-  name?: string;
-  work?: string;
-  typed: Typed;
+  /** Which game and class it is for, in words. */
+  label: string;
+  /** review.xlsx, in base64. */
+  file: string;
+  /** What is not in the file yet, by student ID, as `dicebook.grade` takes its `reviews`. */
+  waiting: Record<string, Typed & Pick<Student, "name" | "work">>;
+  /** When it last changed, in milliseconds. */
+  time: number;
 }
 
-/** Entries by student ID, as `dicebook.grade` takes them. It decides whether each still counts. */
-export type Reviews = Record<string, Typed & Pick<Entry, "name" | "work">>;
-
-// Keys in the browser's storage. Version 1.0.0 wrote format 1: [game, what was typed by ID] pairs.
-const KEPT = "reviews.2";
+const KEPT = "reviews.2.";
+/** Version 1.0.0 kept entries by game and student ID alone, so their class is not known. */
 const KEPT_IN_FORMAT_1 = "reviews";
+type InFormat1 = [game: string, byId: Record<string, Typed>][];
 
-/** Every entry, with the latest last. */
-let all = load() ?? [];
-/** The entries as they were before `wipe`, so that it can be undone. */
-let wiped: Entry[] | undefined;
-
-function load(): Entry[] | undefined {
-  const older = recall<[string, Record<string, Typed>][]>(KEPT_IN_FORMAT_1)?.flatMap(
-    ([game, byId]) => Object.entries(byId).map(([id, typed]) => ({ game, id, typed })),
-  );
-  return recall<Entry[]>(KEPT) ?? older;
+export function keptReview(id: string): KeptReview | undefined {
+  return browser.recall<KeptReview>(KEPT + id);
 }
 
-function store(entries: Entry[]): void {
-  all = entries;
-  keep(KEPT, entries.length ? entries : undefined);
-  // Storage may be full, so format 1 is deleted only once the new copy can be read back.
-  const isOldCopySpare = recall(KEPT) !== undefined || !entries.length;
-  if (isOldCopySpare) keep(KEPT_IN_FORMAT_1, undefined);
+/** Every kept review, with the latest first. */
+export function keptReviews(): KeptReview[] {
+  return browser.recallAll<KeptReview>(KEPT).sort((one, other) => other.time - one.time);
 }
 
-// An entry in format 1 has no name and no work, so it fits any.
-function fitsName(entry: Entry, student: Student): boolean {
-  return (entry.name ?? student.name) === student.name;
+export function forgetReview(id: string): void {
+  browser.keep(KEPT + id, undefined);
 }
 
-function fitsWork(entry: Entry, student: Student): boolean {
-  return (entry.work ?? student.work) === student.work;
+export function whenReviewsChangeElsewhere(listener: () => void): void {
+  whenChangedElsewhere(KEPT, listener);
 }
 
-/**
- * Finds a student's entry for this very work. Failing that, their latest for some other work; and
- * failing that, one with their ID and this work but another name, as after a name is corrected.
- */
-function entryFor(student: Student): Entry | undefined {
-  const withId = all.filter((entry) => entry.game === state.chosen.game && entry.id === student.id);
-  const own = withId.filter((entry) => fitsName(entry, student));
-  const isForThisWork = (entry: Entry): boolean => fitsWork(entry, student);
-  return own.find(isForThisWork) ?? own.at(-1) ?? withId.find(isForThisWork);
-}
-
-export function isTyped({ override, report, comment }: Typed): boolean {
-  return typeof override === "number" || typeof report === "number" || !!comment;
-}
-
-/** Gathers a class's entries for grading. Any in format 1 are saved again in the new format. */
-export function reviewsFor(students: Student[]): Reviews {
-  const reviews: Reviews = {};
-  for (const student of students) {
-    const found = entryFor(student);
-    const isFromFormat1 = found !== undefined && found.name === undefined;
-    if (isFromFormat1) review(student, {}); // which ties it to this student and this work
-    const entry = entryFor(student);
-    if (entry) reviews[student.id] = { ...entry.typed, name: entry.name, work: entry.work };
-  }
-  return reviews;
-}
-
-/** What was typed here for the student's work as it is now. */
-export function typedFor(student: Student): Typed {
-  const entry = entryFor(student);
-  return entry?.name === student.name && entry.work === student.work ? entry.typed : {};
-}
-
-/** Whether something typed here differs from `student.review`, as read from a review.xlsx. */
-export function wouldReplace(student: Student): boolean {
-  return Object.entries(typedFor(student)).some(
-    ([name, value]) =>
-      value !== null && value !== "" && value !== student.review[name as keyof Typed],
-  );
-}
-
-/** Counts the entries in which something was typed, over all games. */
-export function countKept(): number {
-  return all.filter((entry) => isTyped(entry.typed)).length;
-}
-
-/** Keeps what was typed for a student's work as it is now. */
-export function review(student: Student, changes: Typed): void {
-  all = load() ?? all; // another tab may have typed some since
-  const { id, name, work } = student;
-  const found = entryFor(student);
-  const isSame = found && fitsName(found, student) && fitsWork(found, student);
-  const before = isSame ? found : undefined;
-  const entry = {
-    game: state.chosen.game,
+function reviewOf(id: string, { game, students, files }: Graded): KeptReview {
+  const [first] = students.map(({ name }) => name).sort();
+  const others = students.length > 1 ? ` and ${students.length - 1} more` : "";
+  return {
     id,
-    name,
-    work,
-    typed: { ...before?.typed, ...changes },
+    label: `${game}: ${first}${others}`,
+    file: files.review.data,
+    waiting: {},
+    time: Date.now(),
   };
-  wiped = undefined;
-  store([...all.filter((other) => other !== before), entry]);
 }
 
-export function wipe(): void {
-  wiped = all;
-  store([]);
+/** Keeps a grading's review in place of any other with this identity, unless it has nothing typed. */
+export function replaceReview(
+  id: string,
+  graded: Graded,
+  waiting: KeptReview["waiting"] = {},
+): void {
+  const isEmpty = !Object.keys(graded.entries).length && !Object.keys(waiting).length;
+  browser.keep(KEPT + id, isEmpty ? undefined : { ...reviewOf(id, graded), waiting });
 }
 
-/** Whether wiped entries can come back, as they can until the page closes or more is typed. */
-export function canUnwipe(): boolean {
-  return wiped !== undefined;
+/** Keeps what was typed for a student of a graded class. Says whether the browser took it. */
+export function keepTyped(id: string, graded: Graded, student: Student, typed: Typed): boolean {
+  const kept = keptReview(id) ?? reviewOf(id, graded);
+  const entry = { ...kept.waiting[student.id], ...typed, name: student.name, work: student.work };
+  const waiting = { ...kept.waiting, [student.id]: entry };
+  return browser.keep(KEPT + id, { ...kept, waiting, time: Date.now() });
 }
 
-export function unwipe(): void {
-  store(wiped ?? all);
-  wiped = undefined;
+/** Keeps the review that a grading wrote from `sent`. Whatever was typed since then goes on waiting. */
+export function keepWritten(sent: KeptReview, graded: Graded): void {
+  const kept = keptReview(sent.id);
+  const wasReplacedMeanwhile = kept?.file !== sent.file;
+  if (wasReplacedMeanwhile || !Object.keys(sent.waiting).length) return;
+  const typedSince = Object.entries(kept.waiting).filter(
+    ([id, entry]) => JSON.stringify(entry) !== JSON.stringify(sent.waiting[id]),
+  );
+  replaceReview(sent.id, graded, Object.fromEntries(typedSince));
+}
+
+// Format 1
+
+function format1(): InFormat1 {
+  return browser.recall<InFormat1>(KEPT_IN_FORMAT_1) ?? [];
+}
+
+function hasAnything({ override, report, comment }: Typed): boolean {
+  return typeof override === "number" || typeof report === "number" || Boolean(comment);
+}
+
+/** The entries of version 1.0.0 for a game, by student ID. */
+export function olderEntries(game: string): Map<string, Typed> {
+  const entries = Object.entries(new Map(format1()).get(game) ?? {});
+  return new Map(entries.filter(([, typed]) => hasAnything(typed)));
+}
+
+export function countOlderEntries(): number {
+  return format1().reduce((count, [game]) => count + olderEntries(game).size, 0);
+}
+
+export function forgetOlderEntry(game: string, id: string): void {
+  const all = format1();
+  delete new Map(all).get(game)?.[id];
+  browser.keep(KEPT_IN_FORMAT_1, all);
+}
+
+export function forgetOlderEntries(): void {
+  browser.keep(KEPT_IN_FORMAT_1, undefined);
 }

@@ -1,9 +1,12 @@
 /** Draws the whole page again whenever its state changes. lit-html treats every value as text. */
 
-import { render, type TemplateResult } from "lit-html";
+import { type nothing, render, type TemplateResult } from "lit-html";
+
+export type View = TemplateResult | typeof nothing;
 
 let page: () => TemplateResult;
 let isDue = false;
+const afterwards: (() => void)[] = [];
 
 export function show(view: () => TemplateResult): void {
   page = view;
@@ -16,5 +19,12 @@ export function redraw(): void {
   queueMicrotask(() => {
     isDue = false;
     render(page(), document.body);
+    for (const act of afterwards.splice(0)) act();
   });
+}
+
+/** Draws the page, and then does something that needs the new drawing, such as moving the focus. */
+export function redrawThen(act: () => void): void {
+  afterwards.push(act);
+  redraw();
 }

@@ -2,108 +2,98 @@
 
 import { html, nothing, type TemplateResult } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
-import type { Review, Student } from "./results";
-import { review as keepEntry, typedFor as keptEntryFor } from "./reviews";
-import { redraw } from "./screen";
-import { typed as inputValue } from "./widgets";
+import { classReview, enter, grade } from "./class";
+import { notify, withdraw } from "./notices";
+import type { Entry, Graded, Student } from "./results";
+import { redraw, type View } from "./screen";
+import { typed } from "./widgets";
 
-/** Marks are out of 100. This leaves room for a bonus, but not for a stray digit. */
-const HIGHEST_MARK = 150;
-/** The groups of the list, from the top. */
-const RANK = { needsADecision: 0, mayHaveCopied: 1, marked: 2, noWorkbook: 3 };
-
-/** The IDs of the students whose rows are open. */
+/** The rows that are open, by `keyOf`. */
 const opened = new Set<string>();
 
-/** Ranks a student in the list. Overrides are ignored, so that typing one does not move its row. */
-function urgency(student: Student): number {
-  // `why` says why dicebook gave no mark, and is empty if it gave one. `file` is the workbook.
-  const isUnmarked = student.why !== "";
-  const hasWorkbook = Boolean(student.file);
-  const hasEntryForOlderWork = student.review.earlier.length > 0;
-  if (hasEntryForOlderWork || (isUnmarked && hasWorkbook)) return RANK.needsADecision;
-  if (student.flags.length) return RANK.mayHaveCopied;
-  return isUnmarked ? RANK.noWorkbook : RANK.marked;
+/** Tells a student from any other, even one of another class with the same ID. */
+function keyOf({ id, name, work }: Student): string {
+  return JSON.stringify([id, name, work]);
 }
 
-/** The student's entry as it was last graded, with whatever has been typed in this browser. */
-function entryOf(student: Student): Review {
-  return { ...student.review, ...keptEntryFor(student) };
+/** The student's entry as it was last graded, with whatever has been typed since. */
+function entryOf(student: Student): Entry {
+  return { ...student.entry, ...classReview()?.waiting[student.id] };
 }
 
-/** The warnings about a student, and the fields of their entry: two marks and a comment. */
-function reviewView(student: Student, regrade: () => void): TemplateResult {
-  const shown = entryOf(student);
-  const change = (changes: Partial<Review>): void => {
-    const { override, report, comment } = entryOf(student);
-    keepEntry(student, { override, report, comment, ...changes });
+function markView(
+  student: Student,
+  name: "override" | "report",
+  label: string,
+  highest: number,
+): TemplateResult {
+  const counting = String(entryOf(student)[name] ?? "");
+  const set = (event: Event): void => {
+    const input = event.target as HTMLInputElement;
+    if (input.validity.valid) {
+      withdraw("mark");
+      enter(student, { [name]: input.value ? Number(input.value) : null });
+      grade();
+      return;
+    }
+    const cause = `${input.value || "That"} is not a mark from 0 to ${highest}`;
+    notify("mark", `${cause}, so it was not used for ${student.name}.`, { isProblem: true });
+    input.value = counting; // the field shows only what counts
   };
-  const markField = (name: "override" | "report", label: string): TemplateResult => {
-    const setMark = (event: Event): void => {
-      // A mark that is out of range must not be kept, or grading the class again would fail.
-      if (!(event.target as HTMLInputElement).reportValidity()) return;
-      const text = inputValue(event);
-      change({ [name]: text ? Number(text) : null });
-      regrade();
-    };
-    return html`<label class="field mark">${label}
-      <input type="number" step="any" min="0" max=${HIGHEST_MARK} .value=${String(shown[name] ?? "")}
-        @change=${setMark}>
-    </label>`;
+  return html`<label class="field mark">${label}
+    <input type="number" step="any" min="0" max=${highest} .value=${counting} @change=${set}>
+  </label>`;
+}
+
+/** What was typed for work that the student has since replaced, which no longer counts. */
+function earlierView(student: Student): View {
+  if (!student.earlier.length) return nothing;
+  const dismiss = (): void => {
+    enter(student, { earlier: [] });
+    grade();
   };
-  const setComment = (event: Event): void => change({ comment: inputValue(event) });
-  const concerns = [...student.why.split("\n"), ...student.flags.map(({ text }) => text)];
-  for (const { comment } of student.review.earlier) {
-    if (comment) concerns.push(`Your comment on the earlier work: “${comment}”`);
-  }
-  return html`${concerns.filter(Boolean).map((concern) => html`<p class="warning">${concern}</p>`)}
+  return html`<div class="concern">
+    ${student.earlier.map((entry) => html`<p>For earlier work: ${entry}</p>`)}
+    <p><button @click=${dismiss}>Discard the earlier entry</button> Unless you type a mark, dicebook's then counts.</p>
+  </div>`;
+}
+
+/** The concerns about a student, and the fields of their entry: two marks and a comment. */
+function entryView(student: Student, { outOf, highestMark }: Graded): TemplateResult {
+  const setComment = (event: Event): boolean => enter(student, { comment: typed(event) });
+  return html`${student.concerns.map((concern) => html`<p class="concern">${concern}</p>`)} ${earlierView(student)}
     <div class="row review">
-      ${markField("override", `Override, out of ${student.out_of}`)} ${markField("report", "Report marks, to add")}
+      ${markView(student, "override", `Override, out of ${outOf}`, highestMark)}
+      ${markView(student, "report", "Report marks, to add", highestMark)}
       <label class="field comment">Comment, which the student sees
-        <textarea rows="2" .value=${shown.comment} @input=${setComment} @change=${regrade}></textarea>
+        <textarea rows="2" .value=${entryOf(student).comment} @input=${setComment} @change=${() => grade()}></textarea>
       </label>
     </div>`;
 }
 
-function studentView(student: Student, page: string, regrade: () => void): TemplateResult {
-  const { id, name, status, mark } = student;
+function studentView(student: Student, graded: Graded): TemplateResult {
+  const { id, name, status, mark, signs, page } = student;
+  const isOpen = opened.has(keyOf(student));
   const toggle = (event: Event): void => {
-    if ((event.target as HTMLDetailsElement).open) opened.add(id);
-    else opened.delete(id);
+    if ((event.target as HTMLDetailsElement).open) opened.add(keyOf(student));
+    else opened.delete(keyOf(student));
     redraw();
   };
-  const signs = [
-    ...student.flags.map(({ kind }) => `${kind}?`),
-    student.late && "late",
-    student.file && !student.has_report && "no report",
-    student.review.override !== null && "override",
-  ];
   const inside = (): TemplateResult =>
-    html`${reviewView(student, regrade)}<feedback-page .page=${page}></feedback-page>`;
-  return html`<details class="student" ?open=${opened.has(id)} @toggle=${toggle}>
+    html`${entryView(student, graded)}<inner-page class="feedback" .page=${page}></inner-page>`;
+  return html`<details class="student" ?open=${isOpen} @toggle=${toggle}>
     <summary>
       <span class="name">${name} <span class="quiet">${id}</span></span>
       <span class="signs">
         ${status === "graded" ? nothing : html`<span class=${status === "needs a person" ? "urgent" : ""}>${status}</span>`}
-        ${[...new Set(signs)].filter(Boolean).map((sign) => html`<span>${sign}</span>`)}
+        ${signs.map((sign) => html`<span>${sign}</span>`)}
       </span>
       <strong>${mark ?? "–"}</strong>
     </summary>
-    ${opened.has(id) ? inside() : nothing}
+    ${isOpen ? inside() : nothing}
   </details>`;
 }
 
-/** `pages` has each student's feedback, in the same order. */
-export function studentsView(
-  students: Student[],
-  pages: string[],
-  regrade: () => void,
-): TemplateResult {
-  const rows = students.map((student, at) => ({ student, page: pages[at] ?? "" }));
-  rows.sort((one, other) => urgency(one.student) - urgency(other.student));
-  return html`${repeat(
-    rows,
-    ({ student }) => student.id,
-    ({ student, page }) => studentView(student, page, regrade),
-  )}`;
+export function studentsView(graded: Graded): TemplateResult {
+  return html`<div class="students">${repeat(graded.students, keyOf, (student) => studentView(student, graded))}</div>`;
 }

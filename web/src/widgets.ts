@@ -1,34 +1,19 @@
 /** Small pieces that several views use. */
 
 import { html, nothing, type TemplateResult } from "lit-html";
-import type { Outcome } from "./outcome";
-import type { Made, Problem } from "./results";
+import { notify, withdraw } from "./notices";
 
-export type View = TemplateResult | typeof nothing;
+const COPIED_MS = 8_000;
+let copied: ReturnType<typeof setTimeout> | undefined;
 
 /** The text in the field that an event came from. */
 export function typed(event: Event): string {
   return (event.target as HTMLInputElement).value;
 }
 
-/** A link to a page of the manual. It opens in a new tab, so that no work here is lost. */
-export function manualLink(page: string, words: string): TemplateResult {
-  return html`<a href="manual/${page}" target="_blank">${words}</a>`;
-}
-
-export function problemView(problem: Problem | undefined, retry?: () => void): View {
-  if (!problem) return nothing;
-  // A fault in a line of the game file, or in a field of the form, would only come up again.
-  const needsAnEdit = problem.line || problem.field;
-  const again = retry && !needsAnEdit ? html`<button @click=${retry}>Try again</button>` : nothing;
-  return html`<div class="problem"><p role="alert">${problem.message}</p>${again}</div>`;
-}
-
-/** Shows a job's problem and its warnings. */
-export function remarks(outcome: Outcome<Made>, retry?: () => void): TemplateResult {
-  const warnings = outcome.value?.warnings ?? [];
-  return html`${problemView(outcome.problem, retry)}
-    ${warnings.map((warning) => html`<p class="warning">${warning}</p>`)}`;
+/** A link to a page of the manual, such as "web", or to a heading on it, as in "web#build". */
+export function manualLink(target: string, words: string): TemplateResult {
+  return html`<a href="#tab=manual&page=${target.replace("#", "&at=")}">${words}</a>`;
 }
 
 export function table(caption: string, header: string[], rows: unknown[][]): TemplateResult {
@@ -45,29 +30,17 @@ export function table(caption: string, header: string[], rows: unknown[][]): Tem
   </div>`;
 }
 
-/** Downloads some content as a file. Its URL is kept for a minute, while the browser reads it. */
-export function save(name: string, content: BlobPart): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-/** A button that awaits a job's files, and saves the one at `place`, from 0. `look` is a CSS class. */
-export function download(
-  label: string,
-  made: () => Promise<Made | undefined>,
-  place: number,
-  look = "",
-): TemplateResult {
-  const click = async (): Promise<void> => {
-    const [name, base64] = Object.entries((await made())?.files ?? {})[place] ?? [];
-    if (!name || !base64) return;
-    const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
-    save(name, bytes);
-  };
-  return html`<button class=${look} @click=${click}>${label}</button>`;
+/** Puts a text on the clipboard, and says so. If the browser will not, it shows the text to copy. */
+export async function copy(text: string, whatItIs: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    prompt("Copy this:", text);
+    return;
+  }
+  notify("copied", `Copied. ${whatItIs}`);
+  clearTimeout(copied);
+  copied = setTimeout(() => withdraw("copied"), COPIED_MS);
 }
 
 /** What a file chooser asks for, and what it does with the files. */
@@ -75,20 +48,25 @@ export interface Wanted {
   label: string;
   hint?: string;
   many?: "files" | "folder";
-  take: (files: File[]) => void;
-  refuse: (problem: Problem) => void;
+  take: (files: [File, ...File[]]) => void;
 }
 
 /** A file chooser. With a hint it is a large box, which files can be dropped on. */
-export function chooser({ label, hint, many, take, refuse }: Wanted): TemplateResult {
+export function chooser({ label, hint, many, take }: Wanted): TemplateResult {
   // A browser will not read a file that has changed since it was chosen, so keep a copy.
-  const copy = async (file: File): Promise<File> =>
+  const copyOf = async (file: File): Promise<File> =>
     new File([await file.arrayBuffer()], file.webkitRelativePath || file.name, file);
-  const read = (files: FileList | null | undefined): void => {
-    const message = "That could not be read. If it is a folder, zip it first.";
-    if (files?.length) Promise.all([...files].map(copy)).then(take, () => refuse({ message }));
+  const read = async (files: FileList | null | undefined): Promise<void> => {
+    withdraw("unread");
+    const [first, ...others] = await Promise.all([...(files ?? [])].map(copyOf)).catch(() => {
+      notify("unread", "That could not be read. If it is a folder, zip it first.", {
+        isProblem: true,
+      });
+      return [];
+    });
+    if (first) take([first, ...others]);
   };
-  const drop = (event: DragEvent): void => read(event.dataTransfer?.files);
+  const drop = (event: DragEvent): void => void read(event.dataTransfer?.files);
   const pick = (event: Event): void => {
     const input = event.target as HTMLInputElement;
     read(input.files);
@@ -101,10 +79,10 @@ export function chooser({ label, hint, many, take, refuse }: Wanted): TemplateRe
 }
 
 /**
- * Shows a feedback page inside this one, in a shadow root so that its styles stay its own.
- * The HTML is safe to insert, because dicebook escapes all the text that it takes from a workbook.
+ * Shows a page that dicebook wrote inside this one, in a shadow root so that its styles stay its own.
+ * The HTML is safe to insert, because dicebook escapes all the text that it takes from users.
  */
-class FeedbackPage extends HTMLElement {
+class InnerPage extends HTMLElement {
   private readonly root = this.attachShadow({ mode: "open" });
 
   set page(text: string) {
@@ -114,7 +92,11 @@ class FeedbackPage extends HTMLElement {
     for (const sheet of page.querySelectorAll<HTMLElement>(".sheet")) sheet.tabIndex = 0;
     for (const heading of page.querySelectorAll("h2")) heading.ariaLevel = "3";
     for (const heading of page.querySelectorAll("h3")) heading.ariaLevel = "4";
+    // The assignment has no styles of its own, so style.css reaches these as parts.
+    for (const element of page.querySelectorAll("h2, h3, table, th, td")) {
+      element.part.add(element.localName);
+    }
     this.root.replaceChildren(...page.querySelectorAll("style"), ...page.body.children);
   }
 }
-customElements.define("feedback-page", FeedbackPage);
+customElements.define("inner-page", InnerPage);

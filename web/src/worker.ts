@@ -10,6 +10,22 @@ function say(message: FromWorker): void {
   postMessage(message);
 }
 
+// When Pyodide cannot fetch one of its files, it only logs that, and waits for ever. So every fetch
+// of this worker is watched.
+const plainFetch = fetch;
+self.fetch = (...request): Promise<Response> => {
+  const response = plainFetch(...request);
+  response.then(readThrough).catch(() => say({ kind: "broken" }));
+  return response;
+};
+
+/** Reads a copy of a response to its end, and tells the page of each piece that arrives. */
+async function readThrough(response: Response): Promise<void> {
+  const pieces = response.clone().body?.getReader();
+  if (!response.ok || !pieces) throw new Error(`${response.url} was not found`);
+  while (!(await pieces.read()).done) say({ kind: "loading" });
+}
+
 async function load(site: string): Promise<PyodideInterface> {
   const runtime: { loadPyodide: typeof loadPyodide } = await import(
     /* @vite-ignore */ `${site}pyodide/pyodide.mjs`
@@ -19,12 +35,12 @@ async function load(site: string): Promise<PyodideInterface> {
     fetch(`${site}python.zip`).then((response) => response.arrayBuffer()),
   ]);
   python.unpackArchive(packages, "zip", { extractDir: PACKAGES });
-  python.runPython(`import os, shutil, sys; sys.path.append("${PACKAGES}"); import jobs`);
-  python.runPython("import dicebook.api.solve"); // now, so that the first answers come sooner
+  python.runPython(`import os, shutil, sys; sys.path.append("${PACKAGES}"); from page import jobs`);
+  python.runPython("import page.games, page.answers"); // now, so that the first answers come sooner
   return python;
 }
 
-/** Puts the visitor's files in a fresh folder, runs a job of jobs.py there, and gives its JSON. */
+/** Puts the visitor's files in a fresh folder, runs a job of python/page there, and gives its JSON. */
 async function work(python: PyodideInterface, { job, request, files }: ToWorker): Promise<string> {
   python.FS.mkdirTree(FOLDER);
   python.FS.chdir(FOLDER);
@@ -34,8 +50,8 @@ async function work(python: PyodideInterface, { job, request, files }: ToWorker)
     // Grading uses the times to find a student's latest workbook.
     python.FS.utime(path, file.lastModified, file.lastModified);
   }
-  const progress = (step: string, done: number): void => say({ kind: "progress", step, done });
-  const json: string = python.globals.get("jobs").run(job, request, progress);
+  const tell = (message: string): void => say(JSON.parse(message));
+  const json: string = python.globals.get("jobs").run(job, request, tell);
   python.runPython(`os.chdir("/"); shutil.rmtree("${FOLDER}")`);
   return json;
 }

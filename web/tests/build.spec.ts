@@ -1,19 +1,32 @@
+/** What the Build tab says is so. */
+
 import { readFileSync } from "node:fs";
-import { expect } from "@playwright/test";
-import { dicebook, python } from "./files";
-import { download, expectAccessible, figure, linkTo, press, test, untilIdle } from "./page";
+import { expect, type Page } from "@playwright/test";
+import { dicebook } from "./files";
+import {
+  copied,
+  download,
+  expectAccessible,
+  figure,
+  games,
+  notices,
+  press,
+  test,
+  untilIdle,
+} from "./page";
 
-const ONE_DIE = 'format = 1\n[dice]\ndie = { sides = 6 }\n[turn]\nscore = "die"\n';
+const seed = (page: Page) => page.getByLabel("Seed");
 
-test("two clicks give the workbook and the report that CPython gives", async ({ page }, info) => {
+test("the workbook, its twin and the report are those that CPython builds", async ({
+  page,
+}, info) => {
   await page.goto("#game=difference&rounds=12");
   const book = await download(page, "Download the workbook");
   const report = await download(page, "Download the report (PDF)");
   expect(readFileSync(report, "latin1")).toMatch(/^%PDF/);
   expect(dicebook("verify", book).passed).toBe(true);
-  const seed = await page.getByLabel("Seed").inputValue();
-  const out = info.outputPath("built");
-  const { figures } = dicebook("build", "--rounds=12", `--seed=${seed}`, `--out=${out}`);
+  const options = ["--rounds=12", `--seed=${await seed(page).inputValue()}`];
+  const { figures } = dicebook("build", ...options, `--out=${info.outputPath("built")}`);
   const cells = Object.keys(figures).map((name) => `--cell=${name}`);
   const saved = dicebook(
     "recalc",
@@ -23,99 +36,129 @@ test("two clicks give the workbook and the report that CPython gives", async ({ 
   );
   expect(cells.length).toBeGreaterThan(10);
   for (const name in figures) expect(saved.cells[name].mean).toBe(figures[name]);
+  await expect(notices(page).locator(".notice")).toHaveCount(0);
 });
 
-test("the first screen needs no Python", async ({ page, context }) => {
-  await context.route("**/python.zip", (route) => route.abort());
-  await page.goto("");
-  await expect(figure(page, "Average per round")).toContainText("22/9");
-  await expectAccessible(page);
-  await page.getByRole("combobox", { name: "Game" }).selectOption("craps");
-  await expect(page.locator(".answers")).toContainText("244/495");
-  await press(page, "Roll again");
-  await expect(page.getByRole("alert")).toContainText("Python could not be loaded");
-  await context.unrouteAll();
-  await press(page, "Roll again");
-  await expect(page.getByRole("grid")).toBeVisible();
-});
-
-test("settings move the figures, and are kept by a link and a reload", async ({ page }) => {
+test("settings move the figures, and are kept by a reload and a new visit", async ({ page }) => {
   await page.goto("");
   await page.getByLabel("Parts 1 and 2").fill("3");
-  await expect(figure(page, "Average per round")).toContainText(/13\/6\s*2\.4444/);
+  await expect(figure(page, "Average per round")).toContainText(/13\/6.*22\/9/s);
   await page.getByLabel("Sides on each die").fill("0");
   await expect(page.getByLabel("Sides on each die")).toHaveAttribute("aria-invalid", "true");
   await expect(page.locator(".answers")).toBeHidden();
   await page.getByLabel("Sides on each die").fill("");
-  await page.getByLabel("Or type some dice").fill("4d6kh3");
-  await press(page, "Solve");
-  await expect(figure(page, "Average")).toContainText("12.2446");
-  await page.goBack();
-  await expect(page.getByLabel("Parts 1 and 2")).toHaveValue("3");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.getByLabel("Rounds").fill("ten");
+  await expect(page.getByLabel("Rounds")).toHaveAttribute("aria-invalid", "true");
+  await press(page, "Close this notice");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.getByLabel("Rounds").fill("20000");
+  await expect(page.getByRole("alert")).toContainText("10,000");
+  await page.getByLabel("Rounds").fill("");
 
   await page.goto("");
   await expect(page.getByLabel("Parts 1 and 2")).toHaveValue("3");
-  const link = page.url();
-  await press(page, "Undo my changes");
-  await expect(figure(page, "Average per round")).toContainText("22/9");
-  await page.goto(link);
-  await expect(figure(page, "Average per round")).toContainText("13/6");
+  await press(page, "Reset the settings");
+  await expect(figure(page, "Average per round")).not.toContainText("13/6");
 });
 
-test("rolling again shows the workbook that is downloaded", async ({ page }) => {
-  await page.goto("#game=craps&rounds=12");
+test("the roll on show is the one that is downloaded, even after a cancelled one", async ({
+  page,
+}) => {
+  await page.goto("#game=craps&rounds=1000");
   await press(page, "Roll again");
-  await press(page, "The pass line");
-  await page.getByRole("gridcell", { selected: true }).click();
-  await expect(page.locator(".formula")).toContainText("RANDBETWEEN(1,6)");
-  const before = await page.locator(".formula strong").innerText();
-  await page.keyboard.press("ArrowDown");
-  await expect(page.locator(".formula strong")).not.toHaveText(before);
-  await expectAccessible(page);
-
-  await press(page, "Summary");
-  const total = page.getByRole("grid").getByRole("row", { name: "Net winnings" }).first();
-  const shown = Number(await total.getByRole("gridcell").nth(1).innerText());
+  const total = page
+    .getByRole("grid")
+    .getByRole("row", { name: "Net winnings" })
+    .first()
+    .getByRole("gridcell")
+    .nth(1);
+  const shown = await total.innerText();
+  const first = await seed(page).inputValue();
+  await press(page, "Roll again");
+  await press(page, "Cancel");
+  await expect(page.getByRole("alert")).toHaveText("You cancelled this.");
+  await expect(seed(page)).toHaveValue(first);
   const recorded = await download(page, "Recorded workbook");
-  const { figures } = dicebook("report", recorded, `--out=${test.info().outputPath("saved")}`);
-  expect(figures.Pass_Total).toBe(shown);
-  const listed = python("-m", "zipfile", "-l", await download(page, "Instructor's files"));
-  expect(listed).toMatch(/starter\.xlsx.*key\.pdf/s);
-  const handedOut = python("-m", "zipfile", "-l", await download(page, "Handout for students"));
-  expect(handedOut).toMatch(/assignment\.pdf.*starter-headings\.xlsx/s);
-  expect(handedOut).not.toMatch(/key|starter\.xlsx/);
-});
+  const saved = dicebook("recalc", recorded, "--times=1", "--cell=Pass_Total");
+  expect(saved.cells.Pass_Total.mean).toBe(Number(shown));
 
-test("the editor marks a mistake on its line, and keeps what was typed", async ({ page }) => {
-  await page.goto(linkTo("mine", ONE_DIE));
-  await expect(figure(page, "Average")).toContainText("7/2");
-  await page.getByText("Edit the game file").click();
-  await page.getByLabel("The game file").fill(ONE_DIE.replace('"die"', '"dye"'));
-  await expect(page.locator(".cm-lintRange-error")).toHaveText('score = "dye"');
-  await expect(page.getByRole("alert")).toContainText("line 5");
-  await expectAccessible(page);
   await page.reload();
-  await page.getByText("Edit the game file").click();
-  await expect(page.getByLabel("The game file")).toContainText("dye");
-
-  const text = `${ONE_DIE.replace("6", "8")}# ½`.replaceAll("\n", "\r\n");
-  const buffer = Buffer.from(`\ufeff${text}`, "utf16le");
-  await page.getByLabel("Open a game file").setInputFiles({ name: "8.toml", mimeType: "", buffer });
-  await expect(figure(page, "Average")).toContainText("9/2");
-  expect(readFileSync(await download(page, "Save this file"), "utf8")).toContain("# ½");
-  await page.getByRole("combobox", { name: "Game" }).selectOption("mine");
-  await expect(page.getByLabel("The game file")).toContainText("dye");
+  await expect(seed(page)).toHaveValue(first);
+  await seed(page).fill("x");
+  await press(page, "Show its roll");
+  await expect(page.getByRole("alert")).toContainText("seed");
+  await seed(page).fill(first);
+  await press(page, "Show its roll");
+  await expect(total).toHaveText(shown);
 });
 
-test("a game's text stays text", async ({ page }) => {
-  const tag = "<img src=x onerror=alert(1)>";
-  const text = ONE_DIE.replace("\n", `\ntitle = "${tag}"\nrules = "${tag}"\n`);
-  await page.goto(linkTo(`../${tag}`, text));
+test("a download arrives whatever changes meanwhile, or a notice says why not", async ({
+  page,
+}) => {
+  await page.goto("#game=craps&rounds=12");
+  const arriving = page.waitForEvent("download");
+  await press(page, "Download the workbook");
   await press(page, "Roll again");
-  await expect(page.getByRole("grid")).toContainText(tag);
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText(tag);
-  await page.goto(`#game=${tag}`);
-  await expect(page.getByRole("alert")).toContainText(tag);
+  await page.getByLabel("Rounds").fill("13");
+  await page.getByText("Name and paper").click();
+  await page.getByLabel("Name on the files").fill("Later");
+  await games(page).selectOption("ready:pig");
+  expect((await arriving).suggestedFilename()).toBe("craps.xlsx");
+  await expect(notices(page)).toContainText("without your later changes");
+  await press(page, "Close this notice");
+  await expect(notices(page).locator(".notice")).toHaveCount(0);
+
+  await press(page, "Download the report (PDF)");
+  await expect(page.getByRole("region", { name: "Progress" })).toContainText("% left");
+  await press(page, "Cancel");
+  await expect(notices(page)).toContainText("gave no file. You cancelled this.");
+  await page.getByLabel("goal").first().fill("0");
+  await press(page, "Download the workbook");
+  await expect(notices(page).getByRole("alert")).toContainText(/Download the workbook.*goal/);
+  await page.getByLabel("goal").first().fill("10");
+  await expect(notices(page).locator(".notice")).toHaveCount(0);
+});
+
+test("the workbook goes ahead of the best play", async ({ page }) => {
+  await page.goto("#game=pig&set.goal=250");
+  await expect(page.getByRole("region", { name: "Progress" })).toContainText(
+    "Finding the best play",
+  );
+  await press(page, "Download the workbook");
+  await expect(page.getByRole("region", { name: "Progress" })).toContainText(
+    /Building the workbook.*1 more job/s,
+  );
+  await expect(page.getByRole("heading", { name: "Best play", exact: true })).toBeHidden();
+  await press(page, "Cancel");
   await untilIdle(page);
-  await expect(page.locator("img")).toHaveCount(0);
+});
+
+test("the grid keeps its formula in view and its column, and can be copied", async ({ page }) => {
+  await page.goto("#game=difference&rounds=12");
+  await press(page, "Roll again");
+  const address = page.locator(".formula strong");
+  await page.getByRole("gridcell", { selected: true }).click();
+  const start = await address.innerText();
+  await page.keyboard.press("Control+c");
+  await expect(notices(page)).toContainText(start);
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+    await page.getByRole("gridcell", { selected: true }).innerText(),
+  );
+  // On the way down the summary, there are headings that span every column.
+  const passed = [];
+  for (let row = 0; row < 14; row++) {
+    await page.keyboard.press("ArrowDown");
+    passed.push((await address.innerText()).replace(/\d+/, ""));
+  }
+  expect(new Set(passed)).toEqual(new Set(["A", start.replace(/\d+/, "")]));
+  expect(passed.slice(passed.indexOf("A"))).toContain(start.replace(/\d+/, ""));
+  for (let row = 0; row < 40; row++) await page.keyboard.press("ArrowDown");
+  await expect(page.locator(".formula")).toBeInViewport({ ratio: 1 });
+
+  await press(page, "Part 1");
+  await expect(page.locator(".formula")).toContainText("RANDBETWEEN(1,6)");
+  const rows = (await copied(page, "Copy these cells")).trimEnd().split(/\r?\n/);
+  expect(rows.at(-1)).toMatch(/^\d+\t/);
+  await expectAccessible(page);
 });

@@ -1,8 +1,10 @@
 /** What a person does on the page. Every test also fails on an error or a request elsewhere. */
 
+import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import lz from "lz-string";
+import { given } from "./files";
 
 export const test = base.extend({
   page: async ({ page, context, baseURL }, use) => {
@@ -17,6 +19,12 @@ export const test = base.extend({
   },
 });
 
+export const ONE_DIE =
+  'format = 2\ntitle = "One die"\n[dice]\ndie = { sides = 6 }\n[turn]\nscore = "die"\n';
+/** The assignment, with as many rounds as the generated class's workbooks have. */
+export const SMALL = "#game=difference&rounds=20";
+
+/** A link to a game file, as version 1.0.0 wrote one. */
 export function linkTo(game: string, text: string): string {
   return `#${new URLSearchParams({ game, text: lz.compressToEncodedURIComponent(text) })}`;
 }
@@ -34,6 +42,55 @@ export async function download(page: Page, button: string): Promise<string> {
   const path = test.info().outputPath(file.suggestedFilename());
   await file.saveAs(path);
   return path;
+}
+
+export async function turnTo(page: Page, tab: string): Promise<void> {
+  await page.getByRole("navigation", { name: "Jobs" }).getByRole("link", { name: tab }).click();
+}
+
+export function games(page: Page) {
+  return page.getByRole("combobox", { name: "Game", exact: true });
+}
+
+export function ownGames(page: Page) {
+  return games(page).locator("[label='Your games'] option");
+}
+
+export async function editor(page: Page) {
+  const isOpen = (await page.locator(".game-file").getAttribute("open")) !== null;
+  if (!isOpen) await page.getByText("Edit the game file").click();
+  return page.getByRole("textbox", { name: "The game file", exact: true });
+}
+
+export function notices(page: Page) {
+  return page.getByRole("region", { name: "Notices" });
+}
+
+/** Presses a button that copies something, and gives what it copied. */
+export async function copied(page: Page, button: string): Promise<string> {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await press(page, button);
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(clipboard).not.toBe("");
+  return clipboard();
+}
+
+/** Opens the page in a browser that has kept what a fixture says, and gives that fixture's links. */
+export async function visitWith(page: Page, fixture: string): Promise<Record<string, string>> {
+  const { storage, links } = JSON.parse(readFileSync(`tests/fixtures/${fixture}.json`, "utf8"));
+  await page.goto("gallery/index.json");
+  await page.evaluate((kept) => Object.assign(localStorage, kept), storage);
+  await page.goto("");
+  return links;
+}
+
+export async function giveClass(
+  page: Page,
+  zip = "submissions.zip",
+  roster = "roster.csv",
+): Promise<void> {
+  await page.locator(".drop input").first().setInputFiles(given(zip));
+  await page.locator(".drop input").last().setInputFiles(given(roster));
 }
 
 export function figure(page: Page, label: string) {

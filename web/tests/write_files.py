@@ -31,3 +31,5 @@ mended = [*HANDED_IN[:-1], ("103", "dice.xlsx", workbook("typed total"))]
 (folder / "faulty.xlsx").write_bytes(workbook("double re-rolled"))
 alike = [(id_, "dice.xlsx", workbook("right")) for id_ in STUDENTS]
 (folder / "all-right.zip").write_bytes(download(STUDENTS, alike))
+joined = STUDENTS | {"100": "Epsilon Gold"}
+(folder / "one-more.csv").write_text(as_csv(canvas_rows(dict(sorted(joined.items())))), "utf-8")

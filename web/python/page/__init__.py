@@ -1,0 +1,1 @@
+"""The Python behind the web page. `jobs.run` is its one way in."""

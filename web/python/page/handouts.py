@@ -1,0 +1,72 @@
+"""The jobs that hand out an assignment."""
+
+from pathlib import Path
+
+import dicebook
+from dicebook.api import class_files, options
+from dicebook.api.handout import students_files
+from dicebook.api.loading import playable_game
+from dicebook.api.page_style import page_style
+from dicebook.game import Game
+from dicebook.results.wording import described
+from dicebook.zips import zipped
+from page.bar import Bar
+from page.fixes import notes_in_words
+from page.request import Download, Json, Request
+
+# With one seed, a link and a zip have the same examples. This one deals as the command does.
+_SEED = 0
+_OUT = Path("out")
+
+
+def assignment(request: Request, bar: Bar) -> Json:
+    """What a link for students shows. The key is not even made."""
+    game = _game(request)
+    style = page_style(request.options["author"], request.options["paper"], font=None)
+    due = options.one_line("--due", request.options["due"])
+    files = students_files(game, _SEED, due, style, bar.between(0, 1))
+    sheet, page, starter = (Download(name, data) for name, data in files.items())
+    return {"page": page.data.decode(), "sheet": sheet, "starter": starter}
+
+
+def files(request: Request, bar: Bar) -> Json:
+    """The students' zip and the instructor's; and with a roster, who has which version.
+
+    The versions.csv of an earlier deal, if the page gives one, is already in the folder.
+    """
+    arguments = request.game_arguments()
+    for name in request.options.get("vary", {}):  # a student's own value takes its place
+        arguments["settings"].pop(name, None)
+    written = dicebook.handout(
+        **arguments, **request.options, out=_OUT, seed=_SEED, progress=bar.between(0, 1)
+    )
+    game = _game(request)
+    everything = {path.relative_to(_OUT).as_posix(): path.read_bytes() for path in written.files}
+    zips = [path for path in written.files if path.suffix == ".zip"]
+    notes = [note for note in written.notes if getattr(note, "code", "") == "unmarkable"]
+    made: Json = {
+        "forInstructor": Download(f"{game.name}-for-instructor.zip", zipped(everything)),
+        "warnings": notes_in_words([*notes, *written.warnings]),
+    }
+    if "roster" not in request.options:
+        return made | {"forStudents": Download.of(zips[0]), "dealt": []}
+    by_student = zipped({f"{path.parent.name}.zip": path.read_bytes() for path in zips})
+    return made | {
+        "forStudents": Download(f"{game.name}-a-zip-for-each-student.zip", by_student),
+        "versions": Download.of(_OUT / class_files.VERSIONS),
+        "dealt": _who_has_which(game, Path(request.options["roster"])),
+    }
+
+
+def _game(request: Request) -> Game:
+    arguments = request.game_arguments()
+    return playable_game(arguments["game"], arguments["settings"], arguments["rounds"])
+
+
+def _who_has_which(game: Game, roster: Path) -> list[Json]:
+    listed = class_files.versions(_OUT / class_files.VERSIONS, game)
+    dealt = class_files.by_student(listed, class_files.roster(roster))
+    return [
+        {"student": student.id_and_name, "inWords": described(version), "values": dict(version)}
+        for student, version in dealt.items()
+    ]
