@@ -1,8 +1,10 @@
-"""Say what a check covered. Every claim is counted from the rows that were tried.
+"""Count what a cross-check tried, and word that for the user.
 
-Besides running the whole workbook, a check plays games on dice that it chooses, and tries the
-formulas on single rows of those games. A "case" is one such row. A "step" is one way for a roll to
-land, with the decision that follows.
+For example: "The formulas were also tried on 900 rows of dice that were chosen to test them. These
+reached every strategy rule." Every such claim is counted from the rows that were really tried.
+
+A `RowCase` is one of those rows. A `Step` is one way for a roll to land, with the decision that
+follows.
 """
 
 from collections.abc import Iterator, Sequence
@@ -160,6 +162,7 @@ class Coverage:
             )
 
     def _reached(self) -> Iterator[str]:
+        """Yield the phrases that complete "These reached ...", such as "every strategy rule"."""
         parts = self.parts
         if missed := sum(part.rolls_missed for part in parts):
             yield f"all but {missed:,} of the rolls that have columns"
@@ -175,7 +178,8 @@ class Coverage:
         if self.summary_runs:
             yield (
                 f"The {len(saved.map.summary_cells):,} figures, verdicts and checks agree in "
-                f"{counted(self.summary_runs, 'chosen run')}{_under(self.summary_input_sets)}."
+                f"{counted(self.summary_runs, 'chosen run')}"
+                f"{_under_settings(self.summary_input_sets)}."
             )
 
     def _about_exact_answers(self) -> str:
@@ -183,7 +187,8 @@ class Coverage:
             return "Its labels and charts were not checked: an earlier dicebook did not list them."
         return (
             "The workbook's exact answers match dicebook's own to six places"
-            f"{_under(self.exact_input_sets)}. Its labels, and what its charts plot, are as built."
+            f"{_under_settings(self.exact_input_sets)}. "
+            "Its labels, and what its charts plot, are as built."
         )
 
     def _about_distribution(self) -> Iterator[str]:
@@ -198,5 +203,5 @@ class Coverage:
             yield f"'{title}' was not compared with an exact distribution, because {reason}."
 
 
-def _under(input_sets: int) -> str:
+def _under_settings(input_sets: int) -> str:
     return f", under {input_sets} settings of the inputs" if input_sets > 1 else ""

@@ -1,8 +1,10 @@
-"""Check that every die is a draw of its own with the right range, and feed dice to the draws.
+"""Check that each die cell rolls a die of the right size, and make those cells roll chosen dice.
 
-A *draw* is one call of RANDBETWEEN or RAND, and its *top* is the number of results that it has. A
-die is fed as a share of its draw's range, so RANDBETWEEN(1,6) and INT(RAND()*6)+1 both pass. A 4
-on a d6 has the share from 3/6 to 4/6, and is fed as its middle, 3.5/6.
+A *draw* is one call of RANDBETWEEN or RAND, and its *top* is its number of results: 6, for a d6.
+
+To *feed* a die is to choose its result. That is given as a share of the draw's range, so that it
+works for both RANDBETWEEN(1,6) and INT(RAND()*6)+1. A 4 on a d6 covers the shares from 3/6 to 4/6,
+and is fed as their middle, 3.5/6.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -86,7 +88,7 @@ class DiceCells:
                 yield fault_at(book, cell, "no draw", "a draw", cause="rolls a die of its own")
 
     def _wrong_range(self, draw: Draw, top: int) -> str | None:
-        """Describe a draw's range if that should be fixed, and does not have `top` results."""
+        """Describe a wrong range, such as "1 to 5". Give None if it is right, or may vary."""
         if not self._has_fixed_range(draw):
             return None
         bounds = self._calculator.bounds(draw)
@@ -98,12 +100,13 @@ class DiceCells:
     def feed(
         self, cells: Sequence[Cell], drawn: NDArray[np.int64], rng: np.random.Generator
     ) -> Mapping[Draw, NDArray[np.float64]]:
-        """Make the `draws` for `Calculator.recalculate`.
+        """Make the `draws` with which `Calculator.recalculate` rolls chosen dice in some cells.
 
         `drawn[cell, run]` is a pair: the result, and the top. NOT_ROLLED is left to chance.
         """
-        results, tops = drawn[..., 0], drawn[..., 1].clip(1)
-        results_below = np.where(results > 0, results - 1.0, np.nan)
+        results = drawn[..., 0]
+        tops = drawn[..., 1].clip(1)  # NOT_ROLLED has a top of 0, which cannot be divided by
+        results_below = np.where(results > 0, results - 1.0, np.nan)  # NaN leaves it to chance
         middles = (results_below + 0.5) / tops
         at_middles, at_edges = {}, {}
         for index, cell in enumerate(cells):

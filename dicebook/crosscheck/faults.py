@@ -1,4 +1,7 @@
-"""Compare values, and report the cells that differ, with the likeliest cause first."""
+"""Compare what cells show with what the rules give, and report each wrong cell as a `Fault`.
+
+One edit makes many cells wrong, so `causes_first` puts the likeliest cause before the rest.
+"""
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -17,6 +20,7 @@ _TOLERANCE = 1e-9  # binary rounding stays far below this, and a wrong formula f
 _MOST_TRACED = 200  # wrong cells whose causes are looked for
 
 Plain = float | str | bool | None
+"""A value that JSON can hold. None is a blank cell."""
 Grid = NDArray[np.object_]
 Precedents = Callable[[Cell], Iterable[Cell]]
 """Gives the cells that a cell's formula reads."""
@@ -71,8 +75,8 @@ def _spelt(value: Plain) -> str:
 
 
 def same(expected: Any, actual: Any) -> bool:
-    """Whether two words are equal, or two numbers are but for binary rounding. TRUE is not 1."""
-    if isinstance(actual, bool):
+    """Whether a cell shows the expected text, or the expected number to within rounding."""
+    if isinstance(actual, bool):  # TRUE is not 1, though Python takes it to be
         return False
     if expected is None or isinstance(expected, str) or not isinstance(actual, int | float):
         return bool(expected == actual)
@@ -87,7 +91,7 @@ def grid(rows: Sequence[Sequence[Any]]) -> Grid:
 
 
 def differences(expected: Grid, actual: Grid) -> Iterator[tuple[int, int]]:
-    """Yield the places, in reading order, where two grids are not the `same`."""
+    """Yield each row and column, in reading order, where two grids are not the `same`."""
     # Comparing whole arrays is quick, and clears nearly every place. But it takes True for 1.
     doubtful = expected != actual
     if bool in set(map(type, actual.flat)):
@@ -102,12 +106,7 @@ def causes_first(wrong: Collection[Cell], precedents: Precedents) -> list[Cell]:
 
     A cause reads no wrong cell. If C reads B, B reads A and all are wrong, the order is A, B, C.
     """
-    misled_by: dict[Cell, Cell | None] = {}  # a wrong cell that each one reads, if there is any
-    for start in list(wrong)[:_MOST_TRACED]:
-        cell: Cell | None = start
-        while cell and cell not in misled_by:
-            misled_by[cell] = next((read for read in precedents(cell) if read in wrong), None)
-            cell = misled_by[cell]
+    misled_by = _trace_back(wrong, precedents)
     causes = [cell for cell, source in misled_by.items() if source is None]
     ordered = causes or list(wrong)[:1]  # if the wrong cells read each other in a circle, take any
     for cause in ordered:  # a breadth-first search, so the list grows as it is read
@@ -116,3 +115,14 @@ def causes_first(wrong: Collection[Cell], precedents: Precedents) -> list[Cell]:
         misled = [cell for cell, source in misled_by.items() if source == cause]
         ordered += [cell for cell in misled if cell not in ordered]
     return ordered[:MOST_FAULTS]
+
+
+def _trace_back(wrong: Collection[Cell], precedents: Precedents) -> dict[Cell, Cell | None]:
+    """Map wrong cells to a wrong cell that each reads, or to None if all that it reads is right."""
+    misled_by: dict[Cell, Cell | None] = {}
+    for start in list(wrong)[:_MOST_TRACED]:
+        cell: Cell | None = start
+        while cell and cell not in misled_by:
+            misled_by[cell] = next((read for read in precedents(cell) if read in wrong), None)
+            cell = misled_by[cell]
+    return misled_by

@@ -1,21 +1,19 @@
-"""Refuse a map that does not fit its game, or a workbook that no longer fits its map.
+"""Refuse a workbook whose map does not fit its game.
 
-The map is text in a cell, so it can be edited. `check_map` makes sure that every number and name in
-it refers to something, so that the checks can use them unguarded. `check_places` notices inserted
-or deleted rows and columns, which would otherwise be reported as thousands of wrong cells.
+The *map* is JSON on a hidden sheet, and says what each cell shows. A user can edit it, so
+`check_map` makes sure that each number and name in it refers to something. Later checks can then
+use them unguarded.
 
-A part's `play` table has a row for each round, and `room` lists the rolls that each player has
-columns for. Or else it is a log, with a table of `results` beside it. The `scored` table is the one
-with a row for each round or game. `workings` are formulas that no die affects.
+A part of the game is laid out in one of two ways. Either its `play` table has a row for each round,
+and `room` lists how many rolls each player has columns for. Or `play` is a log, with a row for each
+roll, and a `results` table beside it has the rounds or games. `scored` is whichever has the scores.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 
 from dicebook.cells import LAST_COLUMN, LAST_ROW, Cell
 from dicebook.errors import InputError
-from dicebook.evaluator import MOST_CELLS, Book
+from dicebook.evaluator import MOST_CELLS
 from dicebook.game import Game, Part, limits
 from dicebook.workbook import roles
 from dicebook.workbook.map import (
@@ -29,14 +27,13 @@ from dicebook.workbook.map import (
     PartMap,
     ShareCell,
     SwitchCell,
-    TableMap,
     UnfinishedCell,
     VerdictCell,
     WorkbookMap,
 )
 from dicebook.workbook.roles import Role
 
-_FRACTION = re.compile(r"-?\d{1,40}(/[1-9]\d{0,40})?")
+_FRACTION = re.compile(r"-?\d{1,40}(/[1-9]\d{0,40})?")  # such as 3 or -7/2
 
 
 def check_map(book_map: WorkbookMap, game: Game, file: str) -> None:
@@ -57,10 +54,11 @@ def _first_flaw(book_map: WorkbookMap, game: Game) -> str | None:
         return "the size of its tables"
     if book_map.inputs.keys() != {input_.name for input_ in game.inputs}:
         return "its list of inputs"
-    if not all(map(_is_on_the_grid, _cells_outside_tables(book_map))):
+    if not all(map(_is_on_the_grid, cells_outside_tables(book_map))):
         return "a cell's address"
     figures = {cell.name for cell in book_map.of_kind(FigureCell)}
-    if figures != {figure.name for figure in game.figures} or not figures >= book_map.run.keys():
+    has_every_figure = figures == {figure.name for figure in game.figures}
+    if not has_every_figure or not figures.issuperset(book_map.run):
         return "its list of figures"
     if not all(_is_sound_summary(summary, book_map, game) for summary in book_map.summary_cells):
         return "its map of the summary"
@@ -78,8 +76,8 @@ def _has_right_rows(part: Part, part_map: PartMap) -> bool:
         rows = part.games if part.is_series else part.rounds
         return not part_map.room and part_map.results.rows == rows
     has_room = all(1 <= rolls <= limits.ROLLS for rolls in part_map.room)
-    has_rows = not part.is_series and part_map.play.rows == part.rounds
-    return has_room and has_rows and len(part_map.room) == len(part.players)
+    has_row_for_each_round = not part.is_series and part_map.play.rows == part.rounds
+    return has_room and has_row_for_each_round and len(part_map.room) == len(part.players)
 
 
 def _has_right_columns(part: Part, part_map: PartMap) -> bool:
@@ -106,6 +104,7 @@ def _is_sound_column(column: ColumnMap, part: Part) -> bool:
 
 
 def _possible_roles(part: Part) -> set[Role]:
+    """List all that a column of this part could show, such as its second die or its score."""
     rules = part.rules
     possible = {Role(kind) for kind in roles.PLAIN_KINDS}
     possible |= {Role(kind, die) for kind in roles.DIE_KINDS for die in range(len(rules.each_die))}
@@ -132,7 +131,8 @@ def _count_cells(book_map: WorkbookMap) -> int:
     return count
 
 
-def _cells_outside_tables(book_map: WorkbookMap) -> list[Cell]:
+def cells_outside_tables(book_map: WorkbookMap) -> list[Cell]:
+    """List the inputs, the summary, the labels and constants, and the formulas with no dice."""
     cells = [*book_map.inputs.values(), *book_map.summary_places]
     return [*cells, *book_map.typed_cells, *book_map.working_cells]
 
@@ -142,6 +142,7 @@ def _is_on_the_grid(cell: Cell) -> bool:
 
 
 def _is_sound_summary(summary: AnySummaryCell, book_map: WorkbookMap, game: Game) -> bool:
+    """Whether the parts, columns, inputs or cells that a summary cell refers to exist."""
     parts = range(len(game.parts))
     match summary:
         case UnfinishedCell():
@@ -191,73 +192,3 @@ def _has_sound_exact_answers(book_map: WorkbookMap, game: Game) -> bool:
         and inputs_used <= book_map.inputs.keys()
         and all(map(_FRACTION.fullmatch, numbers))
     )
-
-
-def check_places(book_map: WorkbookMap, book: Book, file: str) -> None:
-    """Raise InputError if a workbook's cells are no longer where its map says."""
-    if not book.formulas:
-        raise InputError(
-            file,
-            "the workbook has only values",
-            "give a copy that has its formulas.",
-            "workbook-changed",
-        )
-    fix = "undo that, or build the workbook again; your own work is safe on a sheet of its own."
-    sheets = [cell.sheet for cell in _cells_outside_tables(book_map)]
-    sheets += [part.sheet for part in book_map.parts]
-    for sheet in dict.fromkeys(sheets):
-        if sheet not in book.sheets:
-            raise InputError(
-                file, f"the sheet '{sheet}' has been renamed or deleted", fix, "workbook-changed"
-            )
-    if moved := next(_moved_sheets(book_map, book), None):
-        cause = f"rows or columns of '{moved}' have been inserted, deleted or moved"
-        raise InputError(
-            file, f"{cause}, so its cells are not where dicebook put them", fix, "workbook-changed"
-        )
-
-
-def _moved_sheets(book_map: WorkbookMap, book: Book) -> Iterator[str]:
-    for part in book_map.parts:
-        for table in part.tables:
-            if _has_gap(book, part.sheet, table) or _has_draws_moved(book, part.sheet, table):
-                yield part.sheet
-    # A sheet has also moved if formulas are missing from it, and as many stand where none should.
-    # A number where a formula belongs does not count as missing: it was typed over.
-    mapped = [*book_map.table_cells, *book_map.summary_places, *book_map.working_cells]
-    lost = {cell for cell in mapped if cell not in book.formulas}
-    typed_over = {cell for cell in lost if isinstance(book.constants.get(cell), int | float)}
-    missing = Counter(cell.sheet for cell in lost - typed_over)
-    if missing:
-        strays = Counter(cell.sheet for cell in book.formulas.keys() - mapped)
-        yield from (sheet for sheet in book.sheets if 0 < missing[sheet] <= strays[sheet])
-
-
-def _has_gap(book: Book, sheet: str, table: TableMap) -> bool:
-    """Whether a whole row or column of a table is empty."""
-
-    def is_empty(row: int, column: ColumnMap) -> bool:
-        cell = Cell(sheet, row, column.index)
-        return cell not in book.formulas and cell not in book.constants
-
-    rows, columns = table.span, table.columns
-    has_empty_row = any(all(is_empty(row, column) for column in columns) for row in rows)
-    has_empty_column = any(all(is_empty(row, column) for row in rows) for column in columns)
-    # In a table of one row, an empty column is only a cleared cell.
-    return has_empty_row or (has_empty_column and table.rows > 1)
-
-
-def _has_draws_moved(book: Book, sheet: str, table: TableMap) -> bool:
-    """Whether one column has lost its draws and another has gained some.
-
-    That is what an inserted column does, if it was filled in and so leaves no gap.
-    """
-    has_lost = has_gained = False
-    for column in table.columns:
-        ends = [Cell(sheet, row, column.index) for row in (table.span[0], table.span[-1])]
-        draws = ["RANDBETWEEN" in book.formulas.get(cell, "") for cell in ends]
-        if column.draw_roll and not any(draws):
-            has_lost = True
-        if not column.draw_roll and all(draws):
-            has_gained = True
-    return has_lost and has_gained

@@ -9,7 +9,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from dicebook.cells import Cell
-from dicebook.crosscheck.map_validation import check_map, check_places
+from dicebook.crosscheck.map_validation import check_map
+from dicebook.crosscheck.moved_cells import check_nothing_moved
 from dicebook.errors import InputError
 from dicebook.evaluator import Book
 from dicebook.game import Game, Part, read_game
@@ -50,7 +51,7 @@ class SavedWorkbook:
         return [input_.name for input_ in self.game.inputs if inputs[input_.name] != input_.value]
 
     def with_changed_inputs(self, dice: str, inputs: Inputs) -> str:
-        """Add to a description of some dice the inputs that differ from those in the cells."""
+        """Add the inputs that differ from their cells to a text: "3, 5" to "3, 5, with k = 2"."""
         changed = [
             f"{name} = {show(value)}"
             for name, value in inputs.items()
@@ -97,5 +98,5 @@ def open_book(book: Book, file: str) -> SavedWorkbook:
         cause = f"the game on the hidden sheet cannot be read ({error.cause})"
         raise InputError(file, cause, "build the workbook again.", "workbook-changed") from error
     check_map(book_map, game, file)
-    check_places(book_map, book, file)
+    check_nothing_moved(book_map, book, file)
     return SavedWorkbook(book, file, book_map, game)

@@ -1,8 +1,8 @@
-"""The workbook under test: its compiled formulas, and a whole recalculation on chosen dice.
+"""Hold the workbook that is being checked, and compare one whole recalculation with the rules.
 
-The workbook's "map", kept on its hidden sheet, says what each cell shows. An `ExpectedWorkbook` is
-one run as the reference simulator played it: its inputs, its dice, and what each cell should show.
-To compare the two, the workbook's draws are forced to give those dice.
+An `ExpectedWorkbook` is one run as the reference simulator played it: its inputs, its dice, and
+what each cell should show. `run_faults` makes the workbook roll those same dice, and compares every
+cell that is listed in its "map", the hidden sheet that says what each cell shows.
 """
 
 from collections import Counter
@@ -24,7 +24,7 @@ from dicebook.evaluator import Calculator, Draw
 
 @dataclass
 class WorkbookUnderTest:
-    """What all the checks share."""
+    """The saved workbook with its compiled formulas, which all the checks share."""
 
     saved: SavedWorkbook
     calculator: Calculator
@@ -50,7 +50,7 @@ class WorkbookUnderTest:
             cell = problem.cell
             if problem.kind == "circular reference":
                 # Any cell of a circle would do to name it, but the edited one helps most.
-                in_circle = (odd for odd in self._odd_cells() if problems.get(odd) == problem)
+                in_circle = (at for at in self._edited_cells() if problems.get(at) == problem)
                 cell = next(in_circle, cell)
             found = f"that {problem.detail}"
             faults.append(
@@ -58,14 +58,15 @@ class WorkbookUnderTest:
             )
         return faults
 
-    def _odd_cells(self) -> Iterator[Cell]:
-        """Yield the tables' cells whose formula no other row has, as after an edit."""
+    def _edited_cells(self) -> Iterator[Cell]:
+        """Yield the tables' cells that seem to be edited, since no other row has their formula."""
         in_tables = set(self.saved.map.table_cells)
         all_copies = self.calculator.copies  # each is one formula, filled down some rows
         # How many separate stretches of each column have each formula.
         uses = Counter((copies.place.left, copies.formula) for copies in all_copies)
         for copies in all_copies:
-            if copies.place.height == 1 and uses[copies.place.left, copies.formula] == 1:
+            is_alone = copies.place.height == 1 and uses[copies.place.left, copies.formula] == 1
+            if is_alone:
                 yield from in_tables.intersection(copies.place.cells())
 
     def run_faults(self, expected: ExpectedWorkbook) -> list[Fault]:
