@@ -25,8 +25,9 @@ Nothing here knows of dice games. The names below are for other packages:
 from dicebook.evaluator.arrays.frame import Draw
 from dicebook.evaluator.book import MOST_CELLS, Book
 from dicebook.evaluator.calculator import Calculator
+from dicebook.evaluator.chosen_draws import ChosenDraws
 from dicebook.evaluator.copies import Copies, Read
-from dicebook.evaluator.excerpts import ChosenDraws, excerpt, with_fixed_cells
+from dicebook.evaluator.excerpts import excerpt, with_fixed_cells
 from dicebook.evaluator.functions.number_format import format_value
 from dicebook.evaluator.many_runs import Recorder, summarise
 from dicebook.evaluator.problems import Problem

@@ -1,4 +1,8 @@
-"""A workbook's contents, apart from any file, and how a user's reference finds cells in it."""
+"""Hold a workbook's contents as plain data: its cells, defined names, tables and settings.
+
+`read_book` makes a Book from a file, and a Calculator calculates it. A Book can also look up what a
+user typed: `book.cells("'Sheet 1'!B2:B9")` gives eight cells.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -27,7 +31,10 @@ class NamedTable(NamedTuple):
 
 
 class DataTable(NamedTuple):
-    """A what-if table. Its values to try, and its formulas, lie above it and to its left."""
+    """A what-if table, which shows a formula's result for each of some values of an input cell.
+
+    Its margins, the row above `area` and the column to its left, hold those values and formulas.
+    """
 
     area: CellRange
     row_input: Cell | None
@@ -91,8 +98,8 @@ class Book:
     """Whether it is set to round each result to the digits shown."""
     counts_from_1904: bool = False
     draws_are_chosen: bool = False
-    """Set by a caller who will choose every draw's result. A formula whose draws cannot be chosen,
-    such as a data table, is then reported as a problem."""
+    """Set by a caller who will choose what each RAND and RANDBETWEEN gives. A formula in which that
+    cannot be done, such as a data table, is then reported as a problem."""
     charts: dict[str, list[list[str]]] = field(default_factory=dict)
     """For each tab that has charts, each chart's references to categories and values.
 
@@ -148,6 +155,8 @@ class Book:
             if known.lower() == name.lower():
                 return text
         return None
+
+    # The steps of `cells`. `typed` is the reference as the user gave it, to quote in errors.
 
     def _look_up(self, name: DefinedName, typed: str) -> Node | None:
         text = self.definition(name.name, name.sheet)

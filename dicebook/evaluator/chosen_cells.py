@@ -1,4 +1,4 @@
-"""Choose the cells that show a workbook's results, and find the words that label them.
+"""Guess which cells show a workbook's results, for a user who has asked for none.
 
 A result is a cell that gathers many random draws. If A1:A1000 each roll a die, and C1 is their
 average, then C1 gathers 1,000 draws and is a result, while A1 gathers one and is not.
@@ -25,15 +25,10 @@ from dicebook.evaluator.calculator import Calculator
 
 _FEW_COPIES = 5  # up to this many, side by side, are more likely results than a row of trials
 _MOST_CANDIDATES = 300  # counting the draws that a cell depends on is slow
-_WIDEST_GAP = 3  # empty cells between a label and its cell
 
 # The fewest draws that a result may gather, compared with the cell that gathers the most.
 _SHARE_FOR_A_MAIN_RESULT = Fraction(1, 2)
 _SHARE_FOR_A_LESSER_RESULT = Fraction(1, 10)
-
-# Directions, as rows down and columns across.
-_LEFT = 0, -1
-_UP = -1, 0
 
 
 def results_of(calculator: Calculator) -> dict[str, Cell]:
@@ -76,7 +71,7 @@ def _named_cells(calculator: Calculator) -> dict[str, Cell]:
 def _gathering_most_draws(
     book: Book, draws: dict[Cell, int], families: list[list[Cell]], unused: list[Cell]
 ) -> list[Cell]:
-    """The cells of `draws` that gather enough. Those with no copies come first, then by draws."""
+    """The cells of `draws` that gather enough: those with no copies first, then by most draws."""
     without_copies = {family[0] for family in families if len(family) == 1}
     final = without_copies.intersection(unused)  # these are shown however few their draws
     lesser_draws = _SHARE_FOR_A_LESSER_RESULT * max(draws.values(), default=0)
@@ -102,7 +97,8 @@ def _families_of_copies(calculator: Calculator) -> list[list[Cell]]:
     families = []
     for cells in by_formula.values():
         are_few = len(cells) <= _FEW_COPIES
-        if are_few and not any(cell.below() in cells for cell in cells):  # none is filled down
+        are_side_by_side = are_few and not any(cell.below() in cells for cell in cells)
+        if are_side_by_side:
             families += [[cell] for cell in cells]
         else:
             families.append(sorted(cells))
@@ -124,32 +120,3 @@ def _draws_of_candidates(
     random.sort(key=lambda family: (len(family) > 1, family[-1] not in unused))
     candidates = [family[-1] for family in random[:_MOST_CANDIDATES]]
     return {cell: calculator.draws_gathered(cell) for cell in candidates}
-
-
-def label_of(book: Book, cell: Cell) -> str | None:
-    """The text to the left of a cell or above it. For a cell inside a table, both headings."""
-    for direction in (_LEFT, _UP):
-        if label := _text_towards(book, cell, direction, past_values=False):
-            return label
-    headings = [
-        _text_towards(book, cell, direction, past_values=True) for direction in (_LEFT, _UP)
-    ]
-    return ", ".join(heading for heading in headings if heading) or None
-
-
-def _text_towards(
-    book: Book, cell: Cell, direction: tuple[int, int], *, past_values: bool
-) -> str | None:
-    """The first text in one direction, past a few empty cells and perhaps past other values."""
-    down, across = direction
-    empty_cells = 0
-    while empty_cells <= _WIDEST_GAP:
-        cell = Cell(cell.sheet, cell.row + down, cell.column + across)
-        value = book.constants.get(cell)
-        if isinstance(value, str) and value.strip():
-            return " ".join(value.split()).removesuffix(":").removesuffix("=").strip()
-        if value is None and cell not in book.formulas:
-            empty_cells += 1
-        elif not past_values:
-            break
-    return None

@@ -1,4 +1,7 @@
-"""What the formulas of a workbook read, for callers who need not know how they are compiled."""
+"""Describe a formula that is filled down a column: where its copies are, and what they read.
+
+Other packages get these from `Calculator.copies`, and so need not know how formulas are compiled.
+"""
 
 from collections.abc import Hashable
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Why a cell cannot be calculated, and the refusals that several modules share."""
+"""Say why a cell cannot be calculated.
+
+Code that meets such a formula raises a FormulaError, which is caught and kept as the cell's
+Problem. The functions at the end word the errors that several modules raise.
+"""
 
 from typing import Literal, NamedTuple
 

@@ -13,6 +13,7 @@ import re
 from collections.abc import Hashable
 from functools import lru_cache
 
+from dicebook.evaluator.date_spellings import DATE_OR_TIME, parts_of_date
 from dicebook.evaluator.problems import FormulaError
 
 _DIGIT = re.compile(r"\d")
@@ -28,18 +29,7 @@ _CURRENCY = re.compile(
     re.IGNORECASE,
 )
 
-_ENGLISH_MONTHS = (
-    "january february march april may june july august september october november december"
-)
-_OTHER_MONTHS = """
-    januar februar märz mrz mai juni juli oktober dezember
-    janvier février mars avril juin juillet août septembre octobre novembre décembre
-    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
-    gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre
-    janeiro fevereiro março maio junho julho setembro outubro novembro dezembro
-    januari februari maart mrt mei augustus
-"""
-
+# TRUE and FALSE in other languages.
 _TRUTH_WORDS = """
     WAHR FALSCH  VRAI FAUX  VERDADERO VERDADEIRO VERO FALSO  WAAR ONWAAR  CERT FALS
     SANT FALSKT  SAND FALSK  SANN USANN  TOSI EPÄTOSI  PRAWDA FAŁSZ  PRAVDA NEPRAVDA
@@ -47,8 +37,6 @@ _TRUTH_WORDS = """
 """
 _TRUTH_VALUES = frozenset(_TRUTH_WORDS.split())
 _ERROR_NAME = re.compile(r"#[¡¿]?[^\W\d][\w/]*[!?]?")  # #NV, #WERT! or #¡VALOR!
-
-_MONTHS_A_YEAR = 12
 
 
 def _digits_pattern(decimal_mark: str, separators: str) -> re.Pattern[str]:
@@ -58,30 +46,10 @@ def _digits_pattern(decimal_mark: str, separators: str) -> re.Pattern[str]:
     return re.compile(rf"(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+){_EXPONENT}")
 
 
-def _month_pattern(names: str) -> str:
-    """The pattern of the months' names, in full or cut to three or four letters."""
-    spellings = {name[:length] for name in names.split() for length in (3, 4, None)}
-    return rf"(?:{'|'.join(sorted(spellings))})\.?"
-
-
-_DIGITS_BY_DECIMAL_MARK = {",": _digits_pattern(",", "."), ".": _digits_pattern(".", ",")}
-
-_MONTH = _month_pattern(_ENGLISH_MONTHS)
-_ANY_MONTH = _month_pattern(f"{_ENGLISH_MONTHS} {_OTHER_MONTHS}")
-_DATE_FORMS = (
-    r"\d+(?:[-/]\d+){1,2}",  # 1/2 or 2024-01-02
-    r"\d{1,4}\. ?\d{1,2}\.(?: ?\d{1,4}\.?)?",  # 2.1. or 2.1.2024
-    r"\d{4}年\d+月(?:\d+日)?",
-    rf"\d+[-/ ]{_MONTH}(?:[-/ ]\d+)?",  # 2 January 2024
-    rf"{_MONTH}[-/ ]\d+(?:, ?\d+)?",  # January 2, 2024
-    # In other languages a year is needed, or labels such as "Set 1" would pass for dates.
-    rf"\d+\.?(?: de |[-/ ])?{_ANY_MONTH}(?: de |[-/ ])\d+",  # 2. Mai 2024
-    rf"{_ANY_MONTH}[-/ ]\d{{4}}",
-)
-_DATE = "|".join(_DATE_FORMS)
-_TIME = r"\d+(?::\d+){1,2}(?:[.,]\d+)?(?: ?[ap]m)?|\d+ [ap]m"  # 12:30, 0:07,5 or 3 pm
-_FRACTION = r"[-+]?\d+ \d+/\d+"  # 1 1/2, which is told from a date only by its whole part
-_DATE_OR_TIME = re.compile(rf"(?:{_DATE})(?:[ T](?:{_TIME}))?|{_TIME}|{_FRACTION}", re.IGNORECASE)
+_DIGITS_BY_DECIMAL_MARK = {
+    ",": _digits_pattern(",", separators="."),
+    ".": _digits_pattern(".", separators=","),
+}
 
 
 def parse_number(text: str) -> float | None:
@@ -113,12 +81,12 @@ def meanings(text: str) -> frozenset[Hashable]:
     if not _DIGIT.search(text):
         return frozenset()
     if is_date_or_time(text):
-        return frozenset([_parts_of_date(text)])
+        return frozenset([parts_of_date(text)])
     return possible_numbers(text)
 
 
 def is_date_or_time(text: str) -> bool:
-    return _DATE_OR_TIME.fullmatch(text.strip(_SPACES)) is not None
+    return DATE_OR_TIME.fullmatch(text.strip(_SPACES)) is not None
 
 
 def possible_numbers(text: str) -> frozenset[float]:
@@ -142,24 +110,13 @@ def possible_numbers(text: str) -> frozenset[float]:
     return frozenset(filter(math.isfinite, numbers))
 
 
-def _parts_of_date(text: str) -> tuple[float | str, ...]:
-    """The numbers and the words of a date or a time, without what does not change its value."""
-    numbers = [float(digits) for digits in re.findall(r"\d+", text)]
-    words = [word[:3] for word in re.findall(r"[^\W\d]+", text.lower())]
-    is_time = ":" in text
-    if is_time and len(numbers) == 2:
-        numbers.append(0.0)  # 12:30 is 12:30:00
-    elif len(numbers) == 2 and max(numbers) > _MONTHS_A_YEAR:
-        numbers.sort()  # 13 is no month, so "13-1" and "1-13" may both be 13 January
-    return (*numbers, *words)
-
-
 def is_foreign_truth_value(text: str) -> bool:
     """Whether text is what Excel calls TRUE or FALSE in another language."""
     return text.upper() in _TRUTH_VALUES
 
 
 def looks_like_error(text: str) -> bool:
+    """Whether text could be the name of an error in some language, as #WERT! is."""
     return _ERROR_NAME.fullmatch(text) is not None
 
 

@@ -24,6 +24,7 @@ _MANY_STRIPS = 50
 _SHORT_STRIP = 4
 
 Convert = Callable[[Array], Array]
+"""Turns stored values into what a caller wants, such as whether each equals 6."""
 
 
 class Run:
@@ -57,53 +58,54 @@ class Run:
 
     def value(self, cell: Cell, time: int = 0) -> Value:
         """One cell's value in one recalculation."""
-        return self._store.vocabulary.value_of(bits(self._table([cell])).item(0, time))
+        return self._store.vocabulary.value_of(bits(self._read([cell])).item(0, time))
 
     def values(self, cells: Iterable[Cell]) -> NDArray[np.object_]:
         """The values as Python objects. Whole numbers are ints."""
-        return self._store.vocabulary.unbox(self._table(cells))
+        return self._store.vocabulary.unbox(self._read(cells))
 
     def numbers(self, cells: Iterable[Cell]) -> NDArray[np.float64]:
         """The values as floats. NaN stands for whatever is not a number."""
-        return self._table(cells)
+        return self._read(cells)
 
     def points(self, cells: Iterable[Cell]) -> NDArray[np.float64]:
         """What cells are worth as scores: text is 0, TRUE is 1, and an error is NaN."""
-        return self._table(cells, plain_numbers)
+        return self._read(cells, plain_numbers)
 
     def equals(self, cells: Iterable[Cell], value: Value) -> NDArray[np.bool_]:
         """Where the cells hold exactly this value: of the same kind, and in the same case."""
         wanted = self._store.vocabulary.box([value])
         if is_number(wanted).item():
-            return self._table(cells, lambda values: values == wanted)
-        return self._table(cells, lambda values: bits(values) == bits(wanted))
+            return self._read(cells, lambda values: values == wanted)
+        return self._read(cells, lambda values: bits(values) == bits(wanted))
 
     def non_numbers(self, *cells: Cell) -> list[tuple[Value, int]]:
         """Each value of some cells that is not a number, and how often it came."""
-        values = self._table(cells)
+        values = self._read(cells)
         patterns, counts = np.unique(bits(values)[~is_number(values)], return_counts=True)
         distinct = map(self._store.vocabulary.value_of, patterns.tolist())
         return list(zip(distinct, counts.tolist(), strict=True))
 
     def rows(self, cells: Iterable[Cell]) -> Iterator[list[list[Value]]]:
         """A row of the cells' values for each recalculation, a manageable number at a time."""
-        values = self._table(cells).T
+        values = self._read(cells).T
         part_count = min(values.size // _OBJECTS_AT_ONCE + 1, self.times)
         for part in np.array_split(values, part_count):
             yield self._store.vocabulary.unbox(np.ascontiguousarray(part)).tolist()
 
-    def _table(self, cells: Iterable[Cell], convert: Convert = np.asarray) -> Array:
+    def _read(self, cells: Iterable[Cell], convert: Convert = np.asarray) -> Array:
         """A row of converted values for each cell."""
         cells = list(cells)
         strips = list(strips_of(cells))
         is_scattered = len(strips) > _MANY_STRIPS and len(cells) < _SHORT_STRIP * len(strips)
         if not is_scattered:
-            return self._table_of_strips(strips, convert)
+            return self._read_strips(strips, convert)
+        # Read them down the columns, and then put the rows back in the order that was asked for.
         order = sorted(range(len(cells)), key=lambda place: down_columns(cells[place]))
         strips = list(strips_of(cells[place] for place in order))
-        return self._table_of_strips(strips, convert)[np.argsort(order)]
+        return self._read_strips(strips, convert)[np.argsort(order)]
 
-    def _table_of_strips(self, strips: list[Strip], convert: Convert) -> Array:
+    def _read_strips(self, strips: list[Strip], convert: Convert) -> Array:
         """A row of converted values for each cell of some strips."""
         empty = convert(EMPTY_TEXT)  # what "" becomes, which also shows the type of the result
         height = sum(len(strip.rows) for strip in strips)

@@ -1,4 +1,4 @@
-"""Sum up one cell's values as they come, in bounded memory.
+"""Keep the statistics of one cell over many recalculations, without keeping all its values.
 
 The mean, standard deviation and extremes are always exact. Percentiles and the histogram come from
 a count of each distinct number. Once there are too many of those, neighbours are merged into
@@ -51,6 +51,7 @@ class CellTally:
         shift = mean - self.mean
         count = self.count + numbers.size
         self._squared_deviations += float(((numbers - mean) ** 2).sum())
+        # The gap between the two means adds shift² * old count * new count / count.
         self._squared_deviations += shift * self.count / count * shift * numbers.size
         self.mean += shift * (numbers.size / count)
         self.count = count
@@ -85,23 +86,24 @@ class CellTally:
         """Each bar's first value, last value and count. Whole numbers get bars of whole widths."""
         low, high = self.minimum, self.maximum
         if self._are_whole and max(-low, high) < _LARGEST_EXACT:
-            step = (high - low) // MOST_BARS + 1
+            step = (high - low) // MOST_BARS + 1  # the narrowest whole width that is enough
             starts = np.arange(low, high + 1, step)
             ends = starts + step - 1
-        elif self._numbers.size <= MOST_BARS:
+        elif self._numbers.size <= MOST_BARS:  # a bar for each number
             starts = ends = self._numbers
         else:
             shares = np.linspace(0, 1, MOST_BARS + 1)
             edges = low * (1 - shares) + high * shares
             starts, ends = edges[:-1], edges[1:]
-        places = np.maximum(starts.searchsorted(self._numbers, side="right") - 1, 0)
-        counts = np.bincount(places, self._weights, len(starts)).astype(int)
+        bar_of_number = np.maximum(starts.searchsorted(self._numbers, side="right") - 1, 0)
+        counts = np.bincount(bar_of_number, self._weights, len(starts)).astype(int)
         return list(zip(starts.tolist(), ends.tolist(), counts.tolist(), strict=True))
 
     def _merge_neighbours(self) -> None:
         """Fill half the room with groups of about equal weight, each known by its middle number."""
         ranks = self._weights.cumsum() - self._weights / 2  # each number's mean rank in the sample
-        groups = ranks * (self._room // 2) // self.count
+        group_count = self._room // 2
+        groups = ranks * group_count // self.count
         _, starts, sizes = np.unique(groups, return_index=True, return_counts=True)
         self._numbers = self._numbers[starts + sizes // 2]
         self._weights = np.add.reduceat(self._weights, starts)

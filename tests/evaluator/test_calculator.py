@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dicebook.evaluator import Calculator, Draw, ErrorValue, calculator
+from dicebook.evaluator import Calculator, Draw, ErrorValue, runner
 from tests.evaluator.books import at, column, make_book, recalculate, rng
 
 # Two players take turns. A turn is re-rolled once on a 1, or on a 1 or 2 by whoever is behind.
@@ -198,8 +198,8 @@ def test_a_cell_that_was_not_watched_is_refused(duel):
 
 
 def test_batches_keep_to_their_memory_even_after_a_misleading_start(monkeypatch):
-    monkeypatch.setattr(calculator, "USUAL_BYTES", 1_000_000)
-    monkeypatch.setattr(calculator, "MOST_BYTES", 1_500_000)
+    monkeypatch.setattr(runner, "USUAL_BYTES", 1_000_000)
+    monkeypatch.setattr(runner, "MOST_BYTES", 1_500_000)
     contents = {"A1": "=RAND()", **column("B", '=IF($A$1<0.6,"",1)', 1, 20)}
     for left, letter in zip("BCDEFGHIJKLMNOPQRSTUVWX", "CDEFGHIJKLMNOPQRSTUVWXY", strict=True):
         contents |= column(letter, f'=IF({left}{{r}}="","",{left}{{r}}+1)', 1, 20)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dicebook.evaluator import Calculator, calculator, read_book
+from dicebook.evaluator import Calculator, read_book, runner
 from tests.evaluator.books import at, make_book, rng, save_data_table
 
 
@@ -36,7 +36,7 @@ def test_each_value_is_tried_in_the_input_cell(table, margins, inputs, values):
 
 
 def test_each_row_is_a_trial_and_its_formulas_share_that_trials_dice(table, monkeypatch):
-    monkeypatch.setattr(calculator, "LARGEST_BATCH", 700)
+    monkeypatch.setattr(runner, "LARGEST_BATCH", 700)
     whole = table({"A1": "=RANDBETWEEN(1,6)", "D1": "=A1", "E1": "=7-A1"}, "D2:E9", r1="B1")
     run = whole.recalculate(1_000, rng())
     faces, opposite = (run.numbers(at(f"{c}{row}") for row in range(1, 10)) for c in "DE")

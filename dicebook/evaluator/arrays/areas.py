@@ -1,14 +1,17 @@
-"""What a spreadsheet function is given for an argument that may be a range.
+"""Give a spreadsheet function the values of a range, such as A1:A9 in SUM(A1:A9), as an `Area`.
 
-A lane is one cell of the formula in one recalculation, and each lane sees its own values in the
-range. Every value is a float64: text, blanks and errors are "boxed" as special NaNs. An array of
-bools, a "mask", may stand for logical values, and `boxed` turns it into float64s.
+    Area          has the values in one array, its grid
+    StoredRange   builds the grid only if the function asks for it
+    TallRange     sums a long range with no grid, a stored block at a time
+    SparseRow     does so for a row that is mostly "", and skips those values
 
-Most functions only sum a range up, with `Area.fold`. `TallRange` and `SparseRow` do that without
-building the whole grid, straight from the blocks in which calculated values are stored. A `Block`
-has `rows` cells of one column, each with `width` values: one for each recalculation, or just one
-if they all agree. A dense block has every value, and its `lanes` is None. A sparse block leaves out
-each "", and `lanes` says where its `values` belong. It `is_empty` if it is "" throughout.
+A formula is calculated for many lanes at once: a lane is one of its cells in one recalculation.
+Each lane sees its own values in the range. Every value is a float64: text, blanks and errors are
+"boxed" as special NaNs. An array of bools, a "mask", may stand for logical values.
+
+A stored `Block` has `rows` cells of one column, each with `width` values: one for each
+recalculation, or just one if they all agree. If its `lanes` is None it has every value. Otherwise
+it leaves out each "", and `lanes` says where its `values` belong.
 """
 
 from collections.abc import Callable
@@ -55,7 +58,7 @@ class Area:
     @classmethod
     def of(cls, values: Array, is_direct: bool = False) -> "Area":
         """A single value or a calculated array, as an area."""
-        if values.ndim == 3:
+        if values.ndim == 3:  # an array already has the shape of a grid
             return cls(boxed(values), values.shape[0], values.shape[1])
         area = cls(values[None, None], 1, 1)
         area.is_direct = is_direct
@@ -104,8 +107,9 @@ class Area:
         """For each lane, the cell at its own row and column, counted from 0."""
         height, width, lanes = self.grid.shape
         is_inside = (rows < height) & (columns < width)
-        places = np.where(is_inside, rows * width + columns, 0)
-        picked = boxed(self.grid).take(places * lanes + np.arange(lanes))  # from the flat grid
+        cell_numbers = np.where(is_inside, rows * width + columns, 0)  # counted row by row
+        # This is grid[row, column, lane], by its index in the flattened grid.
+        picked = boxed(self.grid).take(cell_numbers * lanes + np.arange(lanes))
         return picked if is_inside.all() else np.where(is_inside, picked, BLANK)
 
 

@@ -1,4 +1,4 @@
-"""The values of some cells of one column, over many recalculations.
+"""Hold the values of some cells of one column, over many recalculations, in a `Block`.
 
 A lane is one cell in one recalculation, numbered `row * width + recalculation`. A dense block has
 a value for every lane. A sparse block lists only the lanes that are not "". Most cells of a dice
@@ -64,10 +64,10 @@ class Block:
         return Block(rows, self.width, self.values[low:high], self.lanes[low:high] - start)
 
     def lanes_not_zero(self, width: int) -> Array | None:
-        """The lanes that are not 0, for a caller who has `width` lanes to a row.
+        """The lanes whose value is not 0, or None to say that the caller must take every lane.
 
-        None tells the caller to take every lane: either none is 0, or this block is narrower, so
-        that its lane numbers are not the caller's.
+        That is so if no value is 0. It is also so if the caller has more lanes to a row (`width`)
+        than this block has, since the two then number their lanes differently.
         """
         if self._not_zero is None:  # kept, since every formula of a row asks
             self._not_zero = (bits(self.dense(self.width)) != 0).nonzero()[0]
@@ -95,7 +95,8 @@ class Block:
             return self.values.take(lanes)
         if not self.lanes.size:
             return EMPTY_TEXT
-        if lanes.size * _SEARCH_COST > self.rows * self.width:
+        is_quicker_to_copy_all = lanes.size * _SEARCH_COST > self.rows * self.width
+        if is_quicker_to_copy_all:
             return self.dense(self.width).take(lanes)
         places = self.lanes.searchsorted(lanes)
         is_listed = self.lanes.take(places, mode="clip") == lanes

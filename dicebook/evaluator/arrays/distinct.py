@@ -1,7 +1,7 @@
 """Find the distinct rows in some columns of values, so that work is done once for each.
 
-For the columns [4, 2, 4] and ["a", "b", "a"], the rows (4, "a") and (2, "b") get the numbers 0
-and 1, and the answer is [0, 1, 0].
+The columns [4, 2, 4] and ["a", "b", "a"] have three rows, but only two distinct ones: (4, "a") and
+(2, "b"). If those get the numbers 0 and 1, `DistinctRows.number` gives [0, 1, 0].
 
 Every value is a float64, and text, TRUE and errors are "boxed" as NaNs with telling bits. No NaN
 equals another, so values are compared by their bits.
@@ -46,7 +46,8 @@ def places_by_row(columns: Sequence[Array]) -> list[Array]:
         return []
     numbers = DistinctRows().number(columns)
     order = numbers.argsort(kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1)
+    starts_of_groups = np.flatnonzero(np.diff(numbers[order])) + 1
+    return np.split(order, starts_of_groups)
 
 
 def _unique_rows(columns: Sequence[Array]) -> tuple[list[Array], Array]:
@@ -54,12 +55,13 @@ def _unique_rows(columns: Sequence[Array]) -> tuple[list[Array], Array]:
     values, places = _unique(columns[0])
     distinct = [values]
     for column in columns[1:]:
-        # Number each pair of a row so far and a value of this column. Keep the pairs that occur.
+        # Pair each row so far with its value in this column, as one integer. If the column has 10
+        # distinct values, row 3 with value 7 is 37. The distinct pairs are the new rows.
         values, places_in_column = _unique(column)
         pairs = places.astype(np.int64) * len(values) + places_in_column
         found, places = np.unique(pairs, return_inverse=True)
-        rows, last = np.divmod(found, len(values))
-        distinct = [*(earlier[rows] for earlier in distinct), values[last]]
+        row_of_pair, value_of_pair = np.divmod(found, len(values))
+        distinct = [*(earlier[row_of_pair] for earlier in distinct), values[value_of_pair]]
     return distinct, places
 
 

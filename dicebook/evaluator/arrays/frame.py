@@ -1,20 +1,20 @@
-"""What a compiled formula is calculated in: its cells, its recalculations, and what they can read.
+"""Give a formula the values of the cells and ranges that it reads, through a `Frame`.
 
-A frame covers copies of one formula, one below the other, in many recalculations at once. Each
-pair of a cell and a recalculation is a lane, numbered `row * width + recalculation`. For B2:B3 in
-three recalculations, lanes 0 to 2 are B2 and lanes 3 to 5 are B3.
+A compiled formula is a function of a Frame: =A2+1 does about `frame.cell(A2) + 1`. One call
+calculates many copies of the formula, one below the other, in many recalculations. Each pair of a
+cell and a recalculation is a *lane*. For B2:B3 in three recalculations (a `width` of 3):
 
-Every array that passes through the formula has a value for each of the frame's lanes, or a single
-value for them all. A frame leaves out the lanes in which the formula is known to give "".
-A "place" is an index into such an array: if the frame has lanes 1, 4 and 5, lane 4 is at place 1.
-Values are float64. A text, blank or error is a NaN whose spare bits say which it is (NaN boxing).
+    B2    lanes 0, 1, 2
+    B3    lanes 3, 4, 5
 
-The "store" holds the value of every cell calculated so far, and gives them in blocks. A block
-covers some cells of a column, with lanes numbered in the same way. Its width is 1 if they are the
-same in every recalculation. If it is sparse, it lists only the lanes that are not "".
+Every array in the formula has a value for each of the frame's lanes, or one value for them all. A
+frame leaves out the lanes in which the formula is known to give "". A *place* is an index into such
+an array: if the frame has lanes 1, 4 and 5, lane 4 is at place 1.
 
-A function gets a range as an Area, whose "grid" has the shape (rows, columns, lanes). Before a big
-array is made, `store.reserve` is told how many values it has, and raises if memory would run short.
+The values come from the `Store`, in a `Block` for some cells of a column. A block numbers its lanes
+in the same way. Its width is 1 if every recalculation agrees, and if it is *sparse* it lists only
+the lanes that are not "". A range is given as an `Area`, whose *grid* has the shape (rows, columns,
+lanes). Before a big array is made, `store.reserve` raises if memory would run short.
 """
 
 from collections.abc import Callable, Hashable, Mapping
@@ -112,7 +112,7 @@ class Frame:
         return self.width == self.store.times  # the number of recalculations
 
     def matters(self, where: Array) -> bool:
-        """Whether a mask holds in a lane whose result is used.
+        """Whether `where` is true in any lane whose result is used.
 
         A branch of IF is also worked out for the lanes that do not take it.
         """
@@ -121,7 +121,7 @@ class Frame:
         return bool(where.any())
 
     def doubt(self, where: Array, reason: str) -> None:
-        """Note that where a mask holds, spreadsheet apps may not agree on the result."""
+        """Note that spreadsheet apps may disagree on the result in the lanes marked by `where`."""
         if not self.matters(where):
             return
         place = int(where.argmax()) % self.size  # in an array, lanes are the last axis
@@ -153,7 +153,7 @@ class Frame:
         values = block.dense(block.width)
         if values.size == 1:
             return values
-        if block.rows == self.rows:  # a value for each row
+        if block.rows == self.rows:  # a value for each row, the same in every recalculation
             return values.repeat(self.width) if lanes is None else values[lanes // self.width]
         # There is one row, with a value for each recalculation.
         return np.tile(values, self.rows) if lanes is None else values[lanes % self.width]
@@ -265,6 +265,7 @@ class Frame:
         return [self.store.read(area.sheet, column, area.top, rows) for column in area.columns]
 
     def _widened(self, block: Block) -> Block:
+        """The block with a value for each recalculation, even if they all agree."""
         if block.width == self.width:
             return block
         return Block(block.rows, self.width, block.dense(self.width))

@@ -4,7 +4,8 @@ Reading it afresh in every row would take quadratic time. Instead the store reme
 worked out for A$2:A8, and only the new row is added to that. The key that it is remembered under
 has the range's first cell but not its last, so all the copies of the formula find the same entry.
 
-The store gives the new rows in `pieces`: arrays of shape (rows, recalculations).
+The store holds every value calculated so far. It gives the new rows in `pieces`: arrays of shape
+(rows, recalculations). Text and errors are "boxed" in them, as special NaNs.
 """
 
 from collections.abc import Callable
@@ -18,7 +19,7 @@ from dicebook.evaluator.arrays.boxing import ZERO, Array, boxed, is_error
 from dicebook.evaluator.arrays.store import Store
 
 _ROWS_AT_ONCE = 16  # `rows_short_of` passes over rows in groups of this many
-_NO_ROWS_PASSED = 0, np.array([-np.inf])  # the number of rows passed, and their highest value
+_BELOW_ALL = np.array([-np.inf])  # the highest value of no rows
 
 
 class GrowingRange(Area):
@@ -61,8 +62,8 @@ class GrowingRange(Area):
         COUNT is `fold(np.add, is_number, 0)`: `start` is the result for no cells.
         """
         key = combine, measure, start, self._range.first
+        # `result` covers the rows above `next_row`. It is no use if those go beyond this range.
         next_row, result = self._store.remembered.get(key, (None, None))
-        # Start afresh if nothing is remembered, or if that was for a longer range than this.
         if next_row is None or next_row > self._range.bottom + 1:
             next_row, result = self._range.top, np.full(1, start)
         for cells in self._store.pieces(self._range._replace(top=next_row)):
@@ -79,7 +80,7 @@ class GrowingRange(Area):
     def measured(self, measure: Measure) -> Array:
         """The measure of each cell. They are kept in a table, so each is measured only once."""
         key = measure, self._times, self._range.first
-        filled, table = self._store.remembered.get(key, (0, None))
+        filled, table = self._store.remembered.get(key, (0, None))  # `filled` counts rows
         if table is None or len(table) < self.height:
             filled, table = 0, self._new_table(measure, is_outgrown=table is not None)
         for cells in self._store.pieces(self._range._replace(top=self._range.top + filled)):
@@ -97,8 +98,8 @@ class GrowingRange(Area):
         sheet, top, column, bottom, _ = self._range
         layout = self._store.layout
         last_row = 2 * bottom if is_outgrown else bottom
-        if below := layout.in_column(sheet, column, top, LAST_ROW):
-            last_row = max(last_row, layout.strips[below[-1]].bottom)
+        if strips_below := layout.in_column(sheet, column, top, LAST_ROW):
+            last_row = max(last_row, layout.strips[strips_below[-1]].bottom)
         rows = last_row - top + 1
         self._store.reserve(rows * self._times)
         dtype = measure(ZERO).dtype  # any value shows what type this measure gives
@@ -107,23 +108,27 @@ class GrowingRange(Area):
     def rows_short_of(self, measure: Measure, least: Array) -> int:
         """How many rows at the top are sure to be below `least`, in every recalculation.
 
-        COUNTIF(B$1:B9,">"&A10) can pass over them. In a queue, they are the customers who left
-        long ago. The count goes on from that of the row above, unless `least` has fallen to one
-        of the values passed. Passing over none is always safe, and is the answer when only some
-        of the recalculations are being calculated.
+        Say that B has the times at which customers leave a queue, and A those at which they come.
+        COUNTIF(B$1:B9,">"&A10) counts those who are still there, and can pass over the rows of
+        those who left long ago.
+
+        The count goes on from that of the row above, unless `least` has fallen to one of the values
+        passed. 0 is always safe, and is the answer if only some recalculations are being made.
         """
         if self._lanes is not None:
             return 0
         key = "short of", measure, self._times, self._range.first
-        passed, highest = self._store.remembered.get(key, _NO_ROWS_PASSED)
+        # How many rows have been passed over, and their highest value in each recalculation.
+        passed, highest = self._store.remembered.get(key, (0, _BELOW_ALL))
         if passed > self.height or (highest >= least).any():
-            passed, highest = _NO_ROWS_PASSED
+            passed, highest = 0, _BELOW_ALL
         measures = self.measured(measure)
         while passed + _ROWS_AT_ONCE < self.height:
-            with_next = np.fmax(highest, np.fmax.reduce(measures[passed : passed + _ROWS_AT_ONCE]))
-            if (with_next >= least).any():
+            next_rows = measures[passed : passed + _ROWS_AT_ONCE]
+            highest_with_next = np.fmax(highest, np.fmax.reduce(next_rows))  # fmax ignores NaN
+            if (highest_with_next >= least).any():
                 break
             passed += _ROWS_AT_ONCE
-            highest = with_next
+            highest = highest_with_next
         self._store.remember(key, (passed, highest), self._times, self._range)
         return int(passed)

@@ -53,18 +53,18 @@ class Store:
         self.doubts: dict[Cell, str] = {}
         """The cells on whose results spreadsheet apps may not agree, and why."""
         self.what_if: WhatIf | None = None
-        """None within a data table's own trials."""
+        """Runs the trials of a data table. None within those trials, which cannot nest."""
         self.peak = 0
         """The most bytes that were held, or were needed in passing, at one time."""
         self._limit = limit
         self._values_held = 0
-        self._blocks: dict[int, Block | list[Block]] = {}
+        self._blocks: dict[int, Block | list[Block]] = {}  # by strip: one, or one for each row
         self._constants: Mapping[int, Block] = {}
         # By strip, the key and size of each remembered result to forget when the strip is dropped.
         self._forget_with: defaultdict[int, list[tuple[Hashable, int]]] = defaultdict(list)
         # By sheet and column, the index, top and bottom of the strip that was read last.
         self._last_strip_read: dict[tuple[str, int], tuple[int, int, int]] = {}
-        self._last_lanes = NO_LANES
+        self._last_lanes = NO_LANES  # what `share` gave last
 
     # Reading
 
@@ -174,10 +174,10 @@ class Store:
         self.remembered[key] = result
 
     def share(self, lanes: Array) -> Array:
-        """An array equal to `lanes`: the very one from the last call, if that was equal.
+        """Give back `lanes`, or the array from the last call if that is equal to it.
 
-        A sparse block lists where it is not "", and the cells of one row tend to have equal lists.
-        If they share one array, a reader can see that at once with `is`.
+        A sparse block lists its lanes: the cells and recalculations in which it is not "". Columns
+        side by side tend to have equal lists. If they share one array, `is` shows that at once.
         """
         last = self._last_lanes
         if lanes.size != last.size or np.count_nonzero(lanes != last):

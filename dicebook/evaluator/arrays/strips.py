@@ -1,7 +1,7 @@
-"""Strips of cells, and an index that finds the strips under a cell or a range.
+"""Group cells into strips, and find the strips that hold a cell or a range.
 
 A strip is some cells one below the other that are handled together: a formula and its copies down
-a column, or a run of constants.
+a column, or some constants. For example, =A2+1 filled down B2:B9 is one strip.
 """
 
 from bisect import bisect_left, bisect_right
@@ -92,19 +92,20 @@ class StripIndex:
             indices.append(index)
 
     def holding(self, cell: Cell) -> int | None:
-        """The strip that a cell is in, or None if the cell is blank."""
+        """The index of the strip that a cell is in, or None if the cell is blank."""
         found = self.in_column(cell.sheet, cell.column, cell.row, cell.row)
         return found[0] if found else None
 
     def in_column(self, sheet: str, column: int, top: int, bottom: int) -> list[int]:
-        """The strips that reach into some rows of a column, from the top down."""
+        """The indices of the strips that reach into some rows of a column, from the top down."""
         found = self._columns.get((sheet, column))
         if found is None:
             return []
+        # From the first that ends at or below `top`, to the last that starts at or above `bottom`.
         return found.indices[bisect_left(found.bottoms, top) : bisect_right(found.tops, bottom)]
 
     def within(self, area: CellRange) -> list[int]:
-        """The strips that reach into a range."""
+        """The indices of the strips that reach into a range."""
         sheet, top, left, bottom, right = area
         if left == right:
             return self.in_column(sheet, left, top, bottom)
@@ -113,13 +114,13 @@ class StripIndex:
         return [index for column in columns for index in self.in_column(sheet, column, top, bottom)]
 
     def rows_within(self, area: CellRange) -> Iterator[tuple[int, range]]:
-        """Each strip that reaches into a range, and its rows there."""
+        """The index of each strip that reaches into a range, and its rows there."""
         for index in self.within(area):
             strip = self.strips[index]
             yield index, range(max(strip.top, area.top), min(strip.bottom, area.bottom) + 1)
 
     def cells_within(self, area: CellRange) -> Iterator[tuple[int, int]]:
-        """The strip and the row of each cell of a range that is not blank."""
+        """The strip's index and the row of each cell of a range that is not blank."""
         return ((index, row) for index, rows in self.rows_within(area) for row in rows)
 
     def clip(self, area: CellRange) -> CellRange:

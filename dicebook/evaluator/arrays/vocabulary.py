@@ -1,11 +1,12 @@
-"""Give each text a bit pattern, so that it fits in a float64, and box and unbox Python's values.
+"""Turn Python's values into float64s ("box" them) and back, by giving each text a number.
 
-A text is a NaN that holds two numbers, each counted in the order in which the texts were met:
+A text becomes a NaN that holds two numbers, each counted in the order in which the texts were met:
 
     kind (16 bits) | number of its lower case (24 bits) | number of its spelling (23 bits) | 1
 
 "Stop" and "stop" differ only in the second number. So Excel's comparison, which ignores case, is
-a shift and a compare. Both numbers are 0 for "". To "box" a value is to turn it into its float64.
+a shift and a compare. Both numbers are 0 for "". They say nothing of alphabetical order, so `ranks`
+works that out from the texts themselves.
 
 Blanks, logical values and errors are NaNs of other kinds. Read as integers, the patterns are in the
 order number < blank < text < logical < error. BLANK_BITS and TEXT_BITS are the lowest of theirs.
@@ -38,15 +39,16 @@ from dicebook.evaluator.problems import FormulaError
 from dicebook.evaluator.regional import is_regional, meanings
 from dicebook.evaluator.values import ErrorValue, Value, int_if_whole
 
-MOST_BYTES = 2_000_000_000
-_CASE_SHIFT = 24
-_MOST_TEXTS = 1 << (_CASE_SHIFT - 1)
+MOST_BYTES = 2_000_000_000  # of text, in one run
+_CASE_SHIFT = 24  # shifting a text's bits by this drops its spelling, and leaves its lower case
+_MOST_TEXTS = 1 << (_CASE_SHIFT - 1)  # as many as the 23 bits of a spelling can number
 _OVERHEAD = 400  # bytes that a text takes in the three dictionaries
 
 # Excel's order, which is not ASCII's.
 _ALPHABET = ' !"#$%&()*,./:;?@[\\]^_`{|}~+<=>' + string.digits + string.ascii_lowercase
 _PLACE_IN_ALPHABET = {character: place for place, character in enumerate(_ALPHABET)}
 
+# Packed as one of these and unpacked as the other, a number turns into its bits or back.
 _FLOAT = struct.Struct("d")
 _INTEGER = struct.Struct("q")
 _ALWAYS_KNOWN: dict[int, Value] = {
@@ -66,7 +68,7 @@ class Vocabulary:
         self._value_of_bits = dict(_ALWAYS_KNOWN)
         self._lower_cases: dict[str, int] = {"": 0}  # the number of each
         self._spelt_several_ways: set[int] = set()  # as bit patterns shifted by _CASE_SHIFT
-        self._texts_by_meaning: dict[Hashable, tuple[str, ...]] = {}
+        self._texts_by_meaning: dict[Hashable, tuple[str, ...]] = {}  # 3.5 has "3,50", say
         self._test_results: dict[Hashable, Mask] = {}
         self.has_regional_text = False
         """Whether a text such as "3,5" has been met. Until then, no range is searched for one."""
@@ -162,36 +164,39 @@ class Vocabulary:
         texts = ["", *self._lower_cases, ""]  # each end is for values that are not text
         last = len(texts) - 1
         places = [_places_in_table(values).clip(0, last).astype(np.intp) for values in arrays]
-        present = np.flatnonzero(np.bincount(np.concatenate(places, axis=None))).tolist()
+        # Only the texts that occur in these arrays are sorted.
+        places_used = np.flatnonzero(np.bincount(np.concatenate(places, axis=None))).tolist()
 
-        compared = [texts[place] for place in present if texts[place]]
+        compared = [texts[place] for place in places_used if texts[place]]
         if len(compared) > 1:
             for text in compared:
                 check_order_is_known(text)
 
-        present.sort(key=lambda place: alphabetical(texts[place]))
-        table = np.zeros(len(texts))
-        table[present] = range(len(present))
-        table[0] = table[last] = 0
-        return [table.take(array_places) for array_places in places]
+        places_used.sort(key=lambda place: alphabetical(texts[place]))
+        rank_of_place = np.zeros(len(texts))
+        rank_of_place[places_used] = range(len(places_used))
+        rank_of_place[0] = rank_of_place[last] = 0
+        return [rank_of_place.take(array_places) for array_places in places]
 
     def _add(self, text: str) -> int:
+        """Number a new text, and give its bit pattern."""
         if len(self._bits_of_text) == _MOST_TEXTS or self.size > MOST_BYTES:
             raise FormulaError("unsupported", "the formulas make too much text")
-        is_respelt = text.lower() in self._lower_cases
+        is_known_in_other_case = text.lower() in self._lower_cases
         lower_case = self._lower_cases.setdefault(text.lower(), len(self._lower_cases))
         spelling = len(self._bits_of_text)
         pattern = TEXT_BITS | lower_case << _CASE_SHIFT | spelling << 1
-        if is_respelt:
+        if is_known_in_other_case:
             self._spelt_several_ways.add(pattern >> _CASE_SHIFT)
         self._bits_of_text[text] = pattern
         self._value_of_bits[pattern] = text
-        if not is_respelt:
+        if not is_known_in_other_case:
             self._note_meanings(text)
         self.size += _OVERHEAD + 2 * len(text)  # it is kept as spelt, and in lower case
         return pattern
 
     def _note_meanings(self, text: str) -> None:
+        """File a text under each number or date that it spells in some region."""
         for meaning in meanings(text):
             self._texts_by_meaning[meaning] = (*self._texts_by_meaning.get(meaning, ()), text)
             self.size += _OVERHEAD

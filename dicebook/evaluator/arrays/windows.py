@@ -5,7 +5,8 @@ D1 is 2, 3 and 2 in three recalculations. A1:A3 covers every window, and is read
 called for each size of window: with A1:A2 for the first and third, and A1:A3 for the second.
 
 The formula is calculated one cell at a time, so a "lane" here is one recalculation. Arrays have
-a value for each lane along their last axis, or one value for them all.
+a value for each lane along their last axis, or one value for them all. `places` lists some lanes,
+by their indices along that axis.
 """
 
 from collections.abc import Callable, Sequence
@@ -55,28 +56,28 @@ class Window(NamedTuple):
         return CellRange(self.sheet, top, left, int(self.bottom.max()), int(self.right.max()))
 
 
-def over_windows(name: str, run: Callable[..., Array], frame: Frame, *arguments: Any) -> Array:
-    """Call the function of that name, with an Area in place of each Window among its arguments."""
+def over_windows(name: str, function: Callable[..., Array], frame: Frame, *arguments: Any) -> Array:
+    """Call a spreadsheet function, such as SUM, with an Area in place of each Window argument."""
     windows = [argument for argument in arguments if isinstance(argument, Window)]
     with_covers = [
         frame.area(Reference.to(argument.cover)) if isinstance(argument, Window) else argument
         for argument in arguments
     ]
     if all(window.is_same_in_all_lanes for window in windows):
-        result = run(frame, *with_covers)
+        result = function(frame, *with_covers)
     else:
-        result = _size_by_size(name, run, frame, arguments, with_covers)
+        result = _call_for_each_size(name, function, frame, arguments, with_covers)
 
     if name in ("COUNT", "COUNTA") and len(arguments) == 1:
-        # These take an error as a value, which COUNTA counts and COUNT does not.
+        # These do not pass on a window's #REF!. It is one value, which only COUNTA counts.
         count = 1.0 if name == "COUNTA" else 0.0
         return np.where(is_error(windows[0].errors), count, result)
     return pass_errors(result, *[window.errors for window in windows])
 
 
-def _size_by_size(
+def _call_for_each_size(
     name: str,
-    run: Callable[..., Array],
+    function: Callable[..., Array],
     frame: Frame,
     arguments: Sequence[Any],
     with_covers: Sequence[Any],
@@ -99,7 +100,7 @@ def _size_by_size(
                 given.append(_cut_out(frame, argument, cover, places))
             else:
                 given.append(_in_lanes(argument, places))
-        part = boxed(run(frame.part(places), *given))
+        part = boxed(function(frame.part(places), *given))
         if not result.size:
             result = np.empty((*part.shape[:-1], frame.size))
         if part.shape[:-1] != result.shape[:-1]:

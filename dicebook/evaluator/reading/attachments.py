@@ -75,6 +75,7 @@ def _chart_parts(archive: Archive, drawing: str) -> list[str]:
 
 
 def _plotted(chart: Element) -> list[str]:
+    """The references, such as Sheet1!$B$2:$B$9, in the <f> elements of each series, <ser>."""
     references = []
     for child in chart.iterfind(".//{*}ser/*"):
         if localname(child) in _PLOTTED:

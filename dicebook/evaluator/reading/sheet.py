@@ -53,8 +53,9 @@ class SheetReader(WorkSheetParser):  # type: ignore[misc]
         self._archive = archive
         self._book = book
         self._sheet = ""
-        self._shared_formulas: dict[str | None, Pattern] = {}
+        self._shared_formulas: dict[str | None, Pattern] = {}  # by their number, `si`
         self._shared_formula_characters = 0
+        # Each range that one array formula or data table fills, with its formula.
         self._spills: list[tuple[CellRange, str]] = []
 
     def read(self, sheet: str, part: str) -> None:
@@ -112,13 +113,14 @@ class SheetReader(WorkSheetParser):  # type: ignore[misc]
         """A value that openpyxl has parsed, as the book holds it."""
         if value is None:
             return None
-        if data_type == "e":
+        if data_type == "e":  # an error
             return _ERRORS.get(value.strip(), ErrorValue.UNKNOWN)
-        if data_type == "s":
+        if data_type == "s":  # a shared text
             return unescaped(value)
-        if data_type == "b":
+        if data_type == "b":  # TRUE or FALSE
             return bool(value)
-        number = float(to_excel(value, self.epoch) if data_type == "d" else value)
+        is_date = data_type == "d"
+        number = float(to_excel(value, self.epoch) if is_date else value)
         return int_if_whole(number) if math.isfinite(number) else ErrorValue.NUM
 
     def _formula(self, cell: Cell, element: Element) -> str:
@@ -162,7 +164,8 @@ class SheetReader(WorkSheetParser):  # type: ignore[misc]
     def _shared_formula(self, cell: Cell, formula: str, number: str | None) -> str:
         """The text of a formula that only the first of its copies spells out.
 
-        A Pattern moves it far quicker than openpyxl's Translator does.
+        If B2 has =A2+1, then B3 has only the formula's `number`, and gets =A3+1. A Pattern moves
+        the references far quicker than openpyxl's Translator does.
         """
         is_spelt_out = formula != "="
         if is_spelt_out:

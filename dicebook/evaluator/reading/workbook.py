@@ -43,9 +43,8 @@ def _read(archive: Archive) -> Book:
         outline, settings = _outline_and_settings(archive, main)
         links = get_dependents(archive, get_rels_path(main))
         tabs = [(unescaped(tab.name), links.get(tab.id)) for tab in outline.sheets]
-        sheet_parts = {name: link.target for name, link in tabs if link.Type.endswith("/worksheet")}
-        # A tab that is only a chart has no cells.
-        chart_tabs = {name: link.target for name, link in tabs if link.Type.endswith("/chartsheet")}
+        sheet_parts = _parts_by_tab(tabs, "/worksheet")
+        chart_parts = _parts_by_tab(tabs, "/chartsheet")  # a tab that is only a chart has no cells
     tab_names = [name for name, _ in tabs]
     if len(set(tab_names)) < len(tab_names):
         raise archive.damage("its list of sheets is wrong")
@@ -63,10 +62,15 @@ def _read(archive: Archive) -> Book:
         _add_names(book, outline.definedNames.definedName, tab_names)
     text_parts = [link.target for link in links if link.Type.endswith("/sharedStrings")]
     _add_sheets(book, archive, sheet_parts, text_parts[:1])
-    for tab, part in (sheet_parts | chart_tabs).items():
+    for tab, part in (sheet_parts | chart_parts).items():
         if charts := charts_on(archive, part):
             book.charts[tab] = charts
     return book
+
+
+def _parts_by_tab(tabs: list[tuple[str, Any]], link_type: str) -> dict[str, str]:
+    """The part that holds each tab of one type, such as {"Dice": "xl/worksheets/sheet1.xml"}."""
+    return {name: link.target for name, link in tabs if link.Type.endswith(link_type)}
 
 
 def _main_part(archive: Archive) -> str:
