@@ -178,6 +178,12 @@ CASES = [
     command("", "list"),
     command("", "new game.toml"),
     Case("Loading Python", "", on_page=page.load),
+    Case(
+        "First visit, to a workbook",
+        ASSIGNMENT.label,
+        on_page=lambda: page.first_workbook(ASSIGNMENT),
+    ),
+    Case("First visit, to a workbook", PIG.label, on_page=lambda: page.first_workbook(PIG)),
     build(ASSIGNMENT),
     build(LONG_ASSIGNMENT),
     build(PIG),

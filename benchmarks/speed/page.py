@@ -105,15 +105,31 @@ def roll(game: Game) -> Cost:
 
 
 def build(game: Game) -> Cost:
-    """Download a game's workbook, which builds its report too."""
+    """Download the three files that the command writes."""
     with _visit_to(game, "build") as visit:
-        return visit.measure(lambda: visit.download("Download the workbook"))
+
+        def download_all() -> None:
+            for button in ("Download the workbook", "Download the report", "Recorded workbook"):
+                visit.download(button)
+
+        return visit.measure(download_all)
+
+
+def first_workbook(game: Game) -> Cost:
+    """Open the site on a template, and at once ask for its workbook, until that arrives."""
+    with _new_visit() as visit:
+
+        def open_and_download() -> None:
+            visit.page.goto(f"{visit.address}#game={game.name}")
+            visit.download("Download the workbook")
+
+        return visit.measure(open_and_download)
 
 
 def handout(game: Game) -> Cost:
     """Download a game's handout set."""
-    with _visit_to(game, "build") as visit:
-        return visit.measure(lambda: visit.download("Handout for students"))
+    with _visit_to(game, "handout") as visit:
+        return visit.measure(lambda: visit.download("Download the instructor's files"))
 
 
 def check(game: Game, book: Path) -> Cost:
@@ -122,7 +138,7 @@ def check(game: Game, book: Path) -> Cost:
 
         def give_workbook() -> None:
             visit.give("Choose your workbook", book)
-            visit.wait_for("feedback-page")
+            visit.wait_for("inner-page")
 
         return visit.measure(give_workbook)
 

@@ -28,6 +28,7 @@ from dicebook.api.student_materials import (
     StudentMaterials,
 )
 from dicebook.documents.contents import VersionAnswers
+from dicebook.documents.handout import Terms
 from dicebook.documents.key import answer_key
 from dicebook.documents.pages import PageStyle, print_to_fit
 from dicebook.errors import Note
@@ -52,6 +53,7 @@ def handout(
     *,
     out: File = "out",
     due: str = "",
+    strict: bool = False,
     seed: int | None = None,
     rounds: int | None = None,
     settings: Settings | None = None,
@@ -69,19 +71,20 @@ def handout(
     They go in the folder `out`. With `roster` and `vary`, which need each other, each student is
     dealt values from `vary` and gets a folder, and versions.csv records who has which. `force`
     replaces files even if they are open, were edited, or are not dicebook's. It also allows a deal
-    that conflicts with an earlier one in `out`.
+    that conflicts with an earlier one in `out`. With `strict`, the assignment says that only its
+    own reading of the rules earns full marks, as `grade` then rules.
     """
     style = page_style(author, paper, font)
     layout = options.layout(layout)
     loaded = playable_game(game, settings, rounds)
-    due = options.one_line("--due", due)
+    terms = Terms(options.one_line("--due", due), strict)
     # With no seed, the same roster and values still give the same versions.
     dealing_seed = options.seed(seed or 0)
     roster_file = Path(roster) if roster else None
     deal = deal_to_class(loaded, roster_file, vary or {}, dealing_seed, Path(out), force)
     games = playable_versions(loaded, deal.students.values(), "--vary")
     seed = options.seed(seed)
-    make_files = partial(handout_files, loaded, layout, seed, due, style, progress, deal, games)
+    make_files = partial(handout_files, loaded, layout, seed, terms, style, progress, deal, games)
     return deliver(Path(out), _file_names(loaded, deal.students), make_files, force)
 
 
@@ -89,7 +92,7 @@ def handout_files(
     game: Game,
     layout: Layout,
     seed: int,
-    due: str,
+    terms: Terms,
     style: PageStyle,
     progress: Progress,
     deal: Deal,
@@ -104,7 +107,7 @@ def handout_files(
     if deal.students:
         files = {VERSIONS: versions_csv(deal)}
     else:
-        files = usual.files_for_class(seed, due, style)
+        files = usual.files_for_class(seed, terms, style)
 
     folders = _folders(deal.students)
     versions = []
@@ -113,7 +116,7 @@ def handout_files(
         own = StudentMaterials(version_game, layout, silent)
         holders = [student for student, dealt in deal.students.items() if dealt == version]
         names_by_folder = {folders[holder]: holder.name for holder in holders}
-        files |= own.files_for_students(seed, due, style, names_by_folder)
+        files |= own.files_for_students(seed, terms, style, names_by_folder)
         names = [holder.id_and_name for holder in holders]
         versions.append(VersionAnswers(described(version), names, version_game, own.answers))
 
@@ -134,9 +137,11 @@ def handout_files(
     return written, files
 
 
-def students_files(game: Game, seed: int, due: str, style: PageStyle, progress: Progress) -> Files:
+def students_files(
+    game: Game, seed: int, terms: Terms, style: PageStyle, progress: Progress
+) -> Files:
     """Write only what goes in the students' zip: the assignment and a starter."""
-    files = StudentMaterials(game, "auto", progress).files_for_class(seed, due, style)
+    files = StudentMaterials(game, "auto", progress).files_for_class(seed, terms, style)
     names = [f"{game.name}-{kind}" for kind in IN_THE_ZIP]
     return {name: files[name] for name in names}
 

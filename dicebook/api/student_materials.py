@@ -15,7 +15,7 @@ from dicebook.api.delivery import Files
 from dicebook.api.example_turns import ExampleTurns
 from dicebook.api.laying_out import Sizing
 from dicebook.api.rolling import recalculate_once
-from dicebook.documents.handout import Assignment
+from dicebook.documents.handout import Assignment, Terms
 from dicebook.documents.pages import PageStyle, print_to_fit
 from dicebook.errors import InputError
 from dicebook.game import Game
@@ -50,12 +50,12 @@ class StudentMaterials:
             HEADINGS_ONLY: plan_starter(self.game, self._room, self.answers, worked=False),
         }
 
-    def files_for_class(self, seed: int, due: str, style: PageStyle) -> Files:
+    def files_for_class(self, seed: int, terms: Terms, style: PageStyle) -> Files:
         """Write one set of files for everybody: in no folder, and under no student's name."""
-        return self.files_for_students(seed, due, style, names_by_folder={"": ""})
+        return self.files_for_students(seed, terms, style, names_by_folder={"": ""})
 
     def files_for_students(
-        self, seed: int, due: str, style: PageStyle, names_by_folder: Mapping[str, str]
+        self, seed: int, terms: Terms, style: PageStyle, names_by_folder: Mapping[str, str]
     ) -> Files:
         """Write a set for each student, given folders and names like {"versions/7 Ann/": "Ann"}."""
         game = self.game
@@ -66,7 +66,7 @@ class StudentMaterials:
         }
         turns, functions = ExampleTurns(game, seed), _functions_used(self.parts)
         assignment = Assignment(
-            game, turns.in_words(), turns.roll_by_roll(), marks_table(game), functions, due
+            game, turns.in_words(), turns.roll_by_roll(), marks_table(game), functions, terms
         )
         files: Files = {}
         for folder, name in names_by_folder.items():

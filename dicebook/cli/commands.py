@@ -201,6 +201,7 @@ def report(
 def handout(
     game: options.Game = GAME,
     due: Annotated[str, Option(metavar="TEXT", help="The date to print.", show_default=False)] = "",
+    strict: options.Strict = False,
     out: options.Out = OUT,
     seed: options.Seed = None,
     rounds: options.Rounds = None,
@@ -226,7 +227,8 @@ def handout(
     game = options.one_game(games, GAME)
     given = options.game_keywords(rounds, set_)
     given |= options.output_keywords(out, author or "", paper, font, force)
-    given |= {"due": due, "layout": layout, "roster": roster, "vary": options.varied(pairs)}
+    given |= {"due": due, "strict": strict, "layout": layout}
+    given |= {"roster": roster, "vary": options.varied(pairs)}
     written = _run(dicebook.handout, json, game, seed=seed, **given)
     if open_files:
         # With a roster there are files for every student, so only the key is opened.

@@ -35,6 +35,15 @@ _WITH_NO_LIMIT = (
 
 
 @dataclass(frozen=True)
+class Terms:
+    """What the instructor sets apart from the game."""
+
+    due: str = ""
+    strict: bool = False
+    """Whether only the assigned reading of the rules will earn full marks."""
+
+
+@dataclass(frozen=True)
 class Assignment:
     """What the sheet says: the rules, what to simulate and report, and what to hand in."""
 
@@ -45,7 +54,7 @@ class Assignment:
     marks: Table
     functions: set[str]
     """The spreadsheet functions that the model answer uses."""
-    due: str
+    terms: Terms
     student: str = ""
     """The student's name, if each has a sheet with numbers of their own."""
 
@@ -72,8 +81,8 @@ class Assignment:
             lines.append(
                 f"For {self.student}. Use the numbers here: other students may have others."
             )
-        if self.due:
-            lines.append(f"Due: {self.due}")
+        if self.terms.due:
+            lines.append(f"Due: {self.terms.due}")
         return "\n".join(lines)
 
     def _write(self, document: Document) -> None:
@@ -99,7 +108,7 @@ class Assignment:
             document.heading("How it is marked")
             document.text(_HOW_MARKED)
             document.table(self.marks, widths=[2, 1, 1, 1, 1, 1, 0.8])
-        _add_accepted_readings(document, game)
+        _add_accepted_readings(document, game, self.terms.strict)
         with document.together():
             document.heading("Functions that you can use")
             rows = function_rows(game, self.functions)
@@ -107,14 +116,16 @@ class Assignment:
             document.table(table, widths=[1, 1.8, 2.8])
 
 
-def _add_accepted_readings(document: Document, game: Game) -> None:
+def _add_accepted_readings(document: Document, game: Game, strict: bool) -> None:
     others = [
         replace(setting, value=value).meaning
         for setting in game.readings_used
         for value in setting.readings
         if value != setting.value
     ]
-    if others:
+    if others and strict:
+        document.text("Only the reading of the rules that is given above earns full marks.")
+    elif others:
         with document.together():
             document.text("These other readings of the rules also earn full marks:")
             document.bullets(others)

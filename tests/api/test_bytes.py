@@ -10,6 +10,7 @@ from dicebook.api.check import check_files
 from dicebook.api.handout import handout_files
 from dicebook.api.page_style import page_style
 from dicebook.api.saved_workbook import report_files, verify_book
+from dicebook.documents.handout import Terms
 from dicebook.game import Source, read_game, templates
 from dicebook.game.reading.game import game_text
 from dicebook.gradebook.unpacking import unpacked
@@ -38,7 +39,7 @@ def test_every_verb_works_without_writing_a_file(monkeypatch):
         assert verify_book(live, "mine.xlsx", 1, silent).passed
         again, report = report_files(live, book, ["run.pdf"], style, 100, True, silent)
         marking, marks = check_files([*unpacked(entry(book, live))], game, silent)
-        _, handout = handout_files(game, "auto", 1, "", style, silent, Deal({}, {}), {})
+        _, handout = handout_files(game, "auto", 1, Terms(), style, silent, Deal({}, {}), {})
     finally:
         is_watching.clear()
     assert written == []

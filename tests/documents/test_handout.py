@@ -146,3 +146,10 @@ def test_the_key_gives_the_command_that_marks_this_assignment(tmp_path):
     key = dicebook.handout(out=tmp_path, seed=1, rounds=20, settings={"sides": 8}).files[2]
     command = "grade HAND_INS --roster FILE --game difference --set sides=8 --rounds 20"
     assert command in text_of(key)
+
+
+def test_a_strict_assignment_promises_no_marks_for_another_reading(tmp_path):
+    dicebook.handout(rounds=12, strict=True, out=tmp_path)
+    page = (tmp_path / "difference-assignment.html").read_text("utf-8")
+    assert "Only the reading of the rules" in page
+    assert "also earn" not in page

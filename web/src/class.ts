@@ -127,6 +127,7 @@ export async function grade(isFollowing = false): Promise<void> {
   const isAsSent = JSON.stringify(classReview()) === JSON.stringify(sent);
   if (sent && !isFollowing) keepWritten(sent, result);
   shown = { madeFrom: from, kept: isAsSent ? classReview() : sent };
+  redraw();
 }
 
 /** How to get one of the class's files, with all that has been typed so far in any tab. */

@@ -25,16 +25,16 @@ const CLOSED_TEXT = /^("""[\s\S]*"""|'''[\s\S]*'''|"(?:\\.|[^"\\])*"|'[^']*')$/;
 /** Follows the TOML before the cursor, which is seldom complete enough to parse. */
 function cursorAfter(text: string): Cursor {
   let section: string[] = [];
-  /** The path inside each `{` or `[` that is still open. */
-  const brackets: string[][] = [];
+  /** Each `{` or `[` that is still open, with the path inside it. */
+  const brackets: { sign: string; path: string[] }[] = [];
   /** The key or the header that is being written. */
   let key: string[] = [];
   let writing: Cursor["writing"] = "key";
   let isListHeader = false;
-  const path = (): string[] => [...(brackets.at(-1) ?? section), ...key];
+  const path = (): string[] => [...(brackets.at(-1)?.path ?? section), ...key];
   const startAnew = (): void => {
     key = [];
-    writing = brackets.at(-1)?.at(-1) === ITEM ? "other" : "key";
+    writing = brackets.at(-1)?.sign === "[" ? "other" : "key";
   };
 
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
@@ -56,7 +56,7 @@ function cursorAfter(text: string): Cursor {
     } else if (token === "=") {
       writing = "other";
     } else if (token === "{" || token === "[") {
-      brackets.push(token === "[" ? [...path(), ITEM] : path());
+      brackets.push({ sign: token, path: token === "[" ? [...path(), ITEM] : path() });
       startAnew();
     } else if (token === "}" || token === "]") {
       brackets.pop();

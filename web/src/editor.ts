@@ -18,6 +18,7 @@ class GameEditor extends HTMLElement {
     extensions: [
       basicSetup,
       autocompletion({
+        icons: false,
         override: [(context) => (this.words ? complete(context, this.words) : null)],
       }),
       lintGutter(),

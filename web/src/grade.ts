@@ -20,10 +20,13 @@ import { keptReviewsView, olderEntriesQuestion, reviewInUseView } from "./kept-r
 import { problemView, warningsView } from "./notices";
 import { strictView } from "./options";
 import type { Graded } from "./results";
-import type { View } from "./screen";
+import { redraw, type View } from "./screen";
 import { gameProblem, gameTitle, solve } from "./solving";
 import { studentsView } from "./students";
 import { chooser, manualLink, typed, type Wanted } from "./widgets";
+
+/** The rosters of the classes that the instructor says had no versions. */
+const withoutVersions = new WeakSet<File>();
 
 /** A chooser for the files of one role. A large box shows what was chosen in place of its label. */
 function filesView(role: Role, wanted: Omit<Wanted, "take">): TemplateResult {
@@ -33,17 +36,29 @@ function filesView(role: Role, wanted: Omit<Wanted, "take">): TemplateResult {
   return chooser({ ...wanted, label, take });
 }
 
-/** Says which versions are in use, or offers those that were dealt in this browser. */
 function versionsView(): View {
   const [inUse] = given.versions;
-  if (inUse) {
-    return html`<p class="row"><span>Each student is marked by their numbers in ${inUse.name}.</span>
-      <button @click=${() => giveFiles("versions", [])}>Grade without versions</button></p>`;
-  }
+  if (!inUse) return nothing;
+  return html`<p class="row"><span>Each student is marked by their numbers in ${inUse.name}.</span>
+    <button @click=${() => giveFiles("versions", [])}>Grade without versions</button></p>`;
+}
+
+/** Asks whether the versions that were dealt in this browser are this class's, if that is in doubt. */
+function versionsQuestion(): TemplateResult | undefined {
   const dealt = keptDeal();
-  if (!dealt) return nothing;
-  return html`<p class="row"><span>You dealt versions of this game here. Was that for this class?</span>
-    <button @click=${() => giveFiles("versions", [dealt])}>Use those versions</button></p>`;
+  const [roster] = given.roster;
+  if (!dealt || !roster || given.versions.length || withoutVersions.has(roster)) return undefined;
+  const decline = (): void => {
+    withoutVersions.add(roster);
+    redraw();
+  };
+  return html`<div class="concern">
+    <p>You dealt versions of this game in this browser. Did this class get them?</p>
+    <p class="row">
+      <button @click=${() => giveFiles("versions", [dealt])}>Yes, use those versions</button>
+      <button @click=${decline}>No, all had the same numbers</button>
+    </p>
+  </div>`;
 }
 
 function optionsView(): TemplateResult {
@@ -69,7 +84,7 @@ function stoppedView(): View {
   const { problem } = graded;
   if (!problem) return nothing;
   const goOn = html`<button @click=${() => setOptions({ options_are_right: true })}>Grade with these settings</button>`;
-  return html`${problemView(problem, () => grade())}
+  return html`${problemView(problem, () => grade())} ${versionsQuestion()}
     <div class="row">${problem.canGoOn ? goOn : nothing} ${review?.fitting.length ? loadView() : nothing}</div>
     ${reviewInUseView()}`;
 }
@@ -101,7 +116,7 @@ function classView(result: Graded): TemplateResult {
       ${marked} of ${students.length} students have a mark, out of ${outOf}.
       ${waiting ? html`<strong>${waiting} ${waiting > 1 ? "need" : "needs"} a person.</strong>` : nothing}
     </p>
-    ${warningsView(warnings)} ${olderEntriesQuestion(result) ?? downloadsView()}
+    ${warningsView(warnings)} ${versionsQuestion() ?? olderEntriesQuestion(result) ?? downloadsView()}
     ${notes.map((note) => html`<p class="quiet">${note}</p>`)}
     ${studentsView(result)} ${reviewInUseView()}
     ${listView("Files that belong to nobody on the roster", unmatched)} ${listView("Files that were skipped", skipped)}`;

@@ -42,7 +42,7 @@ export function keptDeal(): File | undefined {
 }
 
 function handoutRequest(options: object = {}): object {
-  return { ...request(), options: { ...printing, due, ...options } };
+  return { ...request(), options: { ...printing, ...marking, due, ...options } };
 }
 
 /** The link for students. `values` are one student's own. */

@@ -28,7 +28,7 @@ const NOT_KEPT = ["This browser will not keep what you type. Download your work 
 let worksOffline = false;
 
 function tabsView(): View {
-  if (state.isLinkCutOff || state.place.tab === "student") return nothing;
+  if (!state.game.name || state.isLinkCutOff || state.place.tab === "student") return nothing;
   const tabView = ([tab, title]: [string, string]): TemplateResult =>
     html`<a href="#tab=${tab}" aria-current=${tab === state.place.tab ? "page" : nothing}>${title}</a>`;
   return html`<nav aria-label="Jobs">${Object.entries(TABS).map(tabView)}</nav>`;

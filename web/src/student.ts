@@ -15,8 +15,8 @@ listeners.settle.push(findAssignment);
 
 function findAssignment(): void {
   if (state.place.tab !== "student") return;
-  const { due = "", author = "", paper = "letter" } = state.place;
-  const asked = { ...request(), options: { due, author, paper } };
+  const { due = "", author = "", paper = "letter", strict } = state.place;
+  const asked = { ...request(), options: { due, author, paper, strict: Boolean(strict) } };
   if (!assignment.isFor(asked)) assignment.clear();
   assignment.get(asked, (signal) =>
     ask("handouts.assignment", "Writing the assignment", asked, { signal }),

@@ -54,7 +54,7 @@ function earlierView(student: Student): View {
   };
   return html`<div class="concern">
     ${student.earlier.map((entry) => html`<p>For earlier work: ${entry}</p>`)}
-    <p><button @click=${dismiss}>Discard the earlier entry</button> Unless you type a mark, dicebook's then counts.</p>
+    <p><button @click=${dismiss}>Discard the earlier entry</button> Then dicebook's mark counts, unless you type one.</p>
   </div>`;
 }
 

@@ -13,15 +13,20 @@ function say(message: FromWorker): void {
 // When Pyodide cannot fetch one of its files, it only logs that, and waits for ever. So every fetch
 // of this worker is watched.
 const plainFetch = fetch;
-self.fetch = (...request): Promise<Response> => {
-  const response = plainFetch(...request);
-  response.then(readThrough).catch(() => say({ kind: "broken" }));
-  return response;
-};
+self.fetch = (...request): Promise<Response> =>
+  new Promise((resolve) => {
+    const watch = (response: Response): Promise<void> => {
+      resolve(response);
+      return readThrough(response.clone());
+    };
+    plainFetch(...request)
+      .then(watch)
+      .catch(() => say({ kind: "broken" })); // and the page then ends this worker
+  });
 
-/** Reads a copy of a response to its end, and tells the page of each piece that arrives. */
+/** Reads a response to its end, and tells the page of each piece that arrives. */
 async function readThrough(response: Response): Promise<void> {
-  const pieces = response.clone().body?.getReader();
+  const pieces = response.body?.getReader();
   if (!response.ok || !pieces) throw new Error(`${response.url} was not found`);
   while (!(await pieces.read()).done) say({ kind: "loading" });
 }

@@ -11,6 +11,7 @@ import {
   games,
   notices,
   press,
+  rounds,
   test,
   untilIdle,
 } from "./page";
@@ -48,13 +49,13 @@ test("settings move the figures, and are kept by a reload and a new visit", asyn
   await expect(page.locator(".answers")).toBeHidden();
   await page.getByLabel("Sides on each die").fill("");
   await expect(page.getByRole("alert")).toHaveCount(0);
-  await page.getByLabel("Rounds").fill("ten");
-  await expect(page.getByLabel("Rounds")).toHaveAttribute("aria-invalid", "true");
+  await rounds(page).fill("ten");
+  await expect(rounds(page)).toHaveAttribute("aria-invalid", "true");
   await press(page, "Close this notice");
   await expect(page.getByRole("alert")).toHaveCount(0);
-  await page.getByLabel("Rounds").fill("20000");
+  await rounds(page).fill("20000");
   await expect(page.getByRole("alert")).toContainText("10,000");
-  await page.getByLabel("Rounds").fill("");
+  await rounds(page).fill("");
 
   await page.goto("");
   await expect(page.getByLabel("Parts 1 and 2")).toHaveValue("3");
@@ -100,7 +101,7 @@ test("a download arrives whatever changes meanwhile, or a notice says why not", 
   const arriving = page.waitForEvent("download");
   await press(page, "Download the workbook");
   await press(page, "Roll again");
-  await page.getByLabel("Rounds").fill("13");
+  await rounds(page).fill("13");
   await page.getByText("Name and paper").click();
   await page.getByLabel("Name on the files").fill("Later");
   await games(page).selectOption("ready:pig");
@@ -113,10 +114,10 @@ test("a download arrives whatever changes meanwhile, or a notice says why not", 
   await expect(page.getByRole("region", { name: "Progress" })).toContainText("% left");
   await press(page, "Cancel");
   await expect(notices(page)).toContainText("gave no file. You cancelled this.");
-  await page.getByLabel("goal").first().fill("0");
+  await page.getByRole("textbox", { name: "(goal)" }).fill("0");
   await press(page, "Download the workbook");
   await expect(notices(page).getByRole("alert")).toContainText(/Download the workbook.*goal/);
-  await page.getByLabel("goal").first().fill("10");
+  await page.getByRole("textbox", { name: "(goal)" }).fill("10");
   await expect(notices(page).locator(".notice")).toHaveCount(0);
 });
 

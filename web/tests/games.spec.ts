@@ -14,6 +14,7 @@ import {
   ONE_DIE,
   ownGames,
   press,
+  rounds,
   test,
   turnTo,
   untilIdle,
@@ -28,7 +29,7 @@ const WITH_A_SETTING = ONE_DIE.replace("6", '"sides"').replace(
 
 test("a colleague's game of the same name opens as a copy, and both stay", async ({ page }) => {
   await page.goto("");
-  await page.getByText("A game of your own").click();
+  await page.getByText("A game of your own", { exact: true }).click();
   await press(page, "Start");
   await expect(ownGames(page)).toHaveCount(1);
   await (await editor(page)).fill(EIGHT);
@@ -37,10 +38,10 @@ test("a colleague's game of the same name opens as a copy, and both stay", async
 
   await page.goto(linkTo("my-game", ONE_DIE));
   await expect(figure(page, "Average")).toContainText("7/2");
-  await page.getByLabel("Rounds").fill("7");
+  await rounds(page).fill("7");
   await page.goto(ownLink);
   await expect(figure(page, "Average")).toContainText("9/2");
-  await page.getByLabel("Rounds").fill("9");
+  await rounds(page).fill("9");
   await games(page).selectOption("ready:craps");
   await page.reload();
   await expect(ownGames(page)).toHaveText([
@@ -50,7 +51,7 @@ test("a colleague's game of the same name opens as a copy, and both stay", async
   ]);
   await games(page).selectOption({ label: "Eight" });
   await expect(figure(page, "Average")).toContainText("9/2");
-  await expect(page.getByLabel("Rounds")).toHaveValue("100");
+  await expect(rounds(page)).toHaveValue("100");
 });
 
 test("editing a template makes a game of one's own, which no link or reset touches", async ({
@@ -67,11 +68,11 @@ test("editing a template makes a game of one's own, which no link or reset touch
 
   await page.goto("#game=craps");
   await expect(page.locator(".answers")).toContainText("244/495");
-  await page.getByLabel("Rounds").fill("12");
+  await rounds(page).fill("12");
   await page.goto("#game=craps&rounds=30");
   await press(page, "Reset the settings");
   await games(page).selectOption("ready:craps");
-  await expect(page.getByLabel("Rounds")).toHaveValue("12");
+  await expect(rounds(page)).toHaveValue("12");
   await games(page).selectOption({ label: "Eight" });
   await expect(figure(page, "Average")).toContainText("9/2");
   expect(await download(page, "Save this file")).toMatch(/my-craps\.toml$/);
@@ -90,9 +91,11 @@ test("Back and Reload open a game as it is now", async ({ page }) => {
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Check my workbook");
   await page.goBack();
   await expect(figure(page, "Average")).toContainText("9/2");
-  await page.getByLabel("Rounds").fill("7");
+  await rounds(page).fill("7");
   await page.goForward();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Check my workbook");
   await page.goForward();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Eight");
   await page.reload();
   await expect(figure(page, "Total")).toContainText("31.5");
   await expect(ownGames(page)).toHaveCount(1);
@@ -109,9 +112,9 @@ test("two tabs follow each other, and a tab that missed an edit keeps both", asy
   await games(other).selectOption({ label: "One die (from a link)" });
   await (await editor(page)).fill(EIGHT);
   await expect(notices(other)).toContainText("changed in another tab");
-  await other.getByLabel("Rounds").fill("2");
-  await expect(figure(page, "Total")).toContainText("9.0000");
-  await expect(figure(other, "Total")).toContainText("9.0000");
+  await rounds(other).fill("2");
+  await expect(figure(page, "Total").getByRole("cell")).toHaveText("9");
+  await expect(figure(other, "Total").getByRole("cell")).toHaveText("9");
   await other.close();
 
   // A tab is not told of its own writes, so this is an edit that it has missed.
@@ -180,14 +183,14 @@ for (const format of ["format-1", "format-2"]) {
       await games(page).selectOption((await option.getAttribute("value")) ?? "");
       totals.push(await figure(page, "Total").getByRole("cell").innerText());
     }
-    expect(totals.sort()).toEqual(["54.0000", "550.0000"]);
+    expect(totals.sort()).toEqual(["54", "550"]);
     await games(page).selectOption("ready:pig");
-    await expect(page.getByLabel("goal").first()).toHaveValue("10");
+    await expect(page.getByRole("textbox", { name: "(goal)" })).toHaveValue("10");
 
     await page.goto(links.file ?? "");
     await expect(figure(page, "Average")).toContainText("11/2");
     await page.goto(links.settings ?? "");
-    await expect(page.getByLabel("goal").first()).toHaveValue("10");
+    await expect(page.getByRole("textbox", { name: "(goal)" })).toHaveValue("10");
 
     await page.goto("#game=difference&rounds=20&tab=grade");
     await expect(page.locator(".kept li")).toHaveCount(1);
@@ -248,7 +251,7 @@ test("a game starts from a template, and the editor completes what can stand at 
   page,
 }) => {
   await page.goto("");
-  await page.getByText("A game of your own").click();
+  await page.getByText("A game of your own", { exact: true }).click();
   await page.getByLabel("Start from").selectOption("craps");
   await press(page, "Start");
   await expect(ownGames(page)).toHaveText([/your copy/]);

@@ -23,9 +23,9 @@ test("students get the assignment, its starter and grading's marks, and no answe
     /starter\.xlsx.*key\.pdf/s,
   );
 
-  const student = await browser.newPage();
+  const student = await (await browser.newContext()).newPage();
   await student.goto(await copied(page, "Copy the link for students"));
-  await expect(student.locator("inner-page")).toContainText("3 March");
+  await expect(student.locator("inner-page")).toContainText(/3 March.*Only the reading/s);
   await expect(student.locator("body")).not.toContainText(
     /long run|best play|Download the workbook/i,
   );
@@ -44,12 +44,10 @@ test("students get the assignment, its starter and grading's marks, and no answe
   };
   const strictMark = markOf("--strict");
   expect(strictMark).toBeLessThan(markOf());
-  await expect(student.locator(".feedback")).toContainText(
-    new RegExp(`\\b${strictMark}\\s+(out )?of 100`),
-  );
+  await expect(student.locator(".feedback")).toContainText(`${strictMark} out of 100`);
   await expectAccessible(student);
   expect(await student.evaluate(() => localStorage.length)).toBe(0);
-  await student.close();
+  await student.context().close();
 });
 
 test("versions are dealt as the command deals them, kept for a newcomer, and graded", async ({
@@ -77,8 +75,8 @@ test("versions are dealt as the command deals them, kept for a newcomer, and gra
   const zips = namesIn(await download(page, "Download a zip for each student"));
   expect(zips.match(/10\d .*\.zip/g)).toHaveLength(4);
   expect(zips).not.toMatch(/key|versions/);
-  const own = first.match(/^101,(\d)/m)?.[1];
-  expect(await copied(page, "Copy the link for 101 Alpha Red")).toContain(`set.low=${own}&`);
+  const own = first.match(/^"101","(\d)"/m)?.[1];
+  expect(await copied(page, "Copy the link for 101 Red, Alpha")).toContain(`set.low=${own}&`);
   await expectAccessible(page);
 
   await page.reload();
@@ -90,10 +88,14 @@ test("versions are dealt as the command deals them, kept for a newcomer, and gra
   );
 
   await turnTo(page, "Grade a class");
-  await press(page, "Use those versions");
   await giveClass(page, "all-right.zip");
+  await expect(page.getByRole("main")).toContainText("Did this class get them?");
+  await expect(page.getByRole("button", { name: "Download the gradebook" })).toBeHidden();
+  await press(page, "Yes, use those versions");
   // Every workbook plays by low = 2.
-  for (const [, id, low] of first.matchAll(/^(10\d),(\d)/gm)) {
+  const dealt = [...first.matchAll(/^"(10\d)","(\d)"/gm)];
+  expect(dealt).toHaveLength(4);
+  for (const [, id, low] of dealt) {
     const mark = page.locator(".student > summary", { hasText: id }).locator("strong");
     await expect(mark).toHaveText(low === "2" ? "100" : /^\d\d(\.\d+)?$/);
   }

@@ -110,7 +110,7 @@ test("the page and the command give the same gradebook from the same files", asy
   ]);
   expect(await gradebook(page)).toBe(marks);
   page.once("dialog", (dialog) =>
-    /103 Gamma Blue\. Use/.test(dialog.message()) ? dialog.accept() : dialog.dismiss(),
+    /103 Blue, Gamma\. Use/.test(dialog.message()) ? dialog.accept() : dialog.dismiss(),
   );
   await page.getByLabel("Load review.xlsx").setInputFiles(review);
   await expect(row(page, "103")).toContainText("needs a person");
@@ -142,7 +142,7 @@ test("each class has its own review, and an entry stays with its piece of work",
   expect(await gradebook(page)).toContain("u103,A,6");
 
   await giveClass(page, "resubmitted.zip");
-  await expect(row(page, "103")).toContainText(/Gamma Blue.*needs a person/s);
+  await expect(row(page, "103")).toContainText(/Blue, Gamma.*needs a person/s);
   expect(await gradebook(page)).toBe(commandsGradebook("resubmitted.zip"));
   await row(page, "103").click();
   await expect(page.locator(".student[open]")).toContainText(/override 55 and a comment: “See me”/);
@@ -192,7 +192,7 @@ test("an override of version 1.0.0 counts once the instructor says whose it is",
   await press(page, "No, leave them out");
   expect(await gradebook(page)).not.toContain("u103");
   await giveClass(page);
-  await expect(page.getByRole("main")).toContainText("103 Gamma Blue: override 55");
+  await expect(page.getByRole("main")).toContainText("103 Blue, Gamma: override 55");
   await press(page, "Yes, use them");
   expect(await gradebook(page)).toContain("u103,A,11");
   await page.reload();

@@ -52,6 +52,10 @@ export function games(page: Page) {
   return page.getByRole("combobox", { name: "Game", exact: true });
 }
 
+export function rounds(page: Page) {
+  return page.getByRole("textbox", { name: /^Rounds/ });
+}
+
 export function ownGames(page: Page) {
   return games(page).locator("[label='Your games'] option");
 }

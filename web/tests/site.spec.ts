@@ -8,6 +8,7 @@ import {
   games,
   giveClass,
   press,
+  rounds,
   SMALL,
   test,
   turnTo,
@@ -48,9 +49,9 @@ test("long work can be cancelled, and a worker that dies loses nothing", async (
       throw new RangeError("out of memory");
     };
   });
-  await page.getByLabel("goal").first().fill("10");
+  await page.getByRole("textbox", { name: "(goal)" }).fill("10");
   await expect(page.getByRole("alert")).toContainText("Python stopped");
-  await expect(page.getByLabel("goal").first()).toHaveValue("10");
+  await expect(page.getByRole("textbox", { name: "(goal)" })).toHaveValue("10");
   await press(page, "Try again");
   await expect(page.locator(".answers")).toBeVisible();
 });
@@ -122,7 +123,7 @@ test("the manual has contents, and leads back to the page as it was", async ({ p
   await turnTo(page, "Manual");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("The web page");
   await page.goBack();
-  await expect(page.getByLabel("Rounds")).toHaveValue("20");
+  await expect(rounds(page)).toHaveValue("20");
   await expect(page.getByLabel("Override")).toBeVisible();
 });
 

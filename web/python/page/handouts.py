@@ -7,6 +7,7 @@ from dicebook.api import class_files, options
 from dicebook.api.handout import students_files
 from dicebook.api.loading import playable_game
 from dicebook.api.page_style import page_style
+from dicebook.documents.handout import Terms
 from dicebook.game import Game
 from dicebook.results.wording import described
 from dicebook.zips import zipped
@@ -23,8 +24,8 @@ def assignment(request: Request, bar: Bar) -> Json:
     """What a link for students shows. The key is not even made."""
     game = _game(request)
     style = page_style(request.options["author"], request.options["paper"], font=None)
-    due = options.one_line("--due", request.options["due"])
-    files = students_files(game, _SEED, due, style, bar.between(0, 1))
+    terms = Terms(options.one_line("--due", request.options["due"]), request.options["strict"])
+    files = students_files(game, _SEED, terms, style, bar.between(0, 1))
     sheet, page, starter = (Download(name, data) for name, data in files.items())
     return {"page": page.data.decode(), "sheet": sheet, "starter": starter}
 

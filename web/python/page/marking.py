@@ -112,13 +112,15 @@ class _Watch:
         self.cache = ChainMap(_marks, given_up)
 
     def progress(self, step: str, done: float) -> None:
+        is_marking_over = self._in_hand is not None and not isinstance(step, MarkingStep)
         if self._in_hand:
             self._bar.say("marked", key=self._in_hand, result=pickle.dumps(_marks[self._in_hand]))
             self._in_hand = None
         if isinstance(step, MarkingStep):
             self._in_hand = step.key
             self._bar.say("marking", key=step.key, seconds=SECONDS)
-        self._bar.show(step, done * _SHARE_FOR_MARKING)
+        share = 1 if is_marking_over else done
+        self._bar.show(step, share * _SHARE_FOR_MARKING)
 
 
 def _game_built_for(book: Path) -> Game | None:
