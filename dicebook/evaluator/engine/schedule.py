@@ -12,6 +12,7 @@ workings be freed before the next is begun.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from dicebook.cells import LAST_ROW, Cell, CellRange
@@ -26,13 +27,17 @@ _FIRST_OF_ALL: Priority = "", 0  # sorts before every sheet's name and band
 
 Step = tuple[int, int]
 """One cell: the index of its strip, and its row."""
+_ROW_OF_STEP = itemgetter(1)
 
 
 class Stage(NamedTuple):
-    """One strip calculated all at once or, if there are steps, some strips a cell at a time."""
+    """One strip calculated all at once, or some strips a cell at a time."""
 
     strips: list[int]
-    steps: list[Step] | None = None
+    """In the order that the cells of one row need."""
+    needs_steps: bool = False
+    tangle: list[Step] | None = None
+    """The order of the cells, if going row by row will not do."""
     lookback: int = LAST_ROW
     """How far up a step reads in the stage's own strips: 1 for a running total."""
     at_once_if_single: bool = False
@@ -78,7 +83,10 @@ class Schedule:
 
     def steps(self, stage: Stage) -> list[Step]:
         """The cells of a stage, each after those that it reads."""
-        return stage.steps or self._cells_of(stage.strips)
+        if stage.tangle:
+            return stage.tangle
+        # The sort is stable, so the cells of each row stay in the order of the strips.
+        return sorted(self._cells_of(stage.strips), key=_ROW_OF_STEP)
 
     def is_recursive(self, group: list[int]) -> bool:
         """Whether the strips of a stage read themselves or one another."""
@@ -126,7 +134,7 @@ class Schedule:
         if self._can_go_at_once(index, self.varying):
             return Stage(group)
         if_single = self._can_go_at_once(index, varying=set())
-        return Stage(group, self._cells_of(group), at_once_if_single=if_single)
+        return Stage(group, needs_steps=True, at_once_if_single=if_single)
 
     def _can_go_at_once(self, index: int, varying: set[int]) -> bool:
         """Whether all of a strip's rows can be calculated together, given which strips vary."""
@@ -172,9 +180,7 @@ class Schedule:
             if others or index in read_in_same_row[index]:  # no one order serves every row
                 return None
             order_in_row.append(index)
-        # The sort is stable, so the cells of each row stay in that order.
-        steps = sorted(self._cells_of(order_in_row), key=_row_of)
-        return Stage(group, steps, lookback)
+        return Stage(order_in_row, needs_steps=True, lookback=lookback)
 
     def _cell_by_cell(self, group: list[int]) -> Stage:
         """The stage for any other strips that read one another. It notes their circles."""
@@ -193,16 +199,11 @@ class Schedule:
             steps += component
             if len(component) > 1 or self._reads_itself(component[0]):
                 self.circles.append(sorted(map(self.cell, component)))
-        return Stage(group, steps)
+        return Stage(group, needs_steps=True, tangle=steps)
 
     def _reads_itself(self, step: Step) -> bool:
         cell = self.cell(step)
         return any(area.holds(cell) for area in self.areas(step))
-
-
-def _row_of(step: Step) -> int:
-    _, row = step
-    return row
 
 
 def _furthest_rows(strip: Strip, reference: Reference) -> tuple[int, int]:

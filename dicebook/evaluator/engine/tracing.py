@@ -201,7 +201,7 @@ class Tracer:
             reads_no_mark = all(map(marked_rows.keys().isdisjoint, sources))
             if reads_no_mark:
                 continue
-            if stage.steps is None:  # one strip, whose cells do not read one another
+            if not stage.needs_steps:  # one strip, whose cells do not read one another
                 (index,) = stage.strips
                 if whole_strip := self._marks_from_beside(index, marked):
                     marked |= whole_strip

@@ -96,7 +96,7 @@ class Worker:
 
     def _can_go_at_once(self, stage: Stage) -> bool:
         """Whether a stage is one strip whose rows need not be calculated in turn."""
-        if stage.steps is None:
+        if not stage.needs_steps:
             return True
         # Some strips need steps only when there are several recalculations: =COUNTIF($A$1:$A$9,B1)
         # filled down, say, where column A holds dice.
