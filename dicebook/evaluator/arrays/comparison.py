@@ -120,6 +120,8 @@ def _compare_with_text(
         return None
     if highest < BLANK_BITS and values.ndim == 1:  # no number equals a text
         return FALSE if relation is np.equal else TRUE
+    if highest == text_bits and values.shape == (1,):  # the one value is that very text
+        return TRUE if relation is np.equal else FALSE
     is_same = vocabulary.equals_text(values, text_bits)
     return is_same if relation is np.equal else ~is_same
 

@@ -64,4 +64,7 @@ class CompiledNode(NamedTuple):
 def calling(run: Callable[..., Any], arguments: list[CompiledNode]) -> Expression:
     """The expression that calls a function with the frame and the values of some arguments."""
     expressions = [argument.evaluate for argument in arguments]
+    if len(expressions) == 3:  # as for IF, which is most calls. This spares each one a list.
+        first, second, third = expressions
+        return lambda frame: run(frame, first(frame), second(frame), third(frame))
     return lambda frame: run(frame, *[evaluate(frame) for evaluate in expressions])

@@ -52,7 +52,7 @@ from dicebook.evaluator.engine.picked import (
 )
 from dicebook.evaluator.engine.randarray import as_repeated_draw
 from dicebook.evaluator.functions import FUNCTIONS, chance, criteria, position
-from dicebook.evaluator.functions.logic import if_else_empty
+from dicebook.evaluator.functions.logic import empty_or_else, if_else_empty
 from dicebook.evaluator.functions.lookup import INDEX_LINE
 from dicebook.evaluator.functions.operators import OPERATORS
 from dicebook.evaluator.functions.registry import RANGE_KINDS
@@ -75,6 +75,7 @@ from dicebook.evaluator.syntax.tree import (
 _MOST_SPELT_OUT_DRAWS = 64  # a larger RANDARRAY is drawn whole, so a caller cannot set its results
 _MOST_RANDARRAY_ARGUMENTS = 5
 _MOST_RANGE_CHOICES = 500  # SUM(IF(x,A:A,B:B)) is compiled as two SUMs, and such choices multiply
+_EQUALS_EMPTY_TEXT = (("=", LiteralValue("")),)
 
 
 def _top_left(evaluate: Expression, frame: Frame) -> Array:
@@ -115,7 +116,7 @@ class _Compiler:
         self.formula = CompiledFormula()
         self.vocabulary = vocabulary
         self.is_array_formula = is_array_formula
-        self.picker = Picker(self.formula, self.picking_number, circle)
+        self.circle = circle
         self.is_in_let = False
         self.let_values: dict[tuple[LetValue, bool, bool], CompiledNode] = {}
         """The values of LET compiled so far, by (node, in_array, may_be_cell)."""
@@ -124,18 +125,31 @@ class _Compiler:
         self.range_choices = 0
         """How many calls like SUM(IF(x,A:A,B:B)) have been split so far."""
 
+    @property
+    def picker(self) -> Picker:
+        """Made afresh, as one that was kept would form a cycle that keeps the formula alive."""
+        return Picker(self.formula, self.picking_number, self.circle)
+
     # Values
 
     def root(self, node: Node) -> CompiledNode:
-        """The whole formula. One that is just IF(test,then,"") gets a quicker function."""
+        """The whole formula. Two forms of IF that give "" get quicker functions."""
+        if self.is_array_formula:
+            return self.value(node, in_array=True)
         match node:
-            case FunctionCall("IF", (test, then, LiteralValue(""))) if not self.is_array_formula:
-                condition = self.value(test, in_array=False)
-                branch = self.value(then, in_array=False)
-                if condition.is_array or branch.is_array:
-                    raise needs_array_formula("IF")
-                return CompiledNode(partial(if_else_empty, condition.evaluate, branch.evaluate))
-        return self.value(node, in_array=self.is_array_formula)
+            case FunctionCall("IF", (test, then, LiteralValue(""))):
+                return self.quick_if(if_else_empty, test, then)
+            case FunctionCall("IF", (test, LiteralValue(""), otherwise)):
+                if isinstance(test, OperatorChain) and test.links == _EQUALS_EMPTY_TEXT:
+                    return self.quick_if(empty_or_else, test.first, otherwise)
+        return self.value(node, in_array=False)
+
+    def quick_if(self, run: Callable[..., Array], test: Node, branch: Node) -> CompiledNode:
+        """A form of IF that is given its test and its one branch as expressions."""
+        parts = [self.value(test, in_array=False), self.value(branch, in_array=False)]
+        if any(part.is_array for part in parts):
+            raise needs_array_formula("IF")
+        return CompiledNode(partial(run, *(part.evaluate for part in parts)))
 
     def value(self, node: Node, in_array: bool) -> CompiledNode:
         """Any node, where a value is wanted."""

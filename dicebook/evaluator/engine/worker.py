@@ -27,6 +27,7 @@ from dicebook.evaluator.arrays.boxing import (
     all_numbers,
     bits,
     boxed,
+    highest_bits,
     stretch,
 )
 from dicebook.evaluator.arrays.coercion import blanks_as_zero
@@ -204,7 +205,8 @@ class Worker:
             self._failures.append(error.at(first))
             values = ZERO  # a stand-in, so that the run goes on and finds any other failures
         # IF(test,then,"") drops from the frame each lane where its test fails, so none may remain.
-        if not frame.size:
+        is_only_empty_text = values.size == 1 and highest_bits(values) == EMPTY_TEXT_BITS
+        if not frame.size or (is_only_empty_text and frame.may_be_sparse):
             return Block.empty(rows, width)
         return self._as_block(frame, stretch(values, frame.size), dense_up_to)
 

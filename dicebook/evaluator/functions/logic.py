@@ -23,6 +23,7 @@ from dicebook.evaluator.arrays.boxing import (
     VALUE,
     Array,
     Mask,
+    all_numbers,
     bits,
     is_error,
     is_logical,
@@ -88,6 +89,15 @@ def if_else_empty(test: Expression, then: Expression, frame: Frame) -> Array:
         return if_(frame, condition, then, lambda _: EMPTY_TEXT)
     frame.narrow(np.flatnonzero(condition))
     return then(frame) if frame.size else EMPTY_TEXT
+
+
+def empty_or_else(tested: Expression, otherwise: Expression, frame: Frame) -> Array:
+    """Calculate IF(tested="","",otherwise), with no comparison if only numbers are tested."""
+    values = tested(frame)
+    if all_numbers(values):
+        return otherwise(frame)
+    is_empty = compare(frame.vocabulary, np.equal, values, EMPTY_TEXT)
+    return if_(frame, is_empty, lambda _: EMPTY_TEXT, otherwise)
 
 
 @function("IFS", "lazy lazy", repeated="lazy lazy")

@@ -4,7 +4,6 @@
 """
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -59,15 +58,18 @@ class Corner(NamedTuple):
     digits: str
 
 
-def tokenize(formula: str) -> Iterator[Token]:
+@lru_cache(maxsize=16)  # a formula is cut up for its pattern, and straight away again to be parsed
+def tokenize(formula: str) -> tuple[Token, ...]:
     """The tokens of a formula. Their texts, joined, are the formula again."""
     if len(formula) > LONGEST_FORMULA + len("="):
         raise FormulaError("syntax", f"the formula is longer than {LONGEST_FORMULA:,} characters")
+    tokens = []
     for match in _TOKEN.finditer(formula):
         kind, text = match.lastgroup or "other", match.group()
         if kind == "range" and not _is_on_the_grid(text):
             kind = "name"  # such as XYZ1 or A0
-        yield Token(kind, text)
+        tokens.append(Token(kind, text))
+    return tuple(tokens)
 
 
 @lru_cache(maxsize=1_024)  # the formulas of a row name the same cells again and again
