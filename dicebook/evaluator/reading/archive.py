@@ -35,6 +35,7 @@ SAVE_AGAIN = "save or download it again."
 MAKE_SMALLER = "delete the sheets, rows and columns that are not needed."
 _SAVE_UNPROTECTED = "save a copy without one."
 
+_FIRST_READ_BYTES = 256  # about as far as the end of the root element's tag
 _ENCRYPTED_FLAG = 0x1  # of an entry in a zip file
 _ZIP_SIGNATURE = b"PK"
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # the container of .xls files, and of encrypted .xlsx files
@@ -172,12 +173,19 @@ class Archive:
         return entry
 
 
+class _SmallReads(io.BytesIO):
+    """Gives a parser little at first, and twice as much each time that it asks for more."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(max(_FIRST_READ_BYTES, self.tell()))
+
+
 def _refuse_dtd(xml: bytes) -> None:
     """Raise DTDForbidden if some XML declares a document type, and with it perhaps entities.
 
     A document type can only come before the root element, so reading stops there.
     """
-    next(iterparse(io.BytesIO(xml), ["start"], forbid_dtd=True))
+    next(iterparse(_SmallReads(xml), ["start"], forbid_dtd=True))
 
 
 def _identify(data: bytes) -> tuple[str, str]:
