@@ -12,7 +12,7 @@ which gives a margin and not a proof.
 """
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -70,13 +70,20 @@ def _rows(part: Part, tails: Sequence[_Tail], game_lengths: Distribution, risk: 
         rounds, risk_of_rounds = _upper_quantile(sum_of(game_lengths, part.games), risk / 2)
     else:
         rounds, risk_of_rounds = (part.rounds or 1) * part.games, 0.0
+    rows, risk_of_rolls = _rolls_in(rounds, tuple(map(tuple, tails)), risk - risk_of_rounds)
+    return Room((rows,), risk_of_rounds + risk_of_rolls)
+
+
+@lru_cache(maxsize=32)  # many values of an input leave the lengths of turns as they were
+def _rolls_in(rounds: int, tails: tuple[_Tail, ...], risk: float) -> tuple[int, float]:
+    """The fewest rolls that some rounds exceed with a chance below `risk`, and that chance."""
     rolls_in_a_round = reduce(convolve, map(_lengths, tails))
-    rows, risk_of_rolls = _upper_quantile(sum_of(rolls_in_a_round, rounds), risk - risk_of_rounds)
+    rolls, risk_left = _upper_quantile(sum_of(rolls_in_a_round, rounds), risk)
     # A quantile's risk is never below the noise of floats, but room for the longest game has none.
     turns_are_bounded = not any(tail[-1] for tail in tails)
-    if turns_are_bounded and rows == rounds * max(rolls_in_a_round):
-        risk_of_rolls = 0.0
-    return Room((rows,), risk_of_rounds + risk_of_rolls)
+    if turns_are_bounded and rolls == rounds * max(rolls_in_a_round):
+        return rolls, 0.0
+    return rolls, risk_left
 
 
 def _lengths(tail: _Tail) -> Distribution:
