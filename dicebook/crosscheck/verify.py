@@ -166,8 +166,8 @@ class _Checker:
 
     def _are_stored_values_fresh(self) -> bool:
         """Whether every checked cell has the formula that its stored value was calculated from."""
-        formulas, calculated = self.saved.book.formulas, self.stored_from
-        return all(formulas.get(cell) == calculated.get(cell) for cell in self.saved.cells)
+        not_in_both = self.saved.book.formulas.items() ^ self.stored_from.items()
+        return {cell for cell, _ in not_in_both}.isdisjoint(self.saved.cells)
 
     def random_run(self) -> list[Fault]:
         rng = Random(self.dice.seed)

@@ -5,13 +5,13 @@ down to its alphabets and its signs: those of mathematics, arrows, dice and suit
 """
 
 import hashlib
+import html
 import io
 import struct
 import unicodedata
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
-from xml.sax.saxutils import escape
 
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
@@ -78,9 +78,9 @@ class Fonts:
         marked = []
         for stretch, font in self._stretches(text):
             if font == REGULAR:
-                marked.append(escape(stretch))
+                marked.append(html.escape(stretch, quote=False))
             else:
-                marked.append(f'<font name="{font}">{escape(stretch)}</font>')
+                marked.append(f'<font name="{font}">{html.escape(stretch, quote=False)}</font>')
         return "".join(marked).replace("\n", "<br/>")
 
     def plain(self, text: str) -> tuple[str, str]:

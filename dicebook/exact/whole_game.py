@@ -253,7 +253,7 @@ class _SampledGames:
 
     def terms(self, values: Column, value_of_way: Column) -> Matrix:
         """`[round, game]`: a figure's terms, given its encoded values and which each way has."""
-        return as_terms(values).take(value_of_way.take(self._ways))
+        return as_terms(values).take(value_of_way).take(self._ways)
 
     @cached_property
     def _ways(self) -> Matrix:
