@@ -171,10 +171,14 @@ class Part:
         choosers = [it for it in self.players if name in rules.names_behind(it.expressions)]
         return len(choosers) == 1
 
-    def has_best(self, name: str, figure: Figure) -> bool:
-        """Whether a value of an input can be called best, as judged by a figure."""
-        is_own = name in self.names_used(figure.player)
-        return figure.is_result and is_own and self.is_choice(name)
+    def has_best(self, name: str, player: int, figure: Figure | None) -> bool:
+        """Whether a value of an input can be called best for a player.
+
+        It is judged by one of the player's figures or, with none, by their chance to win.
+        """
+        is_result = figure is None or figure.is_result
+        is_own = name in self.names_used(player)
+        return is_result and is_own and self.is_choice(name)
 
     @property
     def inputs_used(self) -> frozenset[str]:
@@ -259,7 +263,7 @@ class Sweep:
 
     @property
     def has_best(self) -> bool:
-        return self.part.has_best(self.input, self.figure)
+        return self.part.has_best(self.input, self.figure.player, self.figure)
 
     @property
     def changes_weights(self) -> bool:

@@ -201,8 +201,7 @@ class _Table:
 
     def _word_for_leader(self, answers: _Answers) -> str:
         """Give "best" if this is a player's choice and their result, or "highest" or "lowest"."""
-        is_own = self.input in self.part.names_used(answers.player)
-        if answers.is_result and is_own and self.part.is_choice(self.input):
+        if self.part.has_best(self.input, answers.player, answers.figure):
             return "best"
         return "lowest" if self._wants_lowest(answers) else "highest"
 
