@@ -14,7 +14,7 @@ from dicebook.errors import InputError
 from dicebook.evaluator import Book
 from dicebook.game import Game, Part, read_game
 from dicebook.game.expression import Number, show, tidy
-from dicebook.game.model import Input, describe_range
+from dicebook.game.settings import Input, describe_range
 from dicebook.workbook.map import MAP_FIRST_ROW, MAP_SHEET, WorkbookMap, map_from_cells
 
 Inputs = Mapping[str, Number]

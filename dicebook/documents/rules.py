@@ -5,7 +5,8 @@ A *reading* is one way to settle what the rules leave open, such as how often a 
 
 from dicebook.documents.document import Document
 from dicebook.game.expression import gained, show
-from dicebook.game.model import Game, Input, Part, Setting
+from dicebook.game.model import Game, Part
+from dicebook.game.settings import Input, Setting
 from dicebook.game.turn_model import Dice, Quantity
 from dicebook.results.tables import Table
 from dicebook.results.wording.phrases import listed

@@ -24,8 +24,9 @@ from dicebook.exact.solve import solve
 from dicebook.game import read_game, readings
 from dicebook.game.expression import Constant, Kind, Number, walk
 from dicebook.game.functions import Expression
-from dicebook.game.model import Game, Input, Part
+from dicebook.game.model import Game, Part
 from dicebook.game.place import Place
+from dicebook.game.settings import Input
 from dicebook.game.turn_model import STANDING_NAMES
 from dicebook.simulation.limits import TooLarge
 

@@ -28,7 +28,7 @@ from itertools import product
 
 from dicebook.exact.trials import ALLOWANCE, Changes, Trial, Trials
 from dicebook.game.expression import Number
-from dicebook.game.model import Input
+from dicebook.game.settings import Input
 from dicebook.progress import Progress
 from dicebook.results.room import SheetSize, WorkbookRoom
 

@@ -18,7 +18,8 @@ from dicebook.exact.independent_turns import standing_read
 from dicebook.exact.room import find_room
 from dicebook.exact.solve import solve, solved, with_solved_figures
 from dicebook.game.expression import Number, tidy
-from dicebook.game.model import Game, Input, Part
+from dicebook.game.model import Game, Part
+from dicebook.game.settings import Input
 from dicebook.results.bins import round_step
 from dicebook.results.room import Room
 from dicebook.simulation.limits import TooLarge

@@ -13,7 +13,8 @@ from collections.abc import Iterator, Sequence
 from dicebook.exact.input_ranges import InputRanges
 from dicebook.exact.trials import Trials
 from dicebook.game.expression import Number
-from dicebook.game.model import Input, Sweep
+from dicebook.game.model import Sweep
+from dicebook.game.settings import Input
 from dicebook.results.answers import SweepAnswer, WhatIf
 
 

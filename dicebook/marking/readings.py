@@ -14,7 +14,7 @@ from dicebook.errors import InputError
 from dicebook.exact.independent_turns import standing_read
 from dicebook.game import Game, Part, Source, read_game, readings
 from dicebook.game.expression import Value, show
-from dicebook.game.model import UNLIMITED
+from dicebook.game.settings import UNLIMITED
 from dicebook.marking.chances import Chances, chances_of_more_rolls, game_chances, turn_chances
 from dicebook.marking.findings import PLAY, Criterion
 from dicebook.results.wording import counted, listed

@@ -26,7 +26,7 @@ from dicebook.crosscheck.scenarios.scripted_games import ScriptedGames, script_g
 from dicebook.crosscheck.scenarios.thresholds import Thresholds
 from dicebook.errors import InputError
 from dicebook.game.expression import Number, tidy
-from dicebook.game.model import Input
+from dicebook.game.settings import Input
 from dicebook.rules.turn import Turn
 
 # An effort is a budget for one part. A "step" is one way for a roll to land, with its decision.

@@ -19,11 +19,11 @@ from difflib import get_close_matches
 from dicebook.errors import suggest
 from dicebook.game import limits
 from dicebook.game.expression import Constant, Kind, Name, Node, Number, Value, show
-from dicebook.game.model import STANDINGS, UNLIMITED, Input, Setting, describe_range, in_range
 from dicebook.game.place import OptionPlace
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.parser import KnownNames, constant, parse
 from dicebook.game.reading.syntax import KEYWORDS
+from dicebook.game.settings import STANDINGS, UNLIMITED, Input, Setting, describe_range, in_range
 
 NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,39}")
 SPECIAL_SETTINGS = {

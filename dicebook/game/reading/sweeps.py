@@ -11,9 +11,10 @@ from dataclasses import replace
 
 from dicebook.game import limits
 from dicebook.game.expression import show
-from dicebook.game.model import Figure, Input, Part, SumTable, Sweep, describe_range
+from dicebook.game.model import Figure, Part, SumTable, Sweep
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.settings import Settings
+from dicebook.game.settings import Input, describe_range
 
 _SWEEP_KEYS = ("title", "name", "text", "part", "figure", "input", "from", "to", "step")
 _LARGEST_VALUE = 10**9

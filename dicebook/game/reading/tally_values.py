@@ -29,7 +29,7 @@ from dicebook.game.expression import (
     show,
 )
 from dicebook.game.functions import FUNCTIONS
-from dicebook.game.model import Input
+from dicebook.game.settings import Input
 from dicebook.game.turn_model import Dice, Quantity, Rules
 
 Possible = set[Any] | None

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from dicebook.game import limits
 from dicebook.game.expression import Kind
-from dicebook.game.model import UNLIMITED, Words
+from dicebook.game.model import Words
 from dicebook.game.reading.dice import read_dice
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.move_words import FIRST_ROLL_STANDS, strategy_in_words
@@ -20,6 +20,7 @@ from dicebook.game.reading.settings import Settings, default_label
 from dicebook.game.reading.tables import read_tables
 from dicebook.game.reading.tally_values import with_tally_values
 from dicebook.game.reading.turn_names import TurnNames
+from dicebook.game.settings import UNLIMITED
 from dicebook.game.turn_model import Dice, End, Rule, Rules, Strategy
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from dicebook.cells import Cell, CellRange
 from dicebook.game.expression import Number, show
-from dicebook.game.model import Input, Part, describe_range
+from dicebook.game.model import Part
+from dicebook.game.settings import Input, describe_range
 from dicebook.results.answers import Expectation
 from dicebook.workbook.formulas.building_blocks import BLANK, all_of
 from dicebook.workbook.formulas.translator import input_name

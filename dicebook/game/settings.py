@@ -1,0 +1,86 @@
+"""A game's settings and inputs, and the ranges that they may take.
+
+A file has two kinds of adjustable value. A setting is fixed when the workbook is built, so here its
+value has already replaced its name. An input is a cell that can be edited, so it stays a name.
+"""
+
+from dataclasses import dataclass
+
+from dicebook.game.expression import Number, Value, show
+
+UNLIMITED = "unlimited"
+"""The value of the `rerolls` setting that puts no limit on them."""
+STANDINGS = {
+    "current": "Players see totals that include the turns already taken in this round.",
+    "round-start": "Players see the totals as they stood when the round began.",
+}
+_REROLLS: dict[Value, str] = {
+    UNLIMITED: "There is no limit on re-rolls: the strategy applies again after each one.",
+    0: "A turn has no re-rolls: the first roll stands.",
+    1: "A turn has at most one re-roll, and its result stands.",
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A value that is fixed when the workbook is built, such as the number of sides."""
+
+    name: str
+    label: str
+    value: Value
+    readings: tuple[Value, ...]
+    """Where the rules are ambiguous, the values that reports compare and marking accepts."""
+
+    @property
+    def in_words(self) -> str:
+        """The value in force, for a reader who has not seen the game file."""
+        return "as the round began" if self.value == "round-start" else show(self.value)
+
+    @property
+    def meaning(self) -> str:
+        """The value in force, as a sentence."""
+        if self.name == "standings":
+            return STANDINGS[str(self.value)]
+        if self.name == "rerolls":
+            return _REROLLS.get(self.value, f"A turn has at most {self.value} re-rolls.")
+        return f"{self.label}: {show(self.value)}."
+
+
+@dataclass(frozen=True)
+class Input:
+    """A number in a cell that can be edited, with the range that is allowed."""
+
+    name: str
+    label: str
+    value: Number
+    low: Number | None
+    high: Number | None
+    whole: bool
+
+    @property
+    def called(self) -> str:
+        """What a sentence calls it: its name if the label gives that, or else the label."""
+        is_in_label = f"({self.name})" in self.label or self.label.lower() == self.name.lower()
+        return self.name if is_in_label else f"'{self.label}'"
+
+    def allows(self, number: Number) -> bool:
+        return in_range(number, self.low, self.high, whole=self.whole)
+
+
+def in_range(number: Number, low: Number | None, high: Number | None, *, whole: bool) -> bool:
+    """Whether a number is allowed. A bound of None is no bound."""
+    if whole and number.denominator != 1:
+        return False
+    return (low is None or number >= low) and (high is None or number <= high)
+
+
+def describe_range(low: Number | None, high: Number | None, *, whole: bool) -> str:
+    """Put a range into words, such as "a whole number from 2 to 12"."""
+    noun = "a whole number" if whole else "a number"
+    if low is not None and high is not None:
+        return f"{noun} from {show(low)} to {show(high)}"
+    if low is not None:
+        return f"{noun} from {show(low)} up"
+    if high is not None:
+        return f"{noun} up to {show(high)}"
+    return noun
