@@ -73,7 +73,7 @@ def _labelled(game: Game, choice: Setting | Input) -> str:
         for expression in strategy.expressions
         if choice.name in expression.text and expression.text != choice.name
     )
-    if choice.label.lower() == choice.name.lower():
+    if choice.is_unlabelled:
         return choice.name
     has_name = f"({choice.name})" in choice.label
     return (

@@ -22,11 +22,22 @@ _REROLLS: dict[Value, str] = {
 
 
 @dataclass(frozen=True)
-class Setting:
-    """A value that is fixed when the workbook is built, such as the number of sides."""
+class _Adjustable:
+    """What a setting and an input have in common."""
 
     name: str
     label: str
+
+    @property
+    def is_unlabelled(self) -> bool:
+        """Whether its label is only its name."""
+        return self.label.lower() == self.name.lower()
+
+
+@dataclass(frozen=True)
+class Setting(_Adjustable):
+    """A value that is fixed when the workbook is built, such as the number of sides."""
+
     value: Value
     readings: tuple[Value, ...]
     """Where the rules are ambiguous, the values that reports compare and marking accepts."""
@@ -47,11 +58,9 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Input:
+class Input(_Adjustable):
     """A number in a cell that can be edited, with the range that is allowed."""
 
-    name: str
-    label: str
     value: Number
     low: Number | None
     high: Number | None
@@ -60,7 +69,7 @@ class Input:
     @property
     def called(self) -> str:
         """What a sentence calls it: its name if the label gives that, or else the label."""
-        is_in_label = f"({self.name})" in self.label or self.label.lower() == self.name.lower()
+        is_in_label = f"({self.name})" in self.label or self.is_unlabelled
         return self.name if is_in_label else f"'{self.label}'"
 
     def allows(self, number: Number) -> bool:

@@ -23,8 +23,7 @@ def own_values(game: Game, part: Part) -> str:
     """State a part's values of the settings in which the parts differ; "" if there are none."""
     sentences = []
     for setting in game.settings_apart(part):
-        is_unlabelled = setting.label.lower() == setting.name.lower() and not setting.readings
-        if is_unlabelled and setting.name != "rerolls":
+        if setting.is_unlabelled and not setting.readings and setting.name != "rerolls":
             sentences.append(f"Here {setting.name} = {setting.in_words}.")
         else:
             sentences.append(setting.meaning)
