@@ -20,7 +20,7 @@ from dicebook.workbook.formulas.building_blocks import BLANK
 from dicebook.workbook.map import ShareCell
 from dicebook.workbook.plan import GAP, Chart, ChartSeries, Formula, Sheet, WorkbookPlan
 from dicebook.workbook.sheets.inputs_sheet import InputsSheet
-from dicebook.workbook.sheets.live_bars import ROWS_ABOVE, LiveBar, LiveBars, Outcomes
+from dicebook.workbook.sheets.live_bars import ANY_NUMBER, ROWS_ABOVE, LiveBar, LiveBars, Outcomes
 from dicebook.workbook.sheets.odds_sheet import OddsSheet
 from dicebook.workbook.sheets.part_sheet import BuiltPart
 
@@ -198,7 +198,7 @@ class ChartData:
                 can = f"IF({chance.reference}>{_NEVER},{score.reference},{BLANK})"
                 self.sheet.put(row, column, Formula(f"IFERROR({can},{BLANK})"), "cell")
             copied = self.sheet.column_range(column, [2, scores.height + 1])
-            total = f'SUMIF({copied.absolute},">="&{-OPEN_END:.0E},{chances})'
+            total = f"SUMIF({copied.absolute},{ANY_NUMBER},{chances})"
             adds_up = Formula(f"IFERROR(ABS({total}-1)<{_MAY_BE_MISSING},FALSE)")
             are_complete = self.sheet.put(copied.bottom + 1, column, adds_up, "figure")
             self._outcomes[scores] = Outcomes(copied, chances, are_complete.absolute)

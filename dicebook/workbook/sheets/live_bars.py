@@ -19,6 +19,8 @@ from dicebook.results.bins import FEW_OUTCOMES, NUDGE, OPEN_END, Bin
 from dicebook.workbook.formulas.building_blocks import BLANK, literal, unless_blank
 from dicebook.workbook.plan import Formula, Sheet
 
+ANY_NUMBER = f'">="&{-OPEN_END:.0E}'
+"""A criterion, as for COUNTIF, that every number meets and no text does."""
 _SETTINGS = ("Lowest", "Highest", "Least width", "Width", "A bar for each?", "One value to a bar?")
 _HEADINGS = ("Next value", "From", "Exactly that", "Label", "This roll", "Exact")
 _NEXT, _FROM, _EXACTLY, _LABEL, _ROLLED, _EXACT = range(len(_HEADINGS))
@@ -142,7 +144,7 @@ class LiveBars:
         if row not in self._rows:
             return "0"
         if row == self._rows[0]:
-            return f'{before}">="&{-OPEN_END:.0E}{after}'
+            return f"{before}{ANY_NUMBER}{after}"
         start = self._at(row, _FROM)
         return f'IF({start}={BLANK},0,{before}">="&({start}-{_NUDGE}){after})'
 
