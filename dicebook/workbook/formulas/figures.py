@@ -20,7 +20,7 @@ from dicebook.workbook import roles
 from dicebook.workbook.formulas.building_blocks import literal, nested_ifs, rounded
 from dicebook.workbook.formulas.simplify import InexactNames
 from dicebook.workbook.formulas.translator import COMPARISONS
-from dicebook.workbook.sheets.table import Heading
+from dicebook.workbook.sheets.table import ColumnHeading
 
 _FEW_PLAYERS = 3
 """Up to this many, the verdict has a plain IF for each player."""
@@ -62,8 +62,8 @@ def as_simple(figure: Figure, part: Part, inexact: InexactNames) -> SimpleFigure
     return None
 
 
-def helper_heading(figure: Figure) -> Heading:
-    return Heading(roles.figure(figure.name), figure.label)
+def helper_heading(figure: Figure) -> ColumnHeading:
+    return ColumnHeading(roles.figure(figure.name), figure.label)
 
 
 def helper_expression(figure: Figure) -> Node:

@@ -34,7 +34,7 @@ from dicebook.game.turn_model import Dice, Move, Quantity, Rules, Strategy
 from dicebook.workbook import roles
 from dicebook.workbook.formulas.simplify import InexactNames
 from dicebook.workbook.roles import DieKind, Role
-from dicebook.workbook.sheets.table import Heading
+from dicebook.workbook.sheets.table import ColumnHeading
 
 FATES = ("roll", "keep", "aside", "out")
 """A move can roll a die, keep it for one roll, set it aside, or take it off the table."""
@@ -164,16 +164,19 @@ class RollColumns:
 
     # The headings
 
-    def before_rolling(self) -> list[Heading]:
+    def before_rolling(self) -> list[ColumnHeading]:
         """List the columns of what is known before a turn's first roll."""
-        totals = [Heading(roles.BANKED, "Own total"), Heading(roles.OPPONENT, "Opponent's total")]
+        totals = [
+            ColumnHeading(roles.BANKED, "Own total"),
+            ColumnHeading(roles.OPPONENT, "Opponent's total"),
+        ]
         headings = [heading for heading in totals if heading.role.kind in self.names]
         for quantity in self.quantities:
             if not quantity.per_roll:
                 headings += self.headings_of(quantity)
         return headings
 
-    def dealing(self) -> list[Heading]:
+    def dealing(self) -> list[ColumnHeading]:
         """List the columns that draw cards.
 
         A deck is a row of cards, which closes up after each roll. What is left of it is known by
@@ -184,11 +187,11 @@ class RollColumns:
             which = f" ({deck.label})" if len(self.decks_drawn_again) > 1 else ""
             for face in deck.ways_to:  # each distinct face
                 role = roles.last(deck.name, face)
-                headings.append(Heading(role, f"Place of last {face}{which}"))
+                headings.append(ColumnHeading(role, f"Place of last {face}{which}"))
         headings += self.dice_headings("pick", "{} pick")
         return headings + self.dice_headings("place", "{} place")
 
-    def headings(self, *, may_move: bool) -> list[Heading]:
+    def headings(self, *, may_move: bool) -> list[ColumnHeading]:
         """List a roll's columns after the dealing. The last roll allowed has `may_move` false."""
         headings = self.landed()
         if may_move:
@@ -198,7 +201,7 @@ class RollColumns:
             headings += self.after_move()
         return headings
 
-    def landed(self) -> list[Heading]:
+    def landed(self) -> list[ColumnHeading]:
         """List the columns of the dice, and of the quantities that change with them."""
         headings = self.dice_headings()
         headings += self.dice_headings("in_play", "{} in play")
@@ -208,11 +211,11 @@ class RollColumns:
                 headings += self.headings_of(quantity)
         return headings
 
-    def _choosing(self) -> list[Heading]:
+    def _choosing(self) -> list[ColumnHeading]:
         if not self.shows_choice:
             return []
         words = (*self.decision().words, *(move.label for move in self.all_moves))
-        choice = Heading(roles.CHOICE, "Strategy says", words)
+        choice = ColumnHeading(roles.CHOICE, "Strategy says", words)
         if not self.has_fates:
             return [choice]
         return [
@@ -222,35 +225,35 @@ class RollColumns:
             *self.dice_headings("fate", "{} next"),
         ]
 
-    def decision(self) -> Heading:
+    def decision(self) -> ColumnHeading:
         labels = (*self.outcome().words, *(move.label for move in self.moves_that_roll))
-        return Heading(roles.DECISION, "Decision", labels)
+        return ColumnHeading(roles.DECISION, "Decision", labels)
 
-    def outcome(self) -> Heading:
+    def outcome(self) -> ColumnHeading:
         """Give the heading of the decision on a turn's last roll."""
         labels = (self.rules.stop_label, *(end.label for end in self.rules.ends))
-        return Heading(roles.DECISION, "Outcome", labels)
+        return ColumnHeading(roles.DECISION, "Outcome", labels)
 
-    def after_move(self) -> list[Heading]:
+    def after_move(self) -> list[ColumnHeading]:
         headings = []
         for quantity in self.changed_by_moves:
             headings += self.headings_of(quantity, after=True)
         return headings
 
-    def headings_of(self, quantity: Quantity, *, after: bool = False) -> list[Heading]:
+    def headings_of(self, quantity: Quantity, *, after: bool = False) -> list[ColumnHeading]:
         """List a quantity's columns as the dice land, or `after` the move. A tally has several."""
         name, label = quantity.name, quantity.label
         is_tally = quantity.gains is not None
         if is_tally:  # a count of each value that it might gain
-            return [Heading(roles.tally(name, v), f"{label}: {v}") for v in quantity.tallied]
+            return [ColumnHeading(roles.tally(name, v), f"{label}: {v}") for v in quantity.tallied]
         is_word = quantity.expression.tree.kind is Kind.WORD
         # A heading with no words is taken for numbers, so "word" stands in for any not listed.
         words = ("word", *self._words_of(quantity)) if is_word else ()
         if after and quantity in self.changed_by_moves:
-            return [Heading(roles.after(name), f"{label} after", words)]
-        return [Heading(roles.value(name), label, words)]
+            return [ColumnHeading(roles.after(name), f"{label} after", words)]
+        return [ColumnHeading(roles.value(name), label, words)]
 
-    def dice_headings(self, kind: DieKind = "die", pattern: str = "{}") -> list[Heading]:
+    def dice_headings(self, kind: DieKind = "die", pattern: str = "{}") -> list[ColumnHeading]:
         """List a column of one kind for each die that needs it. Its label fills the `pattern`."""
         headings = []
         for die, dice in enumerate(self.rules.each_die):
@@ -266,7 +269,7 @@ class RollColumns:
                 label += " (hidden)"
             is_folded = dice.count > _MOST_IN_SIGHT and number > _IN_SIGHT_OF_MANY
             text, words = pattern.format(label), _words(kind, dice)
-            headings.append(Heading(Role(kind, die), text, words, is_folded))
+            headings.append(ColumnHeading(Role(kind, die), text, words, is_folded))
         return headings
 
     def _needs(self, kind: DieKind, dice: Dice) -> bool:

@@ -45,7 +45,7 @@ from dicebook.workbook.formulas.translator import equals
 from dicebook.workbook.map import ROW, formula_in_row
 from dicebook.workbook.plan import Content, FilledColumn, Formula, Sheet, typed
 from dicebook.workbook.roles import Role
-from dicebook.workbook.sheets.table import Heading
+from dicebook.workbook.sheets.table import ColumnHeading
 
 # The columns that only this table has. The space keeps them apart from a game's own values.
 POSITION = roles.value(" position")
@@ -141,36 +141,36 @@ class OutcomeTable:
         headings = self.columns.headings_of(variable, after=True)
         return {heading.role: value for heading, value in zip(headings, values, strict=True)}
 
-    def _headings(self) -> list[Heading]:
+    def _headings(self) -> list[ColumnHeading]:
         columns = self.columns
         of_roll = columns.headings(may_move=True)
         # `landed` has the dice, and the values and variables ("quantities") that follow from them.
         dice = [heading for heading in columns.landed() if not heading.role.quantity]
         after_dice = [heading for heading in of_roll if heading not in dice]
-        headings = [*self._position_headings(), *dice, Heading(CHANCE, "Chance"), *after_dice]
-        headings.append(Heading(roles.SCORE, capital(self._words.score)))
+        headings = [*self._position_headings(), *dice, ColumnHeading(CHANCE, "Chance"), *after_dice]
+        headings.append(ColumnHeading(roles.SCORE, capital(self._words.score)))
         if self.has_positions:
-            headings.append(Heading(NEXT, "Next position"))
+            headings.append(ColumnHeading(NEXT, "Next position"))
         if self.has_positions or columns.moves_that_roll:
-            headings.append(Heading(TIMES, "Times in a turn"))
+            headings.append(ColumnHeading(TIMES, "Times in a turn"))
         return headings + [figures.helper_heading(figure) for figure in self.figures_with_columns]
 
-    def _position_headings(self) -> list[Heading]:
+    def _position_headings(self) -> list[ColumnHeading]:
         """List the columns that say how things stand before the roll."""
         columns, headings = self.columns, []
         if self.has_positions:
-            headings.append(Heading(POSITION, "Position"))
+            headings.append(ColumnHeading(POSITION, "Position"))
         if "round" in self.turn.names:
-            headings.append(Heading(roles.ROUND, capital(self._words.round)))
+            headings.append(ColumnHeading(roles.ROUND, capital(self._words.round)))
         headings += columns.before_rolling()
         if self.shows_roll:
-            headings.append(Heading(roles.ROLL, "Roll"))
+            headings.append(ColumnHeading(roles.ROLL, "Roll"))
         for variable in columns.variables:
             # A roll reads what the last move left. So the role is named after that column, while
             # the heading is the variable's own: "Total before", and not "Total after before".
             carried = columns.headings_of(variable, after=True)
             for plain, source in zip(columns.headings_of(variable), carried, strict=True):
-                headings.append(Heading(_before(source.role), f"{plain.text} before"))
+                headings.append(ColumnHeading(_before(source.role), f"{plain.text} before"))
         if columns.sets_aside:
             for fate in columns.dice_headings("fate", "{} was"):
                 headings.append(fate._replace(role=_before(fate.role)))

@@ -56,7 +56,7 @@ from dicebook.workbook.roles import (
     Role,
 )
 from dicebook.workbook.sheets.part_sheet import TABLE_TOP, PartSheet
-from dicebook.workbook.sheets.table import Heading, Key, SheetTable
+from dicebook.workbook.sheets.table import ColumnHeading, Key, SheetTable
 
 
 class RollLog:
@@ -92,10 +92,10 @@ class RollLog:
     def column(self, role: Role, player: int = 0) -> str:
         return self.table.area(Key(role, player)).absolute
 
-    def player_heading(self, role: Role, player: int, what: str) -> Heading:
+    def player_heading(self, role: Role, player: int, what: str) -> ColumnHeading:
         """Make a heading such as "Player 2 total", or just "Total" for a lone player."""
         text = f"{self.part.called(player)} {what}" if self.part.is_match else what
-        return Heading(role, capital(text))
+        return ColumnHeading(role, capital(text))
 
     # Which columns there are
 
@@ -111,15 +111,15 @@ class RollLog:
     def _add_counters(self) -> None:
         headings = []
         if self.counter == GAME:
-            headings.append(Heading(GAME, "Game"))
+            headings.append(ColumnHeading(GAME, "Game"))
         elif self.counter == TURN_NUMBER:
             is_ambiguous = self._words.round.lower() == "turn"
-            headings.append(Heading(TURN_NUMBER, "Overall turn" if is_ambiguous else "Turn"))
-        headings.append(Heading(ROUND, capital(self._words.round)))
+            headings.append(ColumnHeading(TURN_NUMBER, "Overall turn" if is_ambiguous else "Turn"))
+        headings.append(ColumnHeading(ROUND, capital(self._words.round)))
         if self.part.is_match:
-            headings.append(Heading(PLAYER, "Player"))
+            headings.append(ColumnHeading(PLAYER, "Player"))
         if self.part.is_series or self._columns.counts_rolls:
-            headings.append(Heading(ROLL, "Roll"))
+            headings.append(ColumnHeading(ROLL, "Roll"))
         for heading in headings:
             self.table.add(heading, "Roll by roll")
 
@@ -144,7 +144,7 @@ class RollLog:
 
     def _add_results(self) -> None:
         add, score = self.table.add, self._words.score
-        add(Heading(SCORE, "Points" if score == "score" else capital(score)), "Result")
+        add(ColumnHeading(SCORE, "Points" if score == "score" else capital(score)), "Result")
         if self._has_lone_watcher and _only_compares_totals(self.part):
             (watcher,) = self._watchers
             add(self.player_heading(LEAD, watcher, "lead"), "Result", watcher)
@@ -152,7 +152,7 @@ class RollLog:
             for player in self.players:
                 add(self.player_heading(TOTAL, player, "total"), "Result", player)
         if self.part.is_series:
-            add(Heading(FINISHED, "Game over"), "Result")
+            add(ColumnHeading(FINISHED, "Game over"), "Result")
 
     def add_figure(self, figure: Figure) -> None:
         """Add a helper column for a figure that reads a turn's last roll."""

@@ -30,7 +30,7 @@ from dicebook.workbook.plan import GAP
 from dicebook.workbook.roles import FINISHED, GAME, ROUND, SCORE, TOTAL, TURNS, WON, Role
 from dicebook.workbook.sheets.part_sheet import TABLE_TOP, BuiltPart, PartSheet
 from dicebook.workbook.sheets.roll_log import RollLog
-from dicebook.workbook.sheets.table import Heading, Key, SheetTable
+from dicebook.workbook.sheets.table import ColumnHeading, Key, SheetTable
 
 _PRINTED_ROLLS = 100  # of a series, whose whole log would fill a hundred pages
 
@@ -133,7 +133,7 @@ class GameSheet(_LogSheet):
     def _add_round_columns(self) -> None:
         add, words = self.rounds.add, self.game.words
         group = f"{capital(words.round)} by {words.round}"
-        add(Heading(ROUND, capital(words.round)), group)
+        add(ColumnHeading(ROUND, capital(words.round)), group)
         for role, what in ((SCORE, words.score), (TOTAL, "running total")):
             for player in self.players:
                 add(self.log.player_heading(role, player, what), group, player)
@@ -228,8 +228,8 @@ class SeriesSheet(_LogSheet):
 
     def _add_game_columns(self) -> None:
         add, group = self.games.add, "Game by game"
-        add(Heading(GAME, "Game"), group)
-        add(Heading(TURNS, capital(self.game.words.rounds)), group)
+        add(ColumnHeading(GAME, "Game"), group)
+        add(ColumnHeading(TURNS, capital(self.game.words.rounds)), group)
         for player in self.players:
             add(self.log.player_heading(SCORE, player, "final total"), group, player)
         if self.part.is_match:

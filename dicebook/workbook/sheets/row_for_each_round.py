@@ -36,7 +36,7 @@ from dicebook.workbook.formulas.roll_columns import RollColumns
 from dicebook.workbook.map import LAST_ROLL, WHOLE_TURN, PartMap
 from dicebook.workbook.roles import Role
 from dicebook.workbook.sheets.part_sheet import TABLE_TOP, BuiltPart, PartSheet
-from dicebook.workbook.sheets.table import Heading, Key, SheetTable
+from dicebook.workbook.sheets.table import ColumnHeading, Key, SheetTable
 
 _FEW_ROLLS = 4
 """With room for up to this many rolls, nested IFs find a turn's last roll.
@@ -78,7 +78,7 @@ class RoundsSheet(PartSheet):
 
     def _add_columns(self) -> None:
         table = self.table
-        table.add(Heading(roles.ROUND, capital(self.game.words.round)), "")
+        table.add(ColumnHeading(roles.ROUND, capital(self.game.words.round)), "")
         table.put_numbers(Key(roles.ROUND))
         table.put_start(Key(roles.ROUND), "Start")
         for turn in self.turns:
@@ -173,18 +173,18 @@ class _TurnColumns:
         for roll in self.numbered_rolls:
             self._add_roll(roll)
         if "roll" in self.columns.names or self.room > _FEW_ROLLS:
-            self._add([Heading(roles.ROLLS, "Rolls taken")], "final roll")
+            self._add([ColumnHeading(roles.ROLLS, "Rolls taken")], "final roll")
         if self.room == 1:
             self._add(self.columns.dealing(), "drawing", roll=1)
             self._add(self._only_roll_headings(), "the roll", roll=1)
         else:
             self._add(self._final_roll_headings(), "final roll", roll=LAST_ROLL)
-        score = Heading(roles.SCORE, capital(self.owner.game.words.score))
-        self._add([score, Heading(roles.TOTAL, "Running total")], "result")
+        score = ColumnHeading(roles.SCORE, capital(self.owner.game.words.score))
+        self._add([score, ColumnHeading(roles.TOTAL, "Running total")], "result")
         if "other" in self.columns.names and len(self.part.players) > 2:
-            self._add([Heading(roles.OTHER, "Best of the others")], "result")
+            self._add([ColumnHeading(roles.OTHER, "Best of the others")], "result")
 
-    def _add(self, headings: list[Heading], group: str, roll: int = WHOLE_TURN) -> None:
+    def _add(self, headings: list[ColumnHeading], group: str, roll: int = WHOLE_TURN) -> None:
         if self.part.is_match:
             group = f"{self.part.called(self.player)}, {group}"
         for heading in headings:
@@ -209,7 +209,7 @@ class _TurnColumns:
         if roll > _FEW_ROLLS:
             self.owner.sheet.collapsed.update(range(left, self.table.right + 1))
 
-    def _only_roll_headings(self) -> list[Heading]:
+    def _only_roll_headings(self) -> list[ColumnHeading]:
         """List the columns of a turn of one roll.
 
         Its decision is headed "Outcome", and is left out if it can only be to stop.
@@ -223,7 +223,7 @@ class _TurnColumns:
             del headings[place]
         return headings
 
-    def _final_roll_headings(self) -> list[Heading]:
+    def _final_roll_headings(self) -> list[ColumnHeading]:
         """List the final roll's columns: only what the endings, the score and the figures read."""
         expressions = [*self.rules.expressions, *(figure.expression for figure in self.figures)]
         used = replace(self.columns, names=self.rules.names_behind(expressions))

@@ -39,7 +39,7 @@ class Key(NamedTuple):
     """Which roll it shows, from 1, where a turn's rolls lie side by side."""
 
 
-class Heading(NamedTuple):
+class ColumnHeading(NamedTuple):
     """A column that is wanted: what it shows, and what to call it."""
 
     role: Role
@@ -68,7 +68,7 @@ class _PlacedColumn:
 
     index: int
     """Its column on the sheet, where A is 1."""
-    heading: Heading
+    heading: ColumnHeading
     group: str
     formula: str | None = None
     draw: DrawRange | None = None
@@ -89,7 +89,9 @@ class SheetTable:
     def right(self) -> int:
         return self.left + len(self.columns) - 1
 
-    def add(self, heading: Heading, group: str, player: int = 0, roll: int = WHOLE_TURN) -> None:
+    def add(
+        self, heading: ColumnHeading, group: str, player: int = 0, roll: int = WHOLE_TURN
+    ) -> None:
         """Add a column on the right, under the title of a group."""
         placed = _PlacedColumn(self.right + 1, heading, group)
         self.columns[Key(heading.role, player, roll)] = placed
