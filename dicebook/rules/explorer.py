@@ -45,7 +45,7 @@ class TurnState:
     steps: dict[Numbers, Step] = field(default_factory=dict)
 
     @property
-    def ways(self) -> int:
+    def result_count(self) -> int:
         """How many combinations `results` gives: 36 for two dice. They are not weighted."""
         return prod(map(len, self.ranges))
 

@@ -119,7 +119,7 @@ class TurnSampler:
     ) -> Iterator[tuple[TurnState, Numbers]]:
         """Yield every way for a layer's dice to land, or about `share` of them."""
         rng = self._rng
-        ways = sum(state.ways for state in layer)
+        ways = sum(state.result_count for state in layer)
         every_way = ((state, numbers) for state in layer for numbers in state.results())
         if ways <= share:
             yield from every_way
