@@ -37,8 +37,8 @@ class _Formulas(NamedTuple):
     """Some formulas down a column, with their results. Rows count from 0."""
 
     top: int
-    xml: list[str]
-    """The finished element of each cell."""
+    xml: dict[int, str]
+    """By row, the finished element of each cell that has yet to be saved."""
     results: Sequence[Result]
 
 
@@ -54,13 +54,13 @@ class FormulaSheet(Worksheet):  # type: ignore[misc]
         self._check_dimensions(rows[-1], column)
         letters, style_index = xl_col_to_name(column), style._get_xf_index()
         stored_forms = map(_stored_form, results)
-        xml = [
-            f'<c r="{letters}{row + 1}" s="{style_index}"{type_attribute}>'
+        xml = {
+            row: f'<c r="{letters}{row + 1}" s="{style_index}"{type_attribute}>'
             f"<f>{text.removeprefix('=')}</f><v>{stored}</v></c>"
             for row, text, (type_attribute, stored) in zip(
                 rows, _escaped(formulas), stored_forms, strict=True
             )
-        ]
+        }
         entry = _Formulas(top, xml, results)
         for row in rows:
             self.table[row][column] = entry
@@ -68,7 +68,7 @@ class FormulaSheet(Worksheet):  # type: ignore[misc]
     def _write_cell(self, row: int, column: int, cell: Any) -> None:
         """Write one cell's XML, when XlsxWriter saves the sheet."""
         if isinstance(cell, _Formulas):
-            self.fh.write(cell.xml[row - cell.top])
+            self.fh.write(cell.xml.pop(row))
         else:
             super()._write_cell(row, column, cell)
 
