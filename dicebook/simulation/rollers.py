@@ -141,9 +141,9 @@ class TableRoller:
         latest = np.empty(size, dtype=np.intp)  # the last entry that each turn came to
         for _ in range(_MOST_ROLLS * len(self._sides)):
             self._fill_as_far_as(rows)
-            entries = self._table.all.take(
-                rows + rng.integers(self._numbers_per_die, size=len(rows))
-            )
+            places = rng.integers(self._numbers_per_die, size=len(rows))
+            places += rows
+            entries = self._table.all.take(places)
             if entries.min() >= 0:  # no turn has ended
                 rows = entries
                 continue
