@@ -95,7 +95,7 @@ def _tell(game: Game, rules: Rules, turn: PlayedTurn) -> str:
 
 def _faces(rules: Rules, roll: Roll) -> str:
     """List a roll's faces: "3, 4 and 6", or "A = 3 and B = 4" if the dice are of several kinds."""
-    dice = zip(rules.each_die, roll.faces, strict=True)
+    dice = zip(rules.single_dice, roll.faces, strict=True)
     showing = [_Showing(die.label, face) for die, face in dice if face is not None]
     if not showing:
         return "no dice"

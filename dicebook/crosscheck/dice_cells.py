@@ -45,7 +45,7 @@ def draw_columns(saved: SavedWorkbook) -> Iterator[DrawColumn]:
 
 def _draw_column(part: Part, part_map: PartMap, column: ColumnMap) -> DrawColumn:
     cells = part_map.cells(part_map.play, column)
-    dice = part.rules.each_die[column.role.die]
+    dice = part.rules.single_dice[column.role.die]
     if not dice.is_deck:
         return DrawColumn(cells, dice.ways, varies=bool(dice.live_weights))
     earlier_cards = column.role.die - part.rules.spans[dice.name].start

@@ -107,7 +107,9 @@ def _possible_roles(part: Part) -> set[Role]:
     """List all that a column of this part could show, such as its second die or its score."""
     rules = part.rules
     possible = {Role(kind) for kind in roles.PLAIN_KINDS}
-    possible |= {Role(kind, die) for kind in roles.DIE_KINDS for die in range(len(rules.each_die))}
+    possible |= {
+        Role(kind, die) for kind in roles.DIE_KINDS for die in range(len(rules.single_dice))
+    }
     possible |= {roles.figure(figure.name) for figure in part.figures}
     for quantity in rules.quantities:
         possible |= {roles.value(quantity.name), roles.after(quantity.name)}

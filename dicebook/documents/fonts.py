@@ -5,6 +5,7 @@ down to its alphabets and its signs: those of mathematics, arrows, dice and suit
 """
 
 import hashlib
+import html
 import io
 import struct
 import unicodedata
@@ -12,7 +13,6 @@ from functools import cache
 from importlib.resources import files
 from itertools import groupby
 from typing import NamedTuple
-from xml.sax.saxutils import escape
 
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
@@ -88,9 +88,9 @@ class Fonts:
         marked = []
         for stretch, font in self._stretches(text):
             if font == REGULAR:
-                marked.append(escape(stretch))
+                marked.append(html.escape(stretch, quote=False))
             else:
-                marked.append(f'<font name="{font}">{escape(stretch)}</font>')
+                marked.append(f'<font name="{font}">{html.escape(stretch, quote=False)}</font>')
         return "".join(marked).replace("\n", "<br/>")
 
     def in_one_font(self, text: str) -> Stretch:

@@ -5,7 +5,8 @@ A *reading* is one way to settle what the rules leave open, such as how often a 
 
 from dicebook.documents.document import Document
 from dicebook.game.expression import gained, show
-from dicebook.game.model import Game, Input, Part, Setting
+from dicebook.game.model import Game, Part
+from dicebook.game.settings import Input, Setting
 from dicebook.game.turn_model import Dice, Quantity
 from dicebook.results.tables import Table
 from dicebook.results.wording.phrases import listed
@@ -65,7 +66,7 @@ def _named_values(game: Game) -> list[Setting | Input]:
 
 def _labelled(game: Game, named: Setting | Input) -> str:
     """Give a value's label, and its name too if the reader will meet that in an expression."""
-    if named.label.lower() == named.name.lower():
+    if named.is_unlabelled:
         return named.name
     label_has_name = f"({named.name})" in named.label
     if _is_quoted(game, named.name) and not label_has_name:

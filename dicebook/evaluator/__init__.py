@@ -15,7 +15,8 @@ Nothing here knows of dice games. The names below are for other packages:
     Draw, ChosenDraws       one call of RAND or RANDBETWEEN, and results chosen for such calls
     Copies, Read            a formula that is filled down, and what one reference in it reads
     Pattern                 a formula's text, as it would be if copied to another cell
-    excerpt                 a Calculator for just some cells; `with_fixed_cells` adds what they need
+    excerpt                 a Calculator for just some cells
+    with_non_random_sources those cells, with the ones that they read and no draw affects
     summarise, Recorder     the statistics of many recalculations, and where their rows can be sent
     as_text, format_value   a value as `&` spells it, and as TEXT does
     shown_as_percentages    the cells of a sheet whose format is a percentage
@@ -27,7 +28,7 @@ from dicebook.evaluator.book import MOST_CELLS, Book
 from dicebook.evaluator.calculator import Calculator
 from dicebook.evaluator.chosen_draws import ChosenDraws
 from dicebook.evaluator.copies import Copies, Read
-from dicebook.evaluator.excerpts import excerpt, with_fixed_cells
+from dicebook.evaluator.excerpts import excerpt, with_non_random_sources
 from dicebook.evaluator.functions.number_format import format_value
 from dicebook.evaluator.many_runs import Recorder, summarise
 from dicebook.evaluator.problems import Problem
@@ -57,5 +58,5 @@ __all__ = [
     "read_book",
     "shown_as_percentages",
     "summarise",
-    "with_fixed_cells",
+    "with_non_random_sources",
 ]

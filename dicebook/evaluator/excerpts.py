@@ -18,11 +18,10 @@ def excerpt(whole: Calculator, cells: Collection[Cell]) -> Calculator:
     return Calculator(replace(book, formulas=formulas, constants=constants, stored={}), like=whole)
 
 
-def with_fixed_cells(whole: Calculator, cells: Iterable[Cell]) -> set[Cell]:
+def with_non_random_sources(whole: Calculator, cells: Iterable[Cell]) -> set[Cell]:
     """Some cells, with the non-random cells that they read, directly or through other such cells.
 
-    "Fixed" means that no draw affects a cell, and has nothing to do with `$`. If C1 is =A1+B1,
-    where A1 is 10 and B1 is a die, then C1 comes back with A1 but not B1.
+    If C1 is =A1+B1, where A1 is 10 and B1 is a die, then C1 comes back with A1 but not B1.
     """
     needed = set(cells)
     waiting = list(needed)

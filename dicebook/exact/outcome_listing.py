@@ -163,7 +163,7 @@ class OutcomeListing:
 
     def _check_room(self, rules: Rules, position: Throw, outcomes: _Outcomes) -> None:
         rows = sum(map(len, outcomes.values())) + count_outcomes(rules.dice, self._rolled(position))
-        if rows > self._most_outcomes or rows * len(rules.each_die) > _MOST_DICE_SHOWN:
+        if rows > self._most_outcomes or rows * len(rules.single_dice) > _MOST_DICE_SHOWN:
             raise _TooManyOutcomes
 
     def result(self) -> TurnOutcomes:

@@ -118,7 +118,7 @@ class _SampledGames:
 
     def terms(self, values: Column, view_of_path: Column) -> Matrix:
         """`[round, game]`: a figure's terms, given its encoded value in each view."""
-        return as_terms(values).take(view_of_path.take(self._paths_taken))
+        return as_terms(values).take(view_of_path).take(self._paths_taken)
 
     @cached_property
     def _paths_taken(self) -> Matrix:

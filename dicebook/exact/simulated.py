@@ -123,7 +123,7 @@ def effort_of_a_turn(part: Part) -> float:
         seat = Seat(part, player, figures=())
         roller = DirectRoller(seat)
         roller.play(OPENING, _TURNS_FOR_EFFORT, np.random.default_rng(SEED))
-        dice_rolled = roller.going_on.all.sum() / _TURNS_FOR_EFFORT * len(part.rules.each_die)
+        dice_rolled = roller.going_on.all.sum() / _TURNS_FOR_EFFORT * len(part.rules.single_dice)
         efforts.append(dice_rolled * (1 if TableRoller.suits(seat) else _EFFORT_WITHOUT_A_TABLE))
     return float(np.mean(efforts))
 

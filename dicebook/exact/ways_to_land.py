@@ -36,7 +36,7 @@ def outcomes_of(rules: Rules, rolled: Sequence[int], state: TurnState) -> dict[N
     each outcome's position and faces.
     """
     throw, pools = state.throw, rules.dice
-    tops = zip(rules.each_die, state.tops, strict=True)  # the highest number that each can draw
+    tops = zip(rules.single_dice, state.tops, strict=True)  # the highest number that each can draw
     out_of = prod(top for dice, top in tops if top and not dice.live_weights)
     hands = [_hands(dice, count, throw.gone) for dice, count in zip(pools, rolled, strict=True)]
     outcomes = {}

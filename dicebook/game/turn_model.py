@@ -316,14 +316,14 @@ class Rules:
         return frozenset().union(*(dice.inputs_in_weights for dice in self.dice))
 
     @cached_property
-    def each_die(self) -> tuple[Dice, ...]:
+    def single_dice(self) -> tuple[Dice, ...]:
         """An item for each single die, in the file's order. A pool of three is here three times."""
         return tuple(dice for dice in self.dice for _ in range(dice.count))
 
     @cached_property
     def spans(self) -> dict[str, slice]:
-        """Where each die or pool lies in `each_die`."""
-        starts = {dice: self.each_die.index(dice) for dice in self.dice}
+        """Where each die or pool lies in `single_dice`."""
+        starts = {dice: self.single_dice.index(dice) for dice in self.dice}
         return {dice.name: slice(start, start + dice.count) for dice, start in starts.items()}
 
     @property

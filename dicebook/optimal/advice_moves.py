@@ -84,7 +84,7 @@ def _hand(choices: Choices, situation: int, move: Move) -> list[Face]:
     out_of_play = is_fixed(statuses).tolist()
     return [
         sides_of(dice)[sides[die]]
-        for die, dice in enumerate(choices.batch.rules.each_die)
+        for die, dice in enumerate(choices.batch.rules.single_dice)
         if dice.name in move.pools and not out_of_play[die]
     ]
 

@@ -112,7 +112,7 @@ class Choices:
         self._options = GrowingArray(fields=len(Options._fields))
         self.example_throws = GrowingArray()
         """For each situation, one throw that leads to it."""
-        self.example_sides = GrowingArray(fields=len(batch.rules.each_die))
+        self.example_sides = GrowingArray(fields=len(batch.rules.single_dice))
         """For each situation, the sides on which that throw's dice land."""
         self.depths = GrowingArray()
         """For each throw, the earliest roll that it can be."""

@@ -25,7 +25,7 @@ class Dealer:
     """
 
     def __init__(self, rules: Rules, gone: Gone = ()) -> None:
-        self._dice = rules.each_die
+        self._dice = rules.single_dice
         self._decks = {dice.name: cards_left(dice, gone) for dice in rules.dice if dice.is_deck}
 
     def highest_number(self, die: int) -> int:

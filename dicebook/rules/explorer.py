@@ -47,7 +47,7 @@ class TurnState:
     steps: dict[Numbers, Step] = field(default_factory=dict)
 
     @property
-    def ways(self) -> int:
+    def result_count(self) -> int:
         """How many combinations `results` gives: 36 for two dice. They are not weighted."""
         return prod(map(len, self.ranges))
 
@@ -91,7 +91,7 @@ class TurnExplorer:
         for die, fate in enumerate(throw.fates):
             if fate is Fate.ROLL:  # and not kept, set aside or out
                 tops[die] = dealer.highest_number(die)
-                ranges[die] = numbers_worth_trying(rules.each_die[die], tops[die])
+                ranges[die] = numbers_worth_trying(rules.single_dice[die], tops[die])
                 dealer.draw(die, 1)  # so that a deck has one card fewer for the next draw
         return TurnState(throw, tuple(tops), ranges)
 

@@ -180,7 +180,7 @@ class Batch:
 
     def shown(self, rolls: Rolls, row: int) -> list[Face]:
         """The faces on the table after one of the rolls."""
-        pairs = zip(self.rules.each_die, rolls.sides[:, row].tolist(), strict=True)
+        pairs = zip(self.rules.single_dice, rolls.sides[:, row].tolist(), strict=True)
         return [sides_of(dice)[side] for dice, side in pairs if side != OUT]
 
     def ends(self, rolls: Rolls) -> tuple[Column, Column]:

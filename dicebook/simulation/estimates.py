@@ -88,7 +88,7 @@ def _value_by_value(
 
 def _lots(part: Part, games: int, activity: str, progress: Progress) -> Iterator[Column]:
     """The numbers of the games, as many at a time as are played side by side."""
-    size = _ENTRIES_AT_ONCE // (len(part.rules.each_die) + len(part.players))
+    size = _ENTRIES_AT_ONCE // (len(part.rules.single_dice) + len(part.players))
     figures_that_keep_terms = sum(not figure.is_additive for figure in part.figures)
     if figures_that_keep_terms and not part.is_series:  # a series has only one term a game
         terms_in_a_game = figures_that_keep_terms * part.length

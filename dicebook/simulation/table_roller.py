@@ -64,14 +64,14 @@ class TableRoller:
         rules = seat.rules
         self._numbers_per_die = _numbers_for_every_die(seat)
         self._sides = np.stack(
-            [_side_of_each_number(die, self._numbers_per_die) for die in rules.each_die]
+            [_side_of_each_number(die, self._numbers_per_die) for die in rules.single_dice]
         )
         """`[die, number]`: the side that it shows."""
         self._classes = StandingClasses(seat.batch)
         self._contexts: dict[str, GrowingArray] = {}  # one for each standing class
         self._first_rows = GrowingArray(np.intp)  # by standing class, where its turns begin
         # A RowIndex numbers each different state or ending that is added to it, from 0.
-        self._states = RowIndex(seat.batch.layout.fields + len(rules.each_die))
+        self._states = RowIndex(seat.batch.layout.fields + len(rules.single_dice))
         self._endings = RowIndex(seat.ending_fields)
         self._table = GrowingArray(np.intp)
 
@@ -86,7 +86,7 @@ class TableRoller:
             return False
         hands = count_outcomes(rolled, [dice.count for dice in rolled])
         numbers = _numbers_for_every_die(seat)
-        entries = hands * len(seat.rules.each_die) * numbers  # about, for one throw
+        entries = hands * len(seat.rules.single_dice) * numbers  # about, for one throw
         return hands <= _MOST_HANDS and numbers <= _MOST_NUMBERS and entries <= _MOST_FOR_A_THROW
 
     def play(self, standings: Columns, size: int, rng: Generator) -> Endings:
@@ -97,9 +97,9 @@ class TableRoller:
         latest = np.empty(size, dtype=np.intp)  # the last entry that each turn came to
         for _ in range(MOST_ROLLS * len(self._sides)):
             self._fill_as_far_as(rows)
-            entries = self._table.all.take(
-                rows + rng.integers(self._numbers_per_die, size=len(rows))
-            )
+            places = rng.integers(self._numbers_per_die, size=len(rows))
+            places += rows
+            entries = self._table.all.take(places)
             if entries.min() >= 0:  # no turn has ended
                 rows = entries
                 continue

@@ -99,7 +99,7 @@ class ThrowLayout:
         self, rules: Rules, variables: Sequence[Quantity], tallies: Sequence[Quantity]
     ) -> None:
         self._rules = rules
-        self.dice = slice(_FIRST_DIE, _FIRST_DIE + len(rules.each_die))
+        self.dice = slice(_FIRST_DIE, _FIRST_DIE + len(rules.single_dice))
         """The fields that hold the statuses. Those of the variables come next."""
         self.fields = self.dice.stop + len(variables)
         """How many fields a throw has."""

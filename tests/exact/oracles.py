@@ -84,15 +84,15 @@ def pig_chances(goal):
 
 def every_roll(turn, throw, standing):
     """Each way for a throw to land, in every order, with its chance."""
-    each_die = turn.rules.each_die
+    single_dice = turn.rules.single_dice
     ways = [((), 1.0)]  # the faces of the dice so far, and their chance
-    for dice, fate in zip(each_die, throw.fates, strict=True):
+    for dice, fate in zip(single_dice, throw.fates, strict=True):
         earlier, ways = ways, []
         for faces, chance in earlier:
             left = Counter(dice.ways_to if fate is Fate.ROLL else [None])
             if dice.is_deck:  # take out the cards of earlier rolls, and then of this one
                 left -= Counter(dict(throw.gone).get(dice.name, ()))
-                landed = zip(faces, each_die, strict=False)
+                landed = zip(faces, single_dice, strict=False)
                 left -= Counter(face for face, pool in landed if pool is dice and face is not None)
             for face, copies in left.items():
                 ways.append(((*faces, face), chance * copies / left.total()))

@@ -21,7 +21,7 @@ def answer_of(text):
 def by_every_roll(part):
     """The reference simulator, on each way that the dice can land."""
     turn, scores = Turn.of(part, 0), Counter()
-    for faces in product(*(dice.faces for dice in part.rules.each_die)):
+    for faces in product(*(dice.faces for dice in part.rules.single_dice)):
         roll = turn.land(turn.start(Standing()), Standing(), faces.__getitem__)
         scores[float(turn.decide(roll).score)] += 1
     return {score: count / scores.total() for score, count in scores.items()}

@@ -82,7 +82,7 @@ def array_table(batch, throw):
         side, is_aside = divmod(status, 2)
         return Fate.ASIDE if is_aside else Fate.KEEP, sides_of(dice)[side]
 
-    dice = list(map(fate_and_face, batch.rules.each_die, throw[batch.layout.dice].tolist()))
+    dice = list(map(fate_and_face, batch.rules.single_dice, throw[batch.layout.dice].tolist()))
     pools = [Counter(dice[span]) for span in batch.rules.spans.values()]
     return pools, throw[batch.layout.dice.stop :].tolist()
 
@@ -131,7 +131,10 @@ def test_every_roll_of_a_turn_is_the_same(players):
 def test_a_throw_lands_in_each_way_as_often_as_its_dice_do(players):
     for turn, seat in players:
         rules, contexts = turn.rules, contexts_of(seat, [Standing()])
-        if prod(len(dice.ways_to) for dice in rules.each_die if not dice.is_laid_out) > MOST_WAYS:
+        if (
+            prod(len(dice.ways_to) for dice in rules.single_dice if not dice.is_laid_out)
+            > MOST_WAYS
+        ):
             continue
         expected, found = Counter(), Counter()
         for roll, chance in every_roll(turn, turn.start(Standing()), Standing()):

@@ -54,9 +54,9 @@ def test_other_games_agree_with_and_without_a_table(name, states, monkeypatch):
 @pytest.mark.parametrize("name", ["threes", "drop-dead"])
 def test_the_reference_simulator_agrees_too(name):
     part, dice = small_game(name).parts[0], random.Random(1)
-    each_die = part.rules.each_die
+    single_dice = part.rules.single_dice
     games = [
-        turn_scopes(part, list(play_game(part, lambda *at: dice.choice(each_die[at[-1]].faces))))
+        turn_scopes(part, list(play_game(part, lambda *at: dice.choice(single_dice[at[-1]].faces))))
         for _ in range(300)
     ]
     for figure in part.figures:

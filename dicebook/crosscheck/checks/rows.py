@@ -27,7 +27,7 @@ from dicebook.crosscheck.expected.sheet import draws_by_roll, roles_by_roll
 from dicebook.crosscheck.faults import Fault, Grid, causes_first, differences, fault_at, grid, same
 from dicebook.crosscheck.scenarios.cases import RowCase
 from dicebook.crosscheck.under_test import WorkbookUnderTest
-from dicebook.evaluator import Draw, excerpt, with_fixed_cells
+from dicebook.evaluator import Draw, excerpt, with_non_random_sources
 
 _CELLS_AT_ONCE = 500_000  # to bound the memory used
 
@@ -51,7 +51,9 @@ class RowCheck:
         checked = {RelativeCell(0, column) for column in reads_by_column}
         self._supplied = sorted(relative - checked)
         if fixed_formulas := fixed & workbook.saved.book.formulas.keys():
-            fixed |= with_fixed_cells(workbook.calculator, fixed_formulas)  # all that they read
+            fixed |= with_non_random_sources(
+                workbook.calculator, fixed_formulas
+            )  # all that they read
         inputs = workbook.saved.map.inputs
         self._inputs = {name: cell for name, cell in inputs.items() if cell in fixed}
         self._calculator = excerpt(workbook.calculator, fixed.union(self._cells))

@@ -56,7 +56,7 @@ class Replay:
         if column is None or row >= part_map.play.rows:
             return 1
         cell = Cell(part_map.sheet, part_map.play.first_row + row, column)
-        dice = self._saved.parts[part].rules.each_die[die]
+        dice = self._saved.parts[part].rules.single_dice[die]
         number = self._read(cell, dice, top)
         if number is None:
             # This is no fault yet. The cell may be blank because an earlier decision was wrong.

@@ -56,7 +56,7 @@ class PlayerColumns:
     def __init__(self, part: Part, part_map: PartMap, player: int) -> None:
         self.part, self.player = part, player
         self.turn = Turn.of(part, player)
-        self.dice = part.rules.each_die
+        self.dice = part.rules.single_dice
         self.is_by_roll = part_map.is_by_roll
         self.room = part_map.room[player] if part_map.room else part_map.play.rows + 1
         """The roll at which a turn is cut off. In a log it is past the last row, so never seen."""

@@ -20,11 +20,11 @@ from typing import NamedTuple
 from dicebook.game import limits
 from dicebook.game.expression import Call, Constant, Face, Kind, Name, Node, show
 from dicebook.game.functions import Expression
-from dicebook.game.model import Input
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.parser import parse
 from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.syntax import KEYWORDS
+from dicebook.game.settings import Input
 
 _MOST_COMBINATIONS = 50_000  # of the inputs' values, which are all tried to find the largest count
 # Captures each name that no bracket follows. Words in quotes are matched only to skip them.

@@ -19,12 +19,12 @@ from dataclasses import replace
 from dicebook.errors import suggest
 from dicebook.game import language, limits
 from dicebook.game.expression import Kind, Number, Value, show
-from dicebook.game.model import STANDINGS, UNLIMITED, Input, Setting, describe_range, in_range
 from dicebook.game.place import OptionPlace
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.parser import parse
 from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.syntax import KEYWORDS
+from dicebook.game.settings import STANDINGS, UNLIMITED, Input, Setting, describe_range, in_range
 
 NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,39}")
 SPECIAL_SETTINGS = {

@@ -19,10 +19,10 @@ from difflib import get_close_matches
 from dicebook.errors import suggest
 from dicebook.game import limits
 from dicebook.game.expression import Constant, Kind, Name, Node, Number, Value, show
-from dicebook.game.model import Input, Setting
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.known_names import KnownNames
 from dicebook.game.reading.parser import constant, parse
+from dicebook.game.settings import Input, Setting
 
 # A word in braces that is this like a known name, by difflib's ratio, is taken for a misspelling.
 _MISSPELLING_RATIO = 0.75

@@ -10,9 +10,10 @@ from dataclasses import replace
 
 from dicebook.game import language, limits
 from dicebook.game.expression import show
-from dicebook.game.model import Figure, Input, Part, Sweep, describe_range
+from dicebook.game.model import Figure, Part, Sweep
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.settings_in_force import Settings
+from dicebook.game.settings import Input, describe_range
 
 _LARGEST_VALUE = 10**9
 

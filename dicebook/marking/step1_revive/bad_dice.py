@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dicebook.cells import Cell, column_number
-from dicebook.evaluator import Calculator, ChosenDraws, excerpt, with_fixed_cells
+from dicebook.evaluator import Calculator, ChosenDraws, excerpt, with_non_random_sources
 from dicebook.marking.chances import Floats
 from dicebook.marking.findings import Finding, fault, quoted
 from dicebook.marking.readings import PartToMark
@@ -82,7 +82,7 @@ def unfair_dice(calculator: Calculator, tasks: Sequence[PartToMark]) -> Iterator
 
 def copied_dice(calculator: Calculator, tasks: Sequence[PartToMark]) -> Iterator[Guess]:
     """Find the cells that repeat the die before them, always or in one branch of an IF."""
-    if all(len(task.part.rules.each_die) == 1 for task in tasks):
+    if all(len(task.part.rules.single_dice) == 1 for task in tasks):
         return  # the cell after a lone die repeats it rightly, as the points so far
     formulas = calculator.book.formulas
     drawing = {draw.cell for draw in calculator.draws}
@@ -125,7 +125,7 @@ def _formulas_that_roll(calculator: Calculator) -> Iterator[tuple[Cell, str]]:
 
 def _rolls_of(whole: Calculator, cell: Cell, die: str) -> Floats:
     """Give what a piece of a cell's formula shows, at even steps through the range of its draw."""
-    book = excerpt(whole, with_fixed_cells(whole, [cell])).book
+    book = excerpt(whole, with_non_random_sources(whole, [cell])).book
     alone = Calculator(replace(book, formulas=book.formulas | {cell: f"={die}"}))
     draws = ChosenDraws(alone, dict.fromkeys(alone.draws, (np.arange(_STEPS) + 0.5) / _STEPS))
     run = alone.recalculate(_STEPS, np.random.default_rng(0), watch=[cell], draws=draws)

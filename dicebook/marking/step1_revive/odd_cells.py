@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dicebook.cells import Cell
-from dicebook.evaluator import Calculator, ChosenDraws, Pattern, excerpt, with_fixed_cells
+from dicebook.evaluator import Calculator, ChosenDraws, Pattern, excerpt, with_non_random_sources
 from dicebook.marking.live_book import Cells, LiveBook, between, is_number, shape_of, usual_step
 from dicebook.marking.step1_revive import mended
 
@@ -157,7 +157,7 @@ def _differ(
     inputs: dict[Cell, np.ndarray],
 ) -> bool:
     """Recalculate some cells with and without other formulas, on the same draws."""
-    as_it_is = excerpt(live.calculator, with_fixed_cells(live.calculator, cells))
+    as_it_is = excerpt(live.calculator, with_non_random_sources(live.calculator, cells))
     as_meant = mended(as_it_is, {cell: formulas[cell] for cell in cells & formulas.keys()})
     draws = sorted((draw.cell, draw.nth) for draw in as_it_is.draws)
     if draws != sorted((draw.cell, draw.nth) for draw in as_meant.draws):

@@ -132,7 +132,7 @@ def check_draws(attempt: Attempt) -> Finding | None:
     """
     task, live = attempt.task, attempt.live
     rules = task.part.rules
-    needs_one_draw = len(rules.each_die) == 1 and not task.can_roll_again and not task.part.goal
+    needs_one_draw = len(rules.single_dice) == 1 and not task.can_roll_again and not task.part.goal
     draws = live.draw_count(attempt.dice)
     if needs_one_draw or attempt.is_in_data_table or draws >= 1.5 * task.length * task.line_count:
         return None

@@ -84,11 +84,11 @@ def _dice_are_known(turn: TurnOnSheet, referee: Referee, rolled: Rolled) -> bool
     if choice is None:
         return False
     are_alike = len({dice.faces for dice in rules.dice}) == 1
-    order_is_no_matter = len(rules.dice) == 1 or (are_alike and len(rules.each_die) == 2)
+    order_is_no_matter = len(rules.dice) == 1 or (are_alike and len(rules.single_dice) == 2)
     if choice.agreement < _FOLLOWS_A_MOVE and not order_is_no_matter:
         return False
     shown = turn.run.values(turn.cells).tolist()
-    kinds = [dice for dice in rules.each_die if not dice.is_laid_out]
+    kinds = [dice for dice in rules.single_dice if not dice.is_laid_out]
     return all(rolled.faces(*pair) in shown for pair in zip(kinds, choice.draws, strict=False))
 
 

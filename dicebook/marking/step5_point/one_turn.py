@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dicebook.cells import Cell
-from dicebook.evaluator import ChosenDraws, excerpt, with_fixed_cells
+from dicebook.evaluator import ChosenDraws, excerpt, with_non_random_sources
 from dicebook.exact.independent_turns import standing_read
 from dicebook.game import Part
 from dicebook.marking.chances import Floats, Ints, as_fraction
@@ -36,7 +36,7 @@ class TurnOnSheet:
     ) -> None:
         whole = play.attempt.live.calculator
         self.cells = cells
-        self.calculator = excerpt(whole, with_fixed_cells(whole, cells))
+        self.calculator = excerpt(whole, with_non_random_sources(whole, cells))
         self._line = line
         self._standings = standings
         order = self.calculator.book.reading_order

@@ -164,7 +164,7 @@ class Referee:
             return
         first = tuple(free[:count])
         yield first
-        if not used and count == len(self.rules.each_die):  # the kinds may come in any order
+        if not used and count == len(self.rules.single_dice):  # the kinds may come in any order
             for kinds in islice(permutations(self.rules.dice), 1, None):
                 places = [die for it in kinds for die in range(count)[self.rules.spans[it.name]]]
                 yield tuple(np.argsort(places).tolist())
@@ -180,7 +180,7 @@ class Referee:
 
     def step(self, rolled: Rolled, trial: int, throw: Throw, draws: Draws) -> ReplayedRoll | None:
         """Land a throw on some draws, and decide. None if one of them shows no face."""
-        pairs = zip(self.rules.each_die, throw.fates, strict=True)
+        pairs = zip(self.rules.single_dice, throw.fates, strict=True)
         kinds = [dice for dice, fate in pairs if fate is Fate.ROLL]
         faces = tuple(rolled.faces(*pair)[trial] for pair in zip(kinds, draws, strict=True))
         if None in faces:

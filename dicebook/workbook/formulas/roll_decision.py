@@ -71,7 +71,7 @@ class DecisionFormulas:
             return self.choice(moves_are_cut_off=self.cells.is_last_on_sheet)
         choice = self.cells.here(roles.CHOICE)
         if columns.has_fates:
-            last_die = len(self.rules.each_die) - 1
+            last_die = len(self.rules.single_dice) - 1
             fates = f"{self.cells.here(Role('fate', 0))}:{self.cells.here(Role('fate', last_die))}"
             goes_on = f"COUNTIF({fates},{ROLL})>0"
         else:
@@ -105,7 +105,7 @@ class DecisionFormulas:
         ASIDE   leave it as it is, beyond the reach of later moves' tests
         OUT     take it off the table, so that its cell is blank
         """
-        dice = self.rules.each_die[die]  # the single die, or the pool that this one is in
+        dice = self.rules.single_dice[die]  # the single die, or the pool that this one is in
         counts = dict(move.count)
         if dice.name in counts:
             # "Roll 3 dice" starts the pool afresh. Only this brings back dice out or aside.

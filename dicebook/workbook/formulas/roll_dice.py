@@ -193,7 +193,7 @@ class DiceFormulas:
 
     def _dice(self, die: int) -> Dice:
         """Give the game file's entry for a die: that single die, or the pool that it is in."""
-        return self.rules.each_die[die]
+        return self.rules.single_dice[die]
 
     def _index_in_pool(self, die: int) -> int:
         first: int = self.rules.spans[self._dice(die).name].start
