@@ -15,11 +15,10 @@ import html
 from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
-from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from xlsxwriter.utility import xl_col_to_name
-from xlsxwriter.worksheet import Worksheet
+from xlsxwriter.worksheet import CellFormulaTuple, Worksheet
 
 from dicebook.cells import CellRange
 from dicebook.workbook.plan import CellValue
@@ -33,56 +32,35 @@ def corners(area: CellRange) -> tuple[int, int, int, int]:
     return area.top - 1, area.left - 1, area.bottom - 1, area.right - 1
 
 
-class _Formulas(NamedTuple):
-    """Some formulas down a column, with their results. Rows count from 0."""
-
-    top: int
-    xml: dict[int, str]
-    """By row, the finished element of each cell that has yet to be saved."""
-    results: Sequence[Result]
-
-
 class FormulaSheet(Worksheet):  # type: ignore[misc]
-    """A worksheet whose table of cells has one shared entry for all the formulas down a column."""
+    """A worksheet whose table of cells holds each formula as the finished XML of its cell."""
 
     def write_formulas(
         self, top: int, column: int, formulas: list[str], results: Sequence[Result], style: Any
     ) -> None:
         """Write formulas with their results down a column. Rows and columns count from 0."""
-        rows = range(top, top + len(formulas))
-        self._check_dimensions(rows[0], column)  # this also extends the sheet's used range
-        self._check_dimensions(rows[-1], column)
+        self._check_dimensions(top, column)  # this also extends the sheet's used range
+        self._check_dimensions(top + len(formulas) - 1, column)
         letters, style_index = xl_col_to_name(column), style._get_xf_index()
-        stored_forms = map(_stored_form, results)
-        xml = {
-            row: f'<c r="{letters}{row + 1}" s="{style_index}"{type_attribute}>'
-            f"<f>{text.removeprefix('=')}</f><v>{stored}</v></c>"
-            for row, text, (type_attribute, stored) in zip(
-                rows, _escaped(formulas), stored_forms, strict=True
+        texts = _escaped(formulas)
+        for row, (text, result) in enumerate(zip(texts, results, strict=True), start=top):
+            type_attribute, stored = _stored_form(result)
+            xml = (
+                f'<c r="{letters}{row + 1}" s="{style_index}"{type_attribute}>'
+                f"<f>{text.removeprefix('=')}</f><v>{stored}</v></c>"
             )
-        }
-        entry = _Formulas(top, xml, results)
-        for row in rows:
-            self.table[row][column] = entry
+            # XlsxWriter copies this value into any chart that plots the cell.
+            plotted = None if isinstance(result, Enum) else result
+            # The tuple's first field holds the whole cell's XML, for `_write_cell` to copy out.
+            self.table[row][column] = CellFormulaTuple(xml, style, plotted)
 
     def _write_cell(self, row: int, column: int, cell: Any) -> None:
         """Write one cell's XML, when XlsxWriter saves the sheet."""
-        if isinstance(cell, _Formulas):
-            self.fh.write(cell.xml.pop(row))
+        if isinstance(cell, CellFormulaTuple):
+            xml = cell.formula
+            self.fh.write(xml)
         else:
             super()._write_cell(row, column, cell)
-
-    def _get_range_data(self, top: int, left: int, bottom: int, right: int) -> list[Any]:
-        """Give the values of a row or column, which XlsxWriter copies into a chart of them."""
-        values: list[Any] = super()._get_range_data(top, left, bottom, right)
-        cells = product(range(top, bottom + 1), range(left, right + 1))
-        for place, (row, column) in enumerate(cells):
-            entry = self.table.get(row, {}).get(column)
-            if isinstance(entry, _Formulas):
-                result = entry.results[row - entry.top]
-                has_no_value = result is None or isinstance(result, Enum)
-                values[place] = 0 if has_no_value else result
-        return values
 
     def _calculate_spans(self) -> None:
         """Leave out each row's `spans`, which is only a hint."""
