@@ -131,11 +131,12 @@ def test_a_match_has_its_odds_and_a_chart_for_each_player():
 def test_the_files_are_those_of_build_and_the_workbook_waits_for_no_report():
     built = dicebook.build("craps", rounds=12, seed=5)
     asked = {"name": "craps", "typed": {"rounds": "12"}, "options": PRINTING | {"seed": "5"}}
-    for job, path in zip(("live", "recorded", "report"), built.files, strict=True):
+    jobs_in_order = ("workbook.live", "workbook.recorded", "report.write")
+    for job, path in zip(jobs_in_order, built.files, strict=True):
         told = []
-        file = answer(f"workbook.{job}", told, **asked)["result"]["file"]
+        file = answer(job, told, **asked)["result"]["file"]
         assert (file["name"], base64.b64decode(file["data"])) == (path.name, path.read_bytes())
-        assert any("report" in message["step"] for message in told) == (job == "report")
+        assert any("report" in message["step"] for message in told) == (job == "report.write")
         shares = [message["done"] for message in told]
         assert shares == sorted(shares)
         assert 0.5 < shares[-1] <= 1

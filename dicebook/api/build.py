@@ -17,16 +17,13 @@ from dicebook.api.page_style import page_style
 from dicebook.api.reporting import report_contents, summary_of
 from dicebook.api.results import GAME, GAMES, RECORDED, Written
 from dicebook.api.rolling import RolledWorkbook, roll
-from dicebook.crosscheck import ChosenDice, cross_check, open_book
+from dicebook.api.workbook_files import check_saved, file_names, workbook_of
 from dicebook.documents.pages import PageStyle
 from dicebook.documents.run_report import write_report
-from dicebook.errors import CheckError
-from dicebook.evaluator import read_book
 from dicebook.game import Game
 from dicebook.progress import Progress, silent
 from dicebook.results.room import Layout
 from dicebook.results.wording import options_of
-from dicebook.workbook.writing.writer import FileDetails, write_workbook
 
 
 def build(
@@ -69,25 +66,11 @@ def build_files(
     laid_out = lay_out(solved, layout, progress)
     # One recalculation. Its values are `stored` in both workbooks, beside the formulas.
     rolled = roll(laid_out, seed, style.author, progress)
-    live = workbook_of(rolled, style, progress, recorded=False)
-    recorded = workbook_of(rolled, style, progress, recorded=True)
+    live = workbook_of(rolled, style.author, style.paper, progress, recorded=False)
+    recorded = workbook_of(rolled, style.author, style.paper, progress, recorded=True)
     checked = check_saved(live, rolled, progress)
     written, report = report_on(rolled, checked, layout, games, style, progress)
     return written, dict(zip(file_names(game), (live, recorded, report), strict=True))
-
-
-def file_names(game: Game) -> list[str]:
-    """Name the live workbook, the recorded one and the report."""
-    return [f"{game.name}.xlsx", f"{game.name}{RECORDED}.xlsx", f"{game.name}.pdf"]
-
-
-def workbook_of(
-    rolled: RolledWorkbook, style: PageStyle, progress: Progress, *, recorded: bool
-) -> bytes:
-    """Write the live workbook, or its recorded twin."""
-    progress(f"Writing the {'recorded' if recorded else 'live'} workbook", 0)
-    details = FileDetails(rolled.seed, style.author, style.paper)
-    return write_workbook(rolled.plan, rolled.stored, details, recorded=recorded)
 
 
 def report_on(
@@ -104,18 +87,6 @@ def report_on(
     progress("Writing the report", 0)
     report = write_report(contents, style)
     return summary_of(contents, rolled.seed, games, style.fonts.warnings), report
-
-
-def check_saved(live: bytes, rolled: RolledWorkbook, progress: Progress) -> list[str]:
-    """Hold the saved workbook to the rules. Say what was checked, or raise CheckError."""
-    progress("Reading the saved workbook", 0)
-    file, *_ = file_names(rolled.laid_out.solved.game)
-    saved = open_book(read_book(live, file), file)
-    dice = ChosenDice(saved, rolled.seed, quick=True)
-    check = cross_check(saved, dice, progress=progress, stored_from=rolled.formulas)
-    if not check.passed:
-        raise CheckError(f"The cross-check failed, so nothing was written. {check.faults[0]}")
-    return check.covered
 
 
 def _how_to_repeat(game: Game, layout: Layout, seed: int, games: int) -> str:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from dicebook.api import options
 from dicebook.api.answers import solve_exactly
-from dicebook.api.build import workbook_of
 from dicebook.api.delivery import Files, deliver
 from dicebook.api.laying_out import lay_out
 from dicebook.api.options import File, Paper
@@ -18,6 +17,7 @@ from dicebook.api.page_style import page_style
 from dicebook.api.reporting import report_contents, summary_of
 from dicebook.api.results import GAMES, RECORDED, Verification, Written
 from dicebook.api.rolling import roll
+from dicebook.api.workbook_files import workbook_of
 from dicebook.crosscheck import ChosenDice, SavedWorkbook, cross_check, open_book, stored_run
 from dicebook.documents.pages import PageStyle
 from dicebook.documents.run_report import write_report
@@ -104,7 +104,7 @@ def report_files(
     report_name, *recorded_names = names
     files = {}
     for name in recorded_names:
-        files[name] = workbook_of(rolled, style, progress, recorded=True)
+        files[name] = workbook_of(rolled, style.author, style.paper, progress, recorded=True)
     origin = f"This is the run saved in {file.name}, which was built with seed {seed}."
     contents = report_contents(rolled, games, origin, [_REPLAYED], progress)
     progress("Writing the report", 0)

@@ -41,7 +41,7 @@ def bytecode_of(source: bytes, path: str) -> bytes:
 # needed, so a short game is built as well.
 zipfile.ZipFile(SITE / "python.zip").extractall(PACKAGES)
 sys.path.append(PACKAGES)
-for name in ("page.jobs", "page.marking", "page.workbook", "dicebook.api.grade"):
+for name in ("page.jobs", "page.marking", "page.report", "dicebook.api.grade"):
     import_module(name)
 import_module("dicebook").build(rounds=12, seed=1)
 imported = {getattr(module, "__file__", None) for module in sys.modules.values()}

@@ -58,7 +58,7 @@ async function roll(withSeed: string): Promise<void> {
 }
 
 function fileOf(
-  job: "workbook.live" | "workbook.recorded" | "workbook.report",
+  job: "workbook.live" | "workbook.recorded" | "report.write",
   title: string,
 ): Source {
   return { make: () => ask(job, title, requestFor(seed)), madeFrom: () => requestFor(seed) };
@@ -67,7 +67,7 @@ function fileOf(
 function downloadsView(): TemplateResult {
   return html`<div class="row" role="group" aria-label="Downloads">
       ${downloadButton("Download the workbook", fileOf("workbook.live", "Building the workbook"), "main")}
-      ${downloadButton("Download the report (PDF)", fileOf("workbook.report", "Writing the report"), "main")}
+      ${downloadButton("Download the report (PDF)", fileOf("report.write", "Writing the report"), "main")}
       ${downloadButton("Recorded workbook", fileOf("workbook.recorded", "Building the recorded workbook"))}
     </div>
     <p class="quiet">

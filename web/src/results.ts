@@ -176,7 +176,7 @@ export interface Results {
   "workbook.roll": { sheets: Sheet[]; copies: string[] };
   "workbook.live": OneFile;
   "workbook.recorded": OneFile;
-  "workbook.report": OneFile;
+  "report.write": OneFile;
   /** `page` is the assignment as HTML, and `sheet` as a PDF. */
   "handouts.assignment": { page: string; sheet: Download; starter: Download };
   "handouts.files": {
