@@ -29,18 +29,18 @@ _WIDEST_TURN = 14  # columns for one turn's rolls, which is about a screen
 _WIDEST_SHEET = 26  # columns, from A to Z
 
 
-def is_by_roll(game: Game, number: int, across: Room, layout: Layout) -> bool:
+def is_by_roll(game: Game, number: int, room_by_round: Room, layout: Layout) -> bool:
     """Whether the part with this number gets a log, rather than a row for each round.
 
-    `across` is the room that it would need with a row for each round. Left to choose, a part
-    gets a log only if such rows would be too wide to read.
+    `room_by_round` is what it would need with a row for each round. Left to choose, a part gets a
+    log only if such rows would be too wide to read.
     """
     part = game.parts[number]
     if part.is_series:
         return True
     if layout != "auto":
         return layout == "rolls"
-    rolls = largest_size(part, across, by_roll=False).rolls
+    rolls = largest_size(part, room_by_round, by_roll=False).rolls
     if max(rolls) == 1:  # a log would have the same rows
         return False
     if _widest_turn(game, part, rolls) > _WIDEST_TURN:
@@ -48,7 +48,8 @@ def is_by_roll(game: Game, number: int, across: Room, layout: Layout) -> bool:
     if max(rolls) == 2:  # one re-roll reads best side by side, however many players there are
         return False
     sheet = RoundsSheet(game, number, part.sheet, rolls).build().sheet
-    return max(sheet.widths) > _WIDEST_SHEET
+    last_column = max(sheet.widths)  # the widths are by column number
+    return last_column > _WIDEST_SHEET
 
 
 def _widest_turn(game: Game, part: Part, rolls: tuple[int, ...]) -> int:

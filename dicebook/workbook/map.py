@@ -1,4 +1,4 @@
-"""The map that a workbook carries, as JSON on a hidden sheet: its game, and what each cell shows.
+"""A workbook's map: JSON on a hidden sheet, which holds its game and says what each cell shows.
 
 A workbook is checked against its own map, so a later dicebook may lay sheets out differently.
 The map says what a cell means, such as "column B of 'Part 1' is the first die" (`ColumnMap`) or
@@ -145,7 +145,7 @@ class SummaryCell(Struct, frozen=True):
 
 
 class FigureCell(SummaryCell, frozen=True, tag="FigureFact"):
-    """A figure; "cut off" in a series with an unfinished game."""
+    """Shows the figure with this name, or "cut off" in a series with an unfinished game."""
 
     name: str
 
@@ -180,7 +180,7 @@ class ChangedCell(SummaryCell, frozen=True, tag="ChangedFact"):
 
 
 class SwitchCell(SummaryCell, frozen=True, tag="SwitchFact"):
-    """`then` while the cell `on` is 0, and `otherwise` when it is not."""
+    """A remark on a count, such as "OK": `then` while the cell `on` is 0, and else `otherwise`."""
 
     on: Cell
     then: Cell | str
@@ -216,7 +216,7 @@ class OddsMap(Struct, frozen=True):
     """The cell with each score's chance, and that score."""
     figures: dict[str, Cell]
     changes: list[dict[str, str]]
-    """Changes of inputs under which none of these may be "n/a"."""
+    """Changes of inputs, such as {"k": "3"}, under which no answer may be "n/a"."""
 
 
 class WhatIfMap(Struct, frozen=True):

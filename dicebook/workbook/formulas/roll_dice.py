@@ -24,7 +24,8 @@ from dicebook.workbook.formulas.building_blocks import (
     literal,
     unless_blank,
 )
-from dicebook.workbook.formulas.draws import DeckFormulas, FaceTable, die_face, die_range
+from dicebook.workbook.formulas.decks import DeckFormulas
+from dicebook.workbook.formulas.draws import FaceTable, die_face, die_range
 from dicebook.workbook.formulas.roll_cells import RollCells
 from dicebook.workbook.formulas.roll_columns import FATES
 from dicebook.workbook.plan import DRAW, DrawRange

@@ -1,15 +1,19 @@
-"""The Chart data sheet, and the Summary's charts that plot it.
+"""Write the Chart data sheet, and make the Summary's charts that plot it.
 
-Each histogram has a row for each bar, with its label and two shares. "This roll" counts the results
-in the present recalculation, and the other is the long-run share.
+Each histogram has a row for each bar, with the share of this roll's results and the long-run share:
 
-If nothing can change a part's results, dicebook chooses the bars, and that is all. Otherwise there
-are three tables side by side: the one that is plotted, which copies one of the others; the bars as
-built; and `LiveBars`, for when an input or a table has been changed.
+    Part 1: score  This roll  Exact
+    0              15%        16.7%
+    1              31%        27.8%
+
+If nothing can change a part's results, dicebook chooses the bars, and that table is all. Otherwise
+three stand side by side. The first is plotted, and copies one of the others: the bars as built or,
+once an input or a table has been changed, the bars that the formulas of `LiveBars` choose.
 """
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from dicebook.cells import Cell, CellRange
 from dicebook.results.answers import Chances, PartAnswer
@@ -20,21 +24,38 @@ from dicebook.workbook.formulas.building_blocks import BLANK
 from dicebook.workbook.map import ShareCell
 from dicebook.workbook.plan import GAP, Chart, ChartSeries, Formula, Sheet, WorkbookPlan
 from dicebook.workbook.sheets.inputs_sheet import InputsSheet
-from dicebook.workbook.sheets.live_bars import ANY_NUMBER, ROWS_ABOVE, LiveBar, LiveBars, Outcomes
+from dicebook.workbook.sheets.live_bars import (
+    ROWS_ABOVE,
+    LiveBar,
+    LiveBars,
+    PossibleScores,
+    copy_possible_scores,
+)
 from dicebook.workbook.sheets.odds_sheet import OddsSheet
 from dicebook.workbook.sheets.part_sheet import BuiltPart
 
 NAME = "Chart data"
-_PLOTTED, _AS_BUILT, _LIVE, _OUTCOMES = 1, 5, 9, 16  # the first column of each table
-_LABEL, _ROLLED, _LONG_RUN = range(3)  # within a table of bars
+_PLOTTED, _AS_BUILT, _LIVE, _POSSIBLE = 1, 5, 9, 16  # the first column of each table
+_BAR_COLUMNS = _LABEL, _ROLLED, _LONG_RUN = range(3)  # within a table of bars
 _WIDTH = 17
 _TALL_BAR = 0.75  # above this share, an app left to choose would run the axis past 100%
-_NEVER = "0.0000001"  # an outcome with less chance than this gets no bar of its own
-_MAY_BE_MISSING = "0.0005"  # the chance of all such outcomes together
 _ABOUT = (
     "Numbers in blue were worked out by dicebook, for the inputs as built. "
     "#N/A is no mistake: it tells a chart to leave out a point that is not known."
 )
+
+
+class _Histogram(NamedTuple):
+    """What one histogram shows."""
+
+    part: int
+    player: int
+    results: CellRange
+    """The column of the part's sheet whose results it counts."""
+    chances: Chances
+    """The long-run chance of each result, for the inputs as built."""
+    bins: Sequence[Bin]
+    """Its bars as built."""
 
 
 class ChartData:
@@ -53,12 +74,12 @@ class ChartData:
     ) -> None:
         self.plan, self._inputs, self._odds = plan, inputs, odds
         self._answers, self._most_scores = answers, most_scores
-        widths: dict[int, float] = dict.fromkeys(range(1, _OUTCOMES), _WIDTH)
-        widths |= {_PLOTTED: 44} | dict.fromkeys((_AS_BUILT - 1, _LIVE - 1, _OUTCOMES - 1), GAP)
+        widths: dict[int, float] = dict.fromkeys(range(1, _POSSIBLE), _WIDTH)
+        widths |= {_PLOTTED: 44} | dict.fromkeys((_AS_BUILT - 1, _LIVE - 1, _POSSIBLE - 1), GAP)
         self.sheet = Sheet(NAME, widths=widths)
         self.sheet.title("The numbers behind the charts")
         self._row = self.sheet.paragraph(2, _PLOTTED, _PLOTTED + _LONG_RUN, _ABOUT, "note")
-        self._outcomes: dict[CellRange, Outcomes] = {}
+        self._possible: dict[CellRange, PossibleScores] = {}
         """By the Odds sheet's column of scores that each is taken from."""
 
     def point(self, label: str, value: Cell) -> CellRange:
@@ -80,9 +101,10 @@ class ChartData:
         `built` says where the part's columns are: `built.charted` has those to make histograms of.
         """
         part = self.plan.game.parts[number]
+        bins = shared_bins(self.plan.game, self._answers, part)
         pairs = zip(built.charted, distributions_of(self._answers[number]), strict=False)
         charts = [
-            self._histogram(number, player, results, chances)
+            self._chart(_Histogram(number, player, results, chances, bins))
             for player, (results, chances) in enumerate(pairs)
         ]
         if part.is_match and built.rounds:
@@ -95,117 +117,119 @@ class ChartData:
             charts.append(Chart(title, x_title, "Total", built.rounds, lines))
         return charts
 
-    def _histogram(self, number: int, player: int, results: CellRange, chances: Chances) -> Chart:
-        """Write the bars for a column of results of the part with this number, and chart them."""
-        sheet, game = self.sheet, self.plan.game
-        part = game.parts[number]
-        what, share_of = what_is_counted(game, part)
-        whose = "" if part.goal else who(part, player).lower()  # a game's length is shared
-        title = f"{results.sheet}: {whose}{what}"
-        long_run = "Simulated" if self._answers[number].simulated else "Exact"
-        bins = shared_bins(game, self._answers, part)
+    def _chart(self, histogram: _Histogram) -> Chart:
+        """Write a histogram's bars, and chart them."""
+        game = self.plan.game
+        part = game.parts[histogram.part]
+        what, share_of = what_is_counted(game, part)  # such as "score" and "rounds"
+        whose = "" if part.goal else who(part, histogram.player).lower()  # a race has one length
+        title = f"{histogram.results.sheet}: {whose}{what}"
+        long_run = "Simulated" if self._answers[histogram.part].simulated else "Exact"
 
-        is_as_built = self._inputs.is_as_built(part)
-        can_change = is_as_built != "TRUE"
+        rows = self._put_tables(histogram, title, long_run)
+        labels, rolled, expected = (
+            self.sheet.column_range(_PLOTTED + column, rows) for column in _BAR_COLUMNS
+        )
+        self._put_sum(histogram, rolled)
+        is_tall = max(bar.chance(histogram.chances) for bar in histogram.bins) > _TALL_BAR
+        return Chart(
+            title=title,
+            x_title=capital(what),
+            y_title=f"Share of {share_of}",
+            categories=labels,
+            series=[
+                ChartSeries("This roll", rolled, "bars"),
+                ChartSeries(long_run, expected, "marks"),
+            ],
+            number_format="0%",
+            span=(0, 1 if is_tall else None),
+            longest_label=max(len(bar.label) for bar in histogram.bins),
+        )
+
+    def _put_tables(self, histogram: _Histogram, title: str, long_run: str) -> range:
+        """Write a histogram's one table, or all three, and give the rows of its bars."""
+        sheet = self.sheet
+        is_as_built = self._inputs.is_as_built(self.plan.game.parts[histogram.part])
+        can_change = is_as_built != "TRUE"  # that is a formula, which is TRUE with nothing to test
         top = self._row + 1 + (ROWS_ABOVE if can_change else 0)
-        count = self._bars_needed(number, bins) if can_change else len(bins)
+        count = self._bars_needed(histogram) if can_change else len(histogram.bins)
         rows = range(top + 1, top + 1 + count)
         sheet.put_row(top, _PLOTTED, [title, "This roll", long_run], "heading")
         sheet.fit_row(top)
-        if can_change:
-            sheet.put_row(top, _AS_BUILT, ["As built", "This roll", long_run], "heading")
-            self._put_bins(number, _AS_BUILT, rows, results, bins, chances)
-            outcomes = None if part.is_series else self._outcomes_of(number, player)
-            are_whole = all(value == int(value) for value in chances)
-            live = LiveBars(sheet, _LIVE, rows, results, outcomes).write(bins, are_whole=are_whole)
-            self._put_either(rows, is_as_built, len(bins), live)
-        else:
-            self._put_bins(number, _PLOTTED, rows, results, bins, chances)
-        labels, rolled, expected = (sheet.column_range(_PLOTTED + it, rows) for it in range(3))
-        self._put_sum(number, results, rolled)
+        if not can_change:
+            self._put_bars_as_built(histogram, _PLOTTED, rows)
+            return rows
 
-        series = [
-            ChartSeries("This roll", rolled, "bars"),
-            ChartSeries(long_run, expected, "marks"),
-        ]
-        is_tall = max(bar.chance(chances) for bar in bins) > _TALL_BAR
-        span = (0, 1 if is_tall else None)
-        chart = Chart(title, capital(what), f"Share of {share_of}", labels, series, "0%", span)
-        return chart._replace(longest_label=max(len(bar.label) for bar in bins))
+        sheet.put_row(top, _AS_BUILT, ["As built", "This roll", long_run], "heading")
+        self._put_bars_as_built(histogram, _AS_BUILT, rows)
+        live = LiveBars(sheet, _LIVE, rows, histogram.results, self._possible_scores(histogram))
+        are_whole = all(value == int(value) for value in histogram.chances)
+        live_bars = live.write(histogram.bins, are_whole=are_whole)
+        self._put_plotted(rows, is_as_built, len(histogram.bins), live_bars)
+        return rows
 
-    def _bars_needed(self, number: int, bins: Sequence[Bin]) -> int:
+    def _bars_needed(self, histogram: _Histogram) -> int:
         """Count the bars that a chart must have room for, with its inputs as built or changed."""
-        is_series = self.plan.game.parts[number].is_series
-        of_other_inputs = FEW_OUTCOMES if is_series else self._most_scores[number] or FEW_OUTCOMES
-        return max(2, len(bins), min(of_other_inputs, FEW_OUTCOMES))
+        most_scores = self._most_scores[histogram.part]
+        is_known = most_scores > 0 and not self.plan.game.parts[histogram.part].is_series
+        if_changed = min(most_scores, FEW_OUTCOMES) if is_known else FEW_OUTCOMES
+        return max(2, len(histogram.bins), if_changed)
 
-    def _put_bins(
-        self,
-        number: int,
-        left: int,
-        rows: range,
-        results: CellRange,
-        bins: Sequence[Bin],
-        chances: Chances,
-    ) -> None:
-        """Write the bars that dicebook chose."""
-        sheet = self.sheet
-        for row, bar in zip(rows, bins, strict=False):
+    def _put_bars_as_built(self, histogram: _Histogram, left: int, rows: range) -> None:
+        sheet, results = self.sheet, histogram.results
+        for row, bar in zip(rows, histogram.bins, strict=False):
             sheet.put(row, left + _LABEL, bar.label, "cell")
             rolled = sheet.put(row, left + _ROLLED, _share_rolled(results, bar), "cell percent")
             highest = math.nextafter(bar.high, -math.inf)  # a ShareCell includes both its ends
             self.plan.summary_cells.append(
-                ShareCell(rolled, number, results.left, bar.low, highest)
+                ShareCell(rolled, histogram.part, results.left, bar.low, highest)
             )
-            sheet.put(row, left + _LONG_RUN, bar.chance(chances), "given percent")
+            sheet.put(row, left + _LONG_RUN, bar.chance(histogram.chances), "given percent")
 
-    def _put_either(self, rows: range, is_as_built: str, bins: int, live: list[LiveBar]) -> None:
-        """Write the table that is plotted, if the bars as built fill its first `bins` rows."""
-        for row, bar in zip(rows, live, strict=True):
-            as_built = [Cell(NAME, row, _AS_BUILT + column).address for column in range(3)]
-            if row not in rows[:bins]:
-                as_built = [BLANK, "0", BLANK]
+    def _put_plotted(
+        self, rows: range, is_as_built: str, bars_as_built: int, live_bars: list[LiveBar]
+    ) -> None:
+        """Write the table that copies the bars as built while `is_as_built`, or else the live."""
+        for row, bar in zip(rows, live_bars, strict=True):
+            if row in rows[:bars_as_built]:
+                as_built = [Cell(NAME, row, _AS_BUILT + column).address for column in _BAR_COLUMNS]
+            else:
+                as_built = [BLANK, "0", BLANK]  # a bar with no label and no height
             label, rolled, exact = (cell.address for cell in bar)
             changed = [label, rolled, f"IF(ISNUMBER({exact}),{exact},NA())"]
-            for column in range(3):
+            for column in _BAR_COLUMNS:
                 formula = Formula(f"IF({is_as_built},{as_built[column]},{changed[column]})")
                 style = "cell" if column == _LABEL else "cell percent"
                 self.sheet.put(row, _PLOTTED + column, formula, style)
 
-    def _put_sum(self, number: int, results: CellRange, rolled: CellRange) -> None:
-        """Add up the bars that are plotted, which the cross-check holds to having every result."""
+    def _put_sum(self, histogram: _Histogram, rolled: CellRange) -> None:
+        """Add up the bars that are plotted, so that `verify` can see that they make 100%."""
         row = rolled.bottom + 1
         self.sheet.put(row, _PLOTTED, "All the bars", "figure")
         total = self.sheet.put(
             row, rolled.left, Formula(f"SUM({rolled.absolute})"), "figure percent"
         )
-        self.plan.summary_cells.append(ShareCell(total, number, results.left, -OPEN_END, OPEN_END))
+        self.plan.summary_cells.append(
+            ShareCell(total, histogram.part, histogram.results.left, -OPEN_END, OPEN_END)
+        )
         self._row = row + 1
 
-    def _outcomes_of(self, number: int, player: int) -> Outcomes | None:
-        """Copy the Odds sheet's scores for a player's turn, without those that cannot come up."""
-        on_odds = self._odds.outcomes.get((number, player))
-        if on_odds is None:
+    def _possible_scores(self, histogram: _Histogram) -> PossibleScores | None:
+        """Give the results that can come up, or None if the Odds sheet does not list them."""
+        on_odds = self._odds.score_columns.get((histogram.part, histogram.player))
+        counts_games = self.plan.game.parts[histogram.part].is_series  # and Odds has only turns
+        if on_odds is None or counts_games:
             return None
         scores, chances = on_odds
-        if scores not in self._outcomes:
-            column = _OUTCOMES + len(self._outcomes)
+        if scores not in self._possible:
+            column = _POSSIBLE + len(self._possible)
             self.sheet.widths[column] = _WIDTH
-            self.sheet.put(1, column, "Can come up", "heading")
-            for row, (score, chance) in enumerate(
-                zip(scores.cells(), chances.cells(), strict=True), 2
-            ):
-                can = f"IF({chance.reference}>{_NEVER},{score.reference},{BLANK})"
-                self.sheet.put(row, column, Formula(f"IFERROR({can},{BLANK})"), "cell")
-            copied = self.sheet.column_range(column, [2, scores.height + 1])
-            total = f"SUMIF({copied.absolute},{ANY_NUMBER},{chances})"
-            adds_up = Formula(f"IFERROR(ABS({total}-1)<{_MAY_BE_MISSING},FALSE)")
-            are_complete = self.sheet.put(copied.bottom + 1, column, adds_up, "figure")
-            self._outcomes[scores] = Outcomes(copied, chances, are_complete.absolute)
-        return self._outcomes[scores]
+            self._possible[scores] = copy_possible_scores(self.sheet, column, scores, chances)
+        return self._possible[scores]
 
 
 def _share_rolled(results: CellRange, bar: Bin) -> Formula:
+    """Give the formula for the share of a column's rows that fall in a bar."""
     tests = []
     if bar.low > -OPEN_END:
         tests.append(f'{results},">="&{bar.low:.15g}')

@@ -1,4 +1,13 @@
-"""The Inputs sheet.
+"""Write the Inputs sheet: the cells that a user may edit, what they change, and the settings.
+
+    Input            Value  As built  Changed  Allowed  Name in formulas
+    Re-roll below    3      2         1        0 to 6   Input_k
+
+    In the long run  Now    As built  Change
+    Average score    2.17   2.44      -0.27
+
+    Setting          Value
+    Sides            6
 
 An *input* has a yellow cell that can be edited, and every formula follows it. A *setting* shapes
 the sheets themselves, so it is only listed.
@@ -9,8 +18,8 @@ from typing import NamedTuple
 
 from dicebook.cells import Cell, CellRange
 from dicebook.game.expression import Number, show
-from dicebook.game.model import Part
-from dicebook.game.settings import Input, describe_range
+from dicebook.game.model import Game, Part
+from dicebook.game.settings import Input, Setting, describe_range
 from dicebook.results.answers import Expectation
 from dicebook.workbook.formulas.building_blocks import BLANK, all_of
 from dicebook.workbook.formulas.translator import input_name
@@ -33,6 +42,13 @@ class Effect(NamedTuple):
     as_built: Expectation
     style: str
     """The number format: "percent" or "decimal"."""
+
+
+class _ListedSetting(NamedTuple):
+    label: str
+    setting: Setting
+    can_be_set: bool
+    """Whether --set would change it. A part's own value stays as it is."""
 
 
 class InputsSheet:
@@ -99,17 +115,21 @@ class InputsSheet:
         sheet, top = self.sheet, self._next_row
         sheet.put_row(top, 1, ["In the long run", "Now", "As built", "Change"], "heading")
         for row, effect in enumerate(effects, start=top + 1):
-            sheet.put(row, 1, effect.label, "label")
-            now = sheet.put(row, 2, Formula(effect.now.reference), f"figure {effect.style}").address
-            was = sheet.put(row, 3, effect.as_built.value, f"given {effect.style}").address
-            change = f"IF(ISNUMBER({now}),ROUND({now}-{was},6),{BLANK})"
-            if effect.as_built.simulated:
-                # A simulated mean differs a little from the Odds sheet's, with no input changed.
-                change = f"IF({self.unchanged(effect.part.inputs_used)},0,{change})"
-            style = "cell change-of-share" if effect.style == "percent" else "cell change"
-            sheet.put(row, 4, Formula(change), style)
-            sheet.fit_row(row)
+            self._put_effect(row, effect)
         self._next_row += len(effects) + 2
+
+    def _put_effect(self, row: int, effect: Effect) -> None:
+        sheet, style = self.sheet, effect.style
+        sheet.put(row, _LABEL, effect.label, "label")
+        now = sheet.put(row, _VALUE, Formula(effect.now.reference), f"figure {style}").address
+        was = sheet.put(row, _AS_BUILT, effect.as_built.value, f"given {style}").address
+        change = f"IF(ISNUMBER({now}),ROUND({now}-{was},6),{BLANK})"
+        if effect.as_built.simulated:
+            # A simulated mean differs a little from the Odds sheet's, with no input changed.
+            change = f"IF({self.unchanged(effect.part.inputs_used)},0,{change})"
+        change_style = "cell change-of-share" if style == "percent" else "cell change"
+        sheet.put(row, _CHANGED, Formula(change), change_style)
+        sheet.fit_row(row)
 
     def finish(self, *, for_students: bool = False) -> list[Sheet]:
         """Add the settings, and give the sheet; or no sheet, if it would be empty."""
@@ -119,26 +139,34 @@ class InputsSheet:
         return [self.sheet] if game.inputs or game.settings else []
 
     def _put_settings(self, for_students: bool) -> None:
-        """List the settings. One that differs between parts is listed for each."""
-        sheet, game, row = self.sheet, self.plan.game, self._next_row
-        sheet.put_row(row, 1, ["Setting", "Value"], "heading")
+        sheet, row = self.sheet, self._next_row
+        remarks = _VALUE + 1  # the column
+        sheet.put_row(row, _LABEL, ["Setting", "Value"], "heading")
         if not for_students:
-            sheet.put(
-                row, 3, "  These shape the sheets. To change one, build again with:", "remark"
-            )
-        apart = {setting.name for setting in game.settings_apart(game.parts[0])}
-        listed = [(it.label, it, True) for it in game.settings if it.name not in apart]
-        for part in game.parts:
-            for setting in game.settings_apart(part):
-                can_be_set = setting.name not in part.own_settings
-                listed.append((f"{part.sheet}: {setting.label}", setting, can_be_set))
-        for label, setting, can_be_set in listed:
+            how_to_change = "  These shape the sheets. To change one, build again with:"
+            sheet.put(row, remarks, how_to_change, "remark")
+        for label, setting, can_be_set in _listed_settings(self.plan.game):
             row += 1
-            sheet.put(row, 1, label, "label")
-            sheet.put(row, 2, setting.in_words, "label centred")
+            sheet.put(row, _LABEL, label, "label")
+            sheet.put(row, _VALUE, setting.in_words, "label centred")
             sheet.fit_row(row)  # before the remark, which runs on into the cells beside it
             if can_be_set and not for_students:
-                sheet.put(row, 3, f"  --set {setting.name}=...", "remark")
+                sheet.put(row, remarks, f"  --set {setting.name}=...", "remark")
+
+
+def _listed_settings(game: Game) -> list[_ListedSetting]:
+    """List each setting once, or for every part if some part has a value of its own."""
+    by_part = {setting.name for setting in game.settings_apart(game.parts[0])}
+    listed = [
+        _ListedSetting(setting.label, setting, can_be_set=True)
+        for setting in game.settings
+        if setting.name not in by_part
+    ]
+    for part in game.parts:
+        for setting in game.settings_apart(part):
+            can_be_set = setting.name not in part.own_settings
+            listed.append(_ListedSetting(f"{part.sheet}: {setting.label}", setting, can_be_set))
+    return listed
 
 
 def _allowed(low: Number | None, high: Number | None) -> str:

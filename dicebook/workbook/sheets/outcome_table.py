@@ -241,12 +241,18 @@ class OutcomeTable:
         }
 
     def _chance(self, outcome: Outcome) -> str:
-        """Give a row's chance: 2/36, or with live weights 3*INDEX(Chances_shots,1)^2 and so on."""
-        factors = [f"{outcome.ways}/{outcome.out_of}"]
-        if max(outcome.ways, outcome.out_of) >= limits.NUMBER:  # too long for a spreadsheet
+        """Give a row's chance: 2/36, or 3*INDEX(Chances_shots,1)^2 if inputs set the weights.
+
+        `ways / out_of` is for the dice with fixed weights, and `live_faces` counts the others.
+        """
+        is_too_long_for_a_cell = max(outcome.ways, outcome.out_of) >= limits.NUMBER
+        all_weights_are_live = bool(outcome.live_faces) and outcome.out_of == 1
+        if is_too_long_for_a_cell:
             factors = [f"{outcome.ways / outcome.out_of:.15G}"]
-        elif outcome.live_faces and outcome.out_of == 1:
+        elif all_weights_are_live:
             factors = [] if outcome.ways == 1 else [str(outcome.ways)]
+        else:
+            factors = [f"{outcome.ways}/{outcome.out_of}"]
         for (pool, face), times in outcome.live_faces.items():
             table = FaceTable.of(self.columns.game, self.turn.rules.dice[pool])
             assert table is not None

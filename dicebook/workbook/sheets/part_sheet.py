@@ -1,4 +1,4 @@
-"""What every part's sheet has, whatever its layout.
+"""Write what stands around the tables on a part's sheet: its title, its figures and its notes.
 
 The title and the strategies stand above the tables of play. On their right is a panel with the
 figures, and below that are some notes. A subclass lays out the tables, and then calls `finish`.
@@ -37,7 +37,7 @@ class BuiltPart:
     """The figures with their labels, and last the count of what ran out of room."""
     verdict: Cell | None = None
     """The cell that names the winner of a match."""
-    leader: Cell | None = None
+    banner: Cell | None = None
     """The cell beside the title that names the winner again, and stays on the screen."""
     figures: dict[str, Cell] = field(default_factory=dict)
     styles: dict[str, str] = field(default_factory=dict)
@@ -147,23 +147,27 @@ class PartSheet(ABC):
             built.verdict = sheet.put(panel.bottom - 1, panel.right, Formula(verdict), "figure")
             words = figures.verdict_words(self.part)
             built.summary_cells.append(VerdictCell(built.verdict, self.number, words))
-            self._put_leader(built, built.verdict, words)
+            self._put_banner(built, built.verdict, words)
         sheet.put(panel.bottom, panel.right, Formula(unfinished), "figure")
         sheet.alarms.append(built.unfinished)  # it turns red unless it is 0
         built.summary_cells.append(UnfinishedCell(built.unfinished, [self.number]))
 
-    def _put_leader(self, built: BuiltPart, verdict: Cell, words: list[str]) -> None:
+    def _put_banner(self, built: BuiltPart, verdict: Cell, words: list[str]) -> None:
         """Name the winner in the title's row, since the panel may be far off to the right."""
-        sheet, column = self.sheet, 2
-        title_width = _TITLE_LETTER * len(self.part.title) + GAP
-        while column < built.panel.left and (
-            column in sheet.collapsed or sheet.width(1, column - 1) < title_width
-        ):
-            column += 1
         formula = Formula(f"{literal(_WINNER)}&{verdict.address}")
-        built.leader = sheet.put(1, column, formula, "section mark middle")
+        column = self._column_after_title(furthest=built.panel.left)
+        built.banner = self.sheet.put(1, column, formula, "section mark middle")
         said = [_WINNER + word for word in words]
-        built.summary_cells.append(VerdictCell(built.leader, self.number, said))
+        built.summary_cells.append(VerdictCell(built.banner, self.number, said))
+
+    def _column_after_title(self, furthest: int) -> int:
+        """Find the first column that the title does not run into, and that is not folded away."""
+        title_width = _TITLE_LETTER * len(self.part.title) + GAP
+        for column in range(2, furthest):
+            is_clear = self.sheet.width(1, column - 1) >= title_width
+            if is_clear and column not in self.sheet.collapsed:
+                return column
+        return furthest
 
     def _put_notes(self, panel: CellRange, guide: str) -> int:
         """Write the title, the strategies and the notes. Give the last row used."""

@@ -10,13 +10,15 @@ The first column is the *counter*. It counts the rounds; in a match, the turns; 
 games. It is always a number, 0 in the spare rows, so that a score is one SUMIF over numbers. In
 LibreOffice, SUMIFS over "" makes F9 about 40% slower.
 
-A *watcher* is a player whose turn or figures read the totals, `banked` or `opponent`. The log
-keeps as few columns for those as it can:
+A strategy such as "roll again if banked < opponent" reads the players' totals. Call its player a
+*watcher*. The log keeps as few columns for the totals as it can:
 
-    no watcher                         none, except that a series needs each player's total
-    one watcher, of at most 2 players  each player's total; the watcher reads the row above
-    ...who only compares the two       just the watcher's lead
-    otherwise, or in a series          each player's total, and the mover's view "Before rolling"
+    if there is                              the log has
+    no watcher                               none, except that a series needs each player's total
+    one watcher, among at most 2 players     each player's total, which is read in the row above
+    one, who only compares the two totals    just that player's lead
+    any other watcher, or one in a series    each player's total, and "Own total" and "Opponent's
+                                             total" for whoever is rolling
 
 A column is known by its role and, where each player has one, by the player. `here` and `above` give
 its cell in a formula's own row and in the row above. This module writes the columns that follow the
@@ -203,26 +205,26 @@ class RollLog:
         match key.role.kind:
             case "game" | "turn" | "round" | "player" | "roll":
                 return self._count_formula(key.role)
-            case "start":
+            case "start":  # a player's total as the round began
                 same_round = f"{here(ROUND)}={above(ROUND)}"
                 start = if_else(same_round, above(START, key.player), above(TOTAL, key.player))
-                return self._in_new_game("0", start)
+                return self._if_new_game("0", start)
             case "banked":
-                return self._in_new_game("0", self._by_player(lambda player: above(TOTAL, player)))
+                return self._if_new_game("0", self._by_player(lambda player: above(TOTAL, player)))
             case "opponent":
-                return self._in_new_game("0", self._by_player(self._opponent))
+                return self._if_new_game("0", self._by_player(self._opponent))
             case "score":
                 return self.formulas.score(if_going_on=BLANK)
             case "total":
                 adds_nothing = [f"{here(SCORE)}={BLANK}"]
                 if self.part.is_match:
                     adds_nothing.insert(0, f"{here(PLAYER)}<>{key.player + 1}")
-                so_far = self._in_new_game("0", above(TOTAL, key.player))
+                so_far = self._if_new_game("0", above(TOTAL, key.player))
                 return f"{so_far}+IF({any_of(adds_nothing)},0,{here(SCORE)})"
             case "lead":
                 gain = f"IF({self._is_turn_of(key.player)},{here(SCORE)},-{here(SCORE)})"
                 return f"{above(LEAD, key.player)}+IF({here(SCORE)}={BLANK},0,{gain})"
-            case "finished":
+            case "finished":  # the game's number, on its last roll only
                 return unless_blank(here(SCORE), f"IF({self._game_over()},{here(GAME)},{BLANK})")
         return self._roll_formula(key.role)
 
@@ -232,7 +234,7 @@ class RollLog:
         players = len(self.players)
         same_turn = f"{self.above(SCORE)}={BLANK}"  # only a turn's last roll has a score
         if role == GAME:
-            return self._in_new_game(_next_or_zero(above, self.part.games), above)
+            return self._if_new_game(_next_or_zero(above, self.part.games), above)
         if role == self.counter:  # the turn, or the round of a lone player
             turns = (self.part.rounds or 1) * players
             return f"IF({same_turn},{above},{_next_or_zero(above, turns)})"
@@ -240,10 +242,10 @@ class RollLog:
             same_round = [same_turn]
             if self.part.is_match:
                 same_round.append(f"{self.above(PLAYER)}<{players}")
-            return self._in_new_game("1", if_else(any_of(same_round), above, f"{above}+1"))
+            return self._if_new_game("1", if_else(any_of(same_round), above, f"{above}+1"))
         if role == PLAYER:  # after a turn comes the next player, and after the last, player 1
             cases = [(same_turn, above), (f"{above}={players}", "1")]
-            return self._in_new_game("1", nested_ifs(cases, f"{above}+1"))
+            return self._if_new_game("1", nested_ifs(cases, f"{above}+1"))
         return f"IF({same_turn},{above}+1,1)"  # the roll
 
     def _roll_formula(self, role: Role) -> str:
@@ -278,7 +280,7 @@ class RollLog:
             return self.above(LEAD, watcher) if role == BANKED else "0"
         return self.above(TOTAL, watcher) if role == BANKED else self._opponent(watcher)
 
-    def _in_new_game(self, start: str, otherwise: str) -> str:
+    def _if_new_game(self, start: str, otherwise: str) -> str:
         """Give `start` on the first row of each game of a series, and `otherwise` elsewhere."""
         if not self.part.is_series:
             return otherwise

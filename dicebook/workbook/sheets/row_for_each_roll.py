@@ -109,13 +109,15 @@ class GameSheet(_LogSheet):
         scores = log.column(SCORE)
         # The two COUNTIFs count the scores that are numbers, which is one for each finished turn.
         unfinished = f'{turns}-COUNTIF({scores},">=0")-COUNTIF({scores},"<0")'
-        rows_in_use = self.size.rows_needed or len(log.table.rows)
-        likely_rows = log.table.rows[:rows_in_use]
-        last_printed_row = max(rounds.rows[-1], likely_rows[-1])
-        usual_rows = likely_rows[: self.size.usual_rows or None]
-        self.sheet.last_usual_row = max(rounds.rows[-1], usual_rows[-1])
+        last_printed_row = self._last_row(log_rows=self.size.rows_needed)
+        self.sheet.last_usual_row = min(self._last_row(self.size.usual_rows), last_printed_row)
         part_map = self.finish_tables(rounds)
         return self.finish_game(part_map, rounds, unfinished, self._guide(), last_printed_row)
+
+    def _last_row(self, log_rows: int) -> int:
+        """Give the last row of the rounds, or of so many rows of the log. 0 means all of them."""
+        in_log = self.log.table.rows[: log_rows or None]
+        return max(self.rounds.rows[-1], in_log[-1])
 
     def figure_formula(self, figure: Figure, unfinished: Cell) -> str:
         if simple := self._as_simple(figure):
@@ -147,14 +149,19 @@ class GameSheet(_LogSheet):
         if key.role == TOTAL:
             return f"{rounds.above(key)}+{score}"
         if Key(key.role) in log.table.columns:  # the score, or a helper column that the log has
-            turn = self._turn_number(key.player, round_)
-            turn_numbers = log.column(log.counter)  # the log's first column
-            of_turn = f"{turn_numbers},{turn},{log.column(key.role)}"
-            if key.role in (roles.figure(f.name) for f in self.part.figures if f.is_conditional):
-                return f"IFERROR(AVERAGEIF({of_turn}),{BLANK})"  # SUMIF would make 0 of a blank
-            return f"SUMIF({of_turn})"
+            return self._from_log(key.role, self._turn_number(key.player, round_))
         other = self.best_other_score(rounds, key.player)
         return self.helper_formula(key.role, {"score": score, "round": round_, "other": other})
+
+    def _from_log(self, role: Role, turn: str) -> str:
+        """Fetch a turn's value from a column of the log, which is blank in its other rolls."""
+        turn_numbers = self.log.column(self.log.counter)  # the log's first column
+        of_turn = f"{turn_numbers},{turn},{self.log.column(role)}"
+        conditional = (figure for figure in self.part.figures if figure.is_conditional)
+        may_be_blank = any(role == roles.figure(figure.name) for figure in conditional)
+        if may_be_blank:  # which SUMIF would make 0
+            return f"IFERROR(AVERAGEIF({of_turn}),{BLANK})"
+        return f"SUMIF({of_turn})"
 
     def _turn_number(self, player: int, round_: str) -> str:
         """Number a player's turn as the log does. With two players, round 5 has 2*5-1 and 2*5."""

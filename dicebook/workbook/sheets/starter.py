@@ -85,8 +85,8 @@ def _leave_undone(built: BuiltPart, start_here: str, worked: bool) -> None:
         sheet.filled = []
     sheet.collapsed.clear()  # no column is folded away
     sheet.alarms.clear()  # and no cell turns red
-    if built.leader:
-        del sheet.cells[built.leader.row, built.leader.column]
+    if built.banner:  # it names the winner
+        del sheet.cells[built.banner.row, built.banner.column]
     for cell in panel.cells():
         del sheet.cells[cell.row, cell.column]
     note = f"Fill {fills}. Then write the figures on the '{start_here}' sheet."
@@ -135,10 +135,15 @@ def _hint(cell: str, figure: Figure, answer: FigureAnswer, built: BuiltPart) -> 
 
 
 def _is_far(cell: str, low: float, high: float) -> str:
-    """Give a formula that tests for a figure far outside the range that holds 95% of runs."""
+    """Give a formula that tests for a figure far outside `low` to `high`, which hold 95% of runs.
+
+    For 200 to 300, that is below 120 or above 480: 125 and 475, rounded outwards to steps of 20.
+    """
     if not math.isfinite(high - low):  # as when hardly any run has a turn that meets its `given`
         return "FALSE"
-    extent = high - low or max(abs(low), 1) / 2
+    extent = high - low
+    if extent == 0:  # nearly every run gives the same, so go by that number's size
+        extent = max(abs(low), 1) / 2
     step = round_step(extent * _ROUNDING)
     least = math.floor((low - _BELIEVABLE_BELOW * extent) / step) * step
     most = math.ceil((high + _BELIEVABLE_ABOVE * extent) / step) * step

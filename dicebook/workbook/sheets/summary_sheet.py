@@ -1,4 +1,4 @@
-"""The Summary, which is the first sheet.
+"""Write the Summary: the first sheet, which sets each figure beside its exact answer.
 
 Its table has a band for each part, with a row for each figure: its value in this roll, its exact
 value and usual range for the inputs as they stand, and its value in the report's run. The last band
@@ -97,7 +97,7 @@ class SummarySheet:
         sheet.put(2, _LABEL, byline, "remark")
         sheet.put(3, _LABEL, _CUE, "cue")
         sheet.put(3, _ROLLED, None, "input")
-        self._row = self._put_for_both(4, _WHICH_RUN, "note")
+        self._row = self._put_live_or_recorded(4, _WHICH_RUN, "note")
         mean = long_run_heading(self.game, answers)
         headings = ["Figure", "This roll", mean, "95% of runs from", "to", "In the PDF"]
         sheet.put_row(self._row, _LABEL, headings, "heading")
@@ -112,7 +112,7 @@ class SummarySheet:
         self._put_charts(charts)
         return sheet
 
-    def _put_for_both(self, row: int, text: LiveOrRecorded, style: str) -> int:
+    def _put_live_or_recorded(self, row: int, text: LiveOrRecorded, style: str) -> int:
         """Write a paragraph that differs in the recorded workbook. Give the row after it."""
         # The two workbooks share a layout, so there must be room for the longer text.
         end = self.sheet.paragraph(row, _LABEL, _IN_PDF, max(text, key=len), style)
@@ -145,7 +145,7 @@ class SummarySheet:
         for figure in part.figures:
             self._put_figure(number, figure, built, answer.figures[figure.name])
         for caution in cautions(self.game, part, answer):
-            self._put_prose(_as_built(part, f"Take care. {caution}"), "note")
+            self._put_prose(_marked_as_built(part, f"Take care. {caution}"), "note")
         if built.verdict and answer.odds:  # a match, whose verdict cell names the winner
             if needs_win_chances(part):
                 self._put_win_chances(number, answer.odds)
@@ -160,9 +160,11 @@ class SummarySheet:
         rolled = sheet.put(self._row, _ROLLED, live, f"figure {style}")
         self.plan.summary_cells.append(FigureCell(rolled, figure.name))
         is_headline = figure == _headline(part, figure.player)
-        effect = label_of(part, figure) if is_headline else ""
+        repeat_as = label_of(part, figure) if is_headline else ""
         is_share = figure.gather == "share"
-        self._put_exact(number, figure.name, answer.expected, is_share=is_share, effect=effect)
+        self._put_exact(
+            number, figure.name, answer.expected, is_share=is_share, repeat_as=repeat_as
+        )
         quoted = live._replace(frozen=True)  # saved as its value, so that it stays when rolled
         usual = [self._while_as_built(part, end) for end in answer.usual]
         sheet.put_row(self._row, _LOW, [*usual, quoted], f"given {style}")
@@ -175,15 +177,15 @@ class SummarySheet:
         is_as_built = self._inputs.is_as_built(part)
         if is_as_built == "TRUE":
             return number
-        return Formula(if_else(is_as_built, repr(float(number)).upper(), literal(NOT_KNOWN)))
+        return Formula(if_else(is_as_built, _in_full(number), literal(NOT_KNOWN)))
 
     def _put_win_chances(self, number: int, odds: Odds) -> None:
         part = self.game.parts[number]
         for player, chance in enumerate(odds.wins):
             self.sheet.put_row(self._row, _LABEL, [None] * _IN_PDF, "cell")
             self.sheet.put(self._row, _LABEL, f"Chance that {part.called(player)} wins", "label")
-            effect = f"{part.sheet}: {part.called(player)} wins"
-            self._put_exact(number, player, chance, is_share=True, effect=effect)
+            repeat_as = f"{part.sheet}: {part.called(player)} wins"
+            self._put_exact(number, player, chance, is_share=True, repeat_as=repeat_as)
             self._end_row()
 
     def _put_winner(self, number: int, verdict: Cell, odds: Odds) -> None:
@@ -194,15 +196,15 @@ class SummarySheet:
         self.sheet.put_row(self._row, _NOW, [None] * (_IN_PDF - _NOW), "cell")
         self.sheet.put(self._row, _IN_PDF, Formula(verdict.reference, frozen=True), "given")
         self._end_row()
-        self._put_prose(_as_built(part, long_run_verdict(odds)), "note")
+        self._put_prose(_marked_as_built(part, long_run_verdict(odds)), "note")
 
     def _put_exact(
-        self, number: int, of: str | int, expected: Expectation, *, is_share: bool, effect: str
+        self, number: int, of: str | int, expected: Expectation, *, is_share: bool, repeat_as: str
     ) -> None:
         """Write a row's long-run answer, for the part with this `number`.
 
         `of` is a figure's name, or else the number of the player whose chance of winning this is.
-        `effect` is the label under which the Inputs sheet repeats the row, or "" if it does not.
+        `repeat_as` is the row's label on the Inputs sheet, or "" if it is not repeated there.
         """
         sheet, plan, row = self.sheet, self.plan, self._row
         if expected.in_words:  # it is no finite number
@@ -212,8 +214,10 @@ class SummarySheet:
         if self.game.inputs:
             mean_now = self._mean_now(number, of, expected.value)
             now = sheet.put(row, _NOW, mean_now, f"figure {style}")
-            if effect:
-                self.effects.append(Effect(effect, self.game.parts[number], now, expected, style))
+            if repeat_as:
+                self.effects.append(
+                    Effect(repeat_as, self.game.parts[number], now, expected, style)
+                )
         else:
             now = sheet.put(row, _NOW, expected.value, f"given {style}")
         plan.exact.append(ExactCell(now, number, of))
@@ -238,7 +242,7 @@ class SummarySheet:
             cases.append((f"ISNUMBER({source.reference})", source.reference))
         if not sources:
             unchanged = self._inputs.unchanged(self.game.parts[number].inputs_used)
-            cases.append((unchanged, repr(float(as_built)).upper()))
+            cases.append((unchanged, _in_full(as_built)))
         return Formula(nested_ifs(cases, literal(NOT_KNOWN)))
 
     def _put_room_check(self, parts: Sequence[BuiltPart]) -> None:
@@ -277,7 +281,7 @@ class SummarySheet:
                 self._put_band(title)
                 self._put_prose(prose)
         self._put_band("Rolling again")
-        self._row = self._put_for_both(self._row, _HOW_TO_ROLL, "prose")
+        self._row = self._put_live_or_recorded(self._row, _HOW_TO_ROLL, "prose")
 
     def _put_charts(self, charts: Sequence[Chart]) -> None:
         """Put the charts down the right, and in pairs once they are below the notes."""
@@ -285,14 +289,20 @@ class SummarySheet:
         waiting = list(charts)
         while waiting:
             is_below_notes = row >= self._row
-            for column in (_LABEL, _CHARTS) if is_below_notes else (_CHARTS,):
+            columns = [_LABEL, _CHARTS] if is_below_notes else [_CHARTS]
+            for column in columns:
                 if waiting:
                     sheet.charts[row, column] = waiting.pop(0)
             row = sheet.row_below(row, CHART_ROWS * LINE_HEIGHT)
         sheet.print_area = CellRange(NAME, 1, 1, max(row, self._row) - 1, _CHARTS)
 
 
-def _as_built(part: Part, sentence: str) -> str:
+def _in_full(number: float) -> str:
+    """Write a number for a formula, with all its digits: 2.4444444444444446, or 1E-07."""
+    return repr(float(number)).upper()
+
+
+def _marked_as_built(part: Part, sentence: str) -> str:
     """Warn that a sentence does not follow the inputs, if the part has any."""
     return f"As built: {sentence}" if part.inputs_used else sentence
 

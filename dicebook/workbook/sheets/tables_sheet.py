@@ -93,14 +93,15 @@ class _TablesSheet:
         else:
             about, headings = _OF_WEIGHTS, ["Face", "Weight", "From", "To", "Chance"]
         pairs: list[tuple[Value, Value | Formula]] = list(dice.ways_to.items())
-        first: float | Formula = 1
+        first_from: float | Formula = 1
         if dice.live_weights:
             about += _OF_LIVE_WEIGHTS
-            pairs = list(zip(dice.faces, map(self._formula, dice.live_weights), strict=True))
-            first = Formula(f"IF(MIN({table.name('Ways')})<0,NA(),1)")
+            pairs = list(zip(dice.faces, map(self._weight_formula, dice.live_weights), strict=True))
+            # An #N/A here spreads to every roll, so a weight below 0 cannot go unseen.
+            first_from = Formula(f"IF(MIN({table.name('Ways')})<0,NA(),1)")
         rows = self._put_pairs(self._title(table), about, headings, pairs)
         for row in rows:  # B has the weight or copies, C is "From" and D is "To"
-            sheet.put(row, 3, first if row == rows[0] else Formula(f"D{row - 1}+1"), "cell")
+            sheet.put(row, 3, first_from if row == rows[0] else Formula(f"D{row - 1}+1"), "cell")
             sheet.put(row, 4, Formula(f"C{row}+B{row}-1"), "cell")
             sheet.put(row, 5, Formula(f"B{row}/SUM({table.name('Ways')})"), "cell chance")
         meaning = f"a column of the table of '{dice.name}'"
@@ -109,7 +110,7 @@ class _TablesSheet:
         if dice.live_weights:  # the Odds sheet reads these
             self._plan.define(table.name("Chances"), sheet.column_range(5, rows), meaning)
 
-    def _formula(self, weight: Expression) -> Formula:
+    def _weight_formula(self, weight: Expression) -> Formula:
         game = self._plan.game
         inexact = InexactNames.of(game, game.parts[0].rules)
         return Formula(Translator(input_name, _no_pool, inexact)(weight.tree))

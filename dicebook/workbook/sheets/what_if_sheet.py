@@ -1,12 +1,13 @@
 """The What if sheet: a table and a chart of each part's exact answers, for each of its inputs.
 
-    k    In use?  Best?  Average
-    2    now             2.44       picks out the row for the input as it stands
-    1                    2.31       the solver's answers, typed in
-    2    in use   best   2.44
-    3                    2.17
+    Value  In use?  Best?  Average
+    2      now             2.44       picks out the row for the input as it stands
+    1                      2.31       the solver's answers, typed in
+    2      in use   best   2.44
+    3                      2.17
 
-The "now" row says "n/a" if the value is not listed, or if another input has been changed.
+The "now" row says "n/a" if the value is not listed, or if another input has been changed. One
+column is charted, and its best value is marked: as "highest" or "lowest", if no player chooses it.
 """
 
 import math
@@ -54,7 +55,7 @@ def needs_win_chances(part: Part) -> bool:
     return part.is_match and not any("won" in f.expression.names for f in part.figures)
 
 
-class _Answers(NamedTuple):
+class _AnswerColumn(NamedTuple):
     """One column of a table: a figure's mean, or a player's chance to win, at each value."""
 
     label: str
@@ -74,6 +75,7 @@ class _Answers(NamedTuple):
 
     @property
     def is_result(self) -> bool:
+        """Whether it measures success, as wins and scores do and a count of zeros does not."""
         return self.figure is None or self.figure.is_result
 
     @property
@@ -108,10 +110,11 @@ class _Table:
 
     def __init__(self, owner: WhatIfSheet, what_if: WhatIf, top: int) -> None:
         self.owner, self.sheet, self.game = owner, owner.sheet, owner.plan.game
-        self.what_if, self.input = what_if, what_if.input
-        (self.changed,) = (input_ for input_ in self.game.inputs if input_.name == self.input)
+        self.what_if, self.name = what_if, what_if.input
+        (self.input,) = (input_ for input_ in self.game.inputs if input_.name == self.name)
+        """The input that changes from row to row. `name` is its name."""
         self.part = self.game.parts[what_if.part]
-        self.title = f"{self.part.sheet}: changing {self.changed.called}"
+        self.title = f"{self.part.sheet}: changing {self.input.called}"
         self.top, self.headings_row, self.now_row = top, top + 2, top + 3
         self.rows = range(top + 4, top + 4 + len(what_if.values))
         self.answers = dict(enumerate(_answers(self.part, what_if), start=_FIRST_ANSWER))
@@ -123,26 +126,28 @@ class _Table:
         sheet.put(self.top, 1, self.title, "section")
         self._put_about()
         labels = [answers.label for answers in self.answers.values()]
-        charted_column = max(self.answers, key=self._rank)
-        word = self._word_for_leader(self.answers[charted_column])
+        charted_column = max(self.answers, key=self._merit_for_chart)
+        word = self._word_for_best(self.answers[charted_column])
         headings = ["Value", "In use?", f"{capital(word)}?", *labels]
         sheet.put_row(self.headings_row, 1, headings, "heading")
-        chart_top, chart_left = self.headings_row, _FIRST_ANSWER + len(labels) + 1
-        if len(labels) > _MOST_BESIDE_A_CHART:
+        after_table = _FIRST_ANSWER + len(labels)  # the first free column
+        if len(labels) <= _MOST_BESIDE_A_CHART:
+            chart_top, chart_left = self.headings_row, after_table + 1
+        else:
             chart_top, chart_left = self.rows[-1] + 2, 1
-        right = max(chart_left + _CHART_COLUMNS, _FIRST_ANSWER + len(labels))
+        right = max(chart_left + _CHART_COLUMNS, after_table)
         sheet.widths |= dict.fromkeys(range(1, right), _WIDTH)
         sheet.fit_row(self.headings_row)
         self._put_values()
         self._put_now_row()
-        best = self._mark_leaders(charted_column, word)
+        best = self._mark_best(charted_column, word)
         sheet.charts[chart_top, chart_left] = self._chart(charted_column, best)
         return max(self.rows[-1], chart_top + CHART_ROWS - 1)
 
     def _put_about(self) -> None:
         """Say what the values are of, and which others are held."""
-        about = [f"Each row is for one value of '{self.changed.label}'."]
-        held = self.part.inputs_used - {self.input}
+        about = [f"Each row is for one value of '{self.input.label}'."]
+        held = self.part.inputs_used - {self.name}
         others = [f"{it.called} = {show(it.value)}" for it in self.game.inputs if it.name in held]
         if others:
             about.append(f"Here {listed(others)}.")
@@ -157,7 +162,7 @@ class _Table:
         for row, value in zip(self.rows, self.what_if.values, strict=True):
             sheet.put(row, _VALUE, float(value), "cell")
             sheet.put(row, _BEST, None, "cell")
-        in_use = f'IF(A{ROW}={input_name(self.input)},"in use",{BLANK})'
+        in_use = f'IF(A{ROW}={input_name(self.name)},"in use",{BLANK})'
         sheet.filled.append(FilledColumn(_IN_USE, self.rows, in_use, "cell mark"))
         for column, answers in self.answers.items():
             for row, answer in zip(self.rows, answers.values, strict=True):
@@ -167,10 +172,10 @@ class _Table:
         """Write the row that looks up the answers for the input as it stands."""
         sheet, row, what_if = self.sheet, self.now_row, self.what_if
         values = sheet.column_range(_VALUE, self.rows).absolute
-        value = sheet.put(row, _VALUE, Formula(input_name(self.input)), "figure").absolute
+        value = sheet.put(row, _VALUE, Formula(input_name(self.name)), "figure").absolute
         # The table applies if it lists this input's value, and the part's others are as built.
         tests = [f"COUNTIF({values},{value})=1"]
-        if others := self.part.inputs_used - {self.input}:
+        if others := self.part.inputs_used - {self.name}:
             tests.append(self.owner.inputs.unchanged(others))
         status = Formula(f'IF({all_of(tests)},"now","not listed")')
         applies = sheet.put(row, _IN_USE, status, "figure").absolute
@@ -182,30 +187,30 @@ class _Table:
             cell = sheet.put(row, column, formula, f"figure {answers.style}")
             cells.append(ExactCell(cell, what_if.part, answers.of))
         if not what_if.is_simulated:  # the Summary and the cross-check use only exact tables
-            table_map = WhatIfMap(self.input, list(map(str, what_if.values)), cells)
+            table_map = WhatIfMap(self.name, list(map(str, what_if.values)), cells)
             self.owner.plan.what_ifs.append(table_map)
 
-    def _rank(self, column: int) -> tuple[bool, ...]:
+    def _merit_for_chart(self, column: int) -> tuple[bool, ...]:
         """Give a sort key for how well a column suits the chart. Earlier tests outweigh later."""
         answers = self.answers[column]
         figure = answers.figure
         # The game file's own sweeps say which figure its author wants to see against this input.
         is_swept = any(
-            (sweep.part, sweep.input, sweep.figure) == (self.part, self.input, figure)
+            (sweep.part, sweep.input, sweep.figure) == (self.part, self.name, figure)
             for sweep in self.game.sweeps
         )
-        player_uses_input = self.input in self.part.names_used(answers.player)
+        player_uses_input = self.name in self.part.names_used(answers.player)
         is_of_wins = figure is None or "won" in figure.expression.names
         is_mean = figure is None or figure.is_mean
         return is_swept, answers.varies, player_uses_input, is_of_wins, answers.is_result, is_mean
 
-    def _word_for_leader(self, answers: _Answers) -> str:
+    def _word_for_best(self, answers: _AnswerColumn) -> str:
         """Give "best" if this is a player's choice and their result, or "highest" or "lowest"."""
-        if self.part.has_best(self.input, answers.player, answers.figure):
+        if self.part.has_best(self.name, answers.player, answers.figure):
             return "best"
         return "lowest" if self._wants_lowest(answers) else "highest"
 
-    def _wants_lowest(self, answers: _Answers) -> bool:
+    def _wants_lowest(self, answers: _AnswerColumn) -> bool:
         return answers.figure is not None and self.part.lowest_is_best(answers.figure)
 
     def _chart(self, column: int, best: ChartSeries | None) -> Chart:
@@ -223,7 +228,7 @@ class _Table:
         )
         return Chart(
             title=f"{self.part.sheet}: {in_sentence(answers.label)}",
-            x_title=self.changed.label,
+            x_title=self.input.label,
             y_title=answers.label,
             categories=sheet.column_range(_VALUE, self.rows),
             series=series,
@@ -232,37 +237,41 @@ class _Table:
             x_scale=_x_scale(self.what_if),
         )
 
-    def _mark_leaders(self, column: int, word: str) -> ChartSeries | None:
-        """Write `word` beside a column's leading values, and give the first as a point to plot.
+    def _mark_best(self, column: int, word: str) -> ChartSeries | None:
+        """Write `word` beside a column's best values, and give the first as a point to plot.
 
-        Nothing leads at an end of the table that dicebook chose, since what lies beyond may do so.
+        A table that stops at 30, where the input may go higher, cannot show that 30 is best.
         """
         sheet, answers, values = self.sheet, self.answers[column], self.what_if.values
         best = min(answers.values) if self._wants_lowest(answers) else max(answers.values)
-        leading = [place for place, it in enumerate(answers.values) if abs(it - best) < _SAME]
-        open_ends = {values[0], values[-1]} - {self.changed.low, self.changed.high}
-        leading = [place for place in leading if values[place] not in open_ends]
-        if not (answers.varies and leading):
+        ends_short_of_limits = {values[0], values[-1]} - {self.input.low, self.input.high}
+        rows = [
+            row
+            for row, value, answer in zip(self.rows, values, answers.values, strict=True)
+            if abs(answer - best) < _SAME and value not in ends_short_of_limits
+        ]
+        if not (answers.varies and rows):
             return None
-        rows = [self.rows[place] for place in leading]
         for row in rows:
             sheet.put(row, _BEST, word, "cell mark")
         x, y = sheet.column_range(_VALUE, rows[:1]), sheet.column_range(column, rows[:1])
         return ChartSeries(word.capitalize(), y, "best", x)
 
 
-def _answers(part: Part, what_if: WhatIf) -> list[_Answers]:
+def _answers(part: Part, what_if: WhatIf) -> list[_AnswerColumn]:
     """List the columns that the solver has answers for."""
     columns = []
     if needs_win_chances(part):
         for player in range(len(part.players)):
             if player in what_if.answers:
                 label = f"{capital(part.called(player))} wins"
-                columns.append(_Answers(label, what_if.answers[player], player))
+                columns.append(_AnswerColumn(label, what_if.answers[player], player))
     for figure in part.figures:
         if figure.name in what_if.answers:
             label = who(part, figure.player) + figure.label
-            columns.append(_Answers(label, what_if.answers[figure.name], figure.player, figure))
+            columns.append(
+                _AnswerColumn(label, what_if.answers[figure.name], figure.player, figure)
+            )
     return columns
 
 
@@ -276,7 +285,7 @@ def _x_scale(what_if: WhatIf) -> tuple[float, float, float]:
     return math.floor(low / step) * step, math.ceil(high / step) * step, step
 
 
-def _y_start(answers: _Answers) -> float:
+def _y_start(answers: _AnswerColumn) -> float:
     """Choose a round number just below the lowest answer."""
     low, high = min(answers.values), max(answers.values)
     extent = high - low if answers.varies else abs(high)
