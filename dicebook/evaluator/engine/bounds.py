@@ -27,6 +27,7 @@ from dicebook.evaluator.problems import FormulaError
 from dicebook.evaluator.syntax.tree import LiteralValue, Node, Reference
 
 Bounds = tuple[int, int] | None
+"""The least and the greatest result, or None if they are not known."""
 
 
 class BoundsFinder:

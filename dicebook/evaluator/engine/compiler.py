@@ -44,13 +44,10 @@ from dicebook.evaluator.engine.operands import (
     gives_range,
     gives_reference,
     is_on_sheet,
-    with_choice_outside,
 )
-from dicebook.evaluator.engine.picked import (
-    Circle,
-    Picker,
-)
+from dicebook.evaluator.engine.picked import Circle, Picker
 from dicebook.evaluator.engine.randarray import as_repeated_draw
+from dicebook.evaluator.engine.range_choices import with_choice_outside
 from dicebook.evaluator.functions import FUNCTIONS, chance, criteria, position
 from dicebook.evaluator.functions.logic import empty_or_else, if_else_empty
 from dicebook.evaluator.functions.lookup import INDEX_LINE
@@ -75,7 +72,7 @@ from dicebook.evaluator.syntax.tree import (
 _MOST_SPELT_OUT_DRAWS = 64  # a larger RANDARRAY is drawn whole, so a caller cannot set its results
 _MOST_RANDARRAY_ARGUMENTS = 5
 _MOST_RANGE_CHOICES = 500  # SUM(IF(x,A:A,B:B)) is compiled as two SUMs, and such choices multiply
-_EQUALS_EMPTY_TEXT = (("=", LiteralValue("")),)
+_EQUALS_EMPTY_TEXT = (("=", LiteralValue("")),)  # the links of the OperatorChain A1=""
 
 
 def _top_left(evaluate: Expression, frame: Frame) -> Array:
@@ -127,13 +124,13 @@ class _Compiler:
 
     @property
     def picker(self) -> Picker:
-        """Made afresh, as one that was kept would form a cycle that keeps the formula alive."""
+        """The compiler of windows. One that was kept would form a cycle, and delay freeing."""
         return Picker(self.formula, self.picking_number, self.circle)
 
     # Values
 
     def root(self, node: Node) -> CompiledNode:
-        """The whole formula. Two forms of IF that give "" get quicker functions."""
+        """The whole formula. IF(test,x,"") and IF(A1="","",x) are common, so get quicker code."""
         if self.is_array_formula:
             return self.value(node, in_array=True)
         match node:
@@ -185,6 +182,7 @@ class _Compiler:
         return CompiledNode(lambda frame: frame.intersection(node))
 
     def operators(self, node: OperatorChain, in_array: bool) -> CompiledNode:
+        """A chain such as A1+B1-2, worked from the left. A link is a symbol and its operand."""
         first, is_array, _ = self.value(node.first, in_array)
         steps = []
         for symbol, operand in node.links:

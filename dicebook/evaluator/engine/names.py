@@ -3,9 +3,8 @@
     Sides                   a defined name becomes the tree of its definition
     Rolls[Die]              a part of a table becomes a plain reference
     LET(x,RAND(),x-x)       each use of x becomes one shared `LetValue`, calculated once
-    B2#, SUBTOTAL(...)      these depend on what the book's other cells are, and are settled here
 
-Unknown functions are refused here too.
+On the way, an unknown function is refused, and each call is offered to `rewritten_calls`.
 """
 
 import re
@@ -14,17 +13,16 @@ from typing import NamedTuple
 
 from dicebook.cells import Cell
 from dicebook.evaluator.book import Book
-from dicebook.evaluator.engine.tables import subtotal, table_cells
+from dicebook.evaluator.engine.rewritten_calls import ALWAYS_REWRITTEN, rewritten
+from dicebook.evaluator.engine.tables import table_cells
 from dicebook.evaluator.functions import FUNCTIONS
 from dicebook.evaluator.functions.chance import DRAWS
 from dicebook.evaluator.functions.dates import DATE_FUNCTIONS
-from dicebook.evaluator.functions.lookup import XLOOKUP_LINE
 from dicebook.evaluator.functions.position import POSITION_FUNCTIONS
-from dicebook.evaluator.problems import FormulaError, across_sheets, unsupported_function
+from dicebook.evaluator.problems import FormulaError, unsupported_function
 from dicebook.evaluator.syntax.parser import DEEPEST, parse
 from dicebook.evaluator.syntax.tree import (
     DefinedName,
-    Edge,
     FunctionCall,
     LetValue,
     LiteralValue,
@@ -33,17 +31,12 @@ from dicebook.evaluator.syntax.tree import (
     Reference,
     TableReference,
 )
-from dicebook.evaluator.values import ErrorValue
 
 MOST_NODES = 20_000  # names that use names could otherwise double a formula again and again
 
-# Functions that are known, though not in FUNCTIONS. A file spells B2# as ANCHORARRAY(B2), and @A1
-# as SINGLE(A1). The function ":" is a colon whose ends are not plain addresses.
-_SETTLED_HERE = {"ANCHORARRAY", "SUBTOTAL", "FORMULATEXT"}
+# These are known, though not in FUNCTIONS. A file spells @A1 as SINGLE(A1). The function ":" is a
+# colon whose ends are not plain addresses.
 _KNOWN_TO_COMPILER = {"RANDARRAY", "OFFSET", ":", "SINGLE", *DRAWS, *POSITION_FUNCTIONS}
-# Excel shows these differently from how the file spells them: B2#, @A1, tables and data tables.
-_SHOWN_OTHERWISE = re.compile(r"\[|ANCHORARRAY\(|SINGLE\(|^=TABLE\(")
-_HIDDEN_PREFIX = re.compile(r"_xl(fn|ws|pm)\.")
 
 
 class _Binding(NamedTuple):
@@ -85,7 +78,7 @@ class _Resolver:
             case FunctionCall(function, arguments):
                 self.check_known(node)
                 resolved = [self.resolve(argument, depth + 1, scope) for argument in arguments]
-                return self.call(FunctionCall(function, tuple(resolved)))
+                return rewritten(FunctionCall(function, tuple(resolved)), self.book, self.cell)
             case OperatorChain(first, links):
                 rest = [(symbol, self.resolve(right, depth + 1, scope)) for symbol, right in links]
                 return OperatorChain(self.resolve(first, depth + 1, scope), tuple(rest))
@@ -114,7 +107,7 @@ class _Resolver:
         name = call.function
         if name in DATE_FUNCTIONS and self.book.counts_from_1904:
             raise FormulaError("unsupported", f"{name} is not supported where dates begin in 1904")
-        if name in FUNCTIONS or name in _KNOWN_TO_COMPILER or name in _SETTLED_HERE:
+        if name in FUNCTIONS or name in _KNOWN_TO_COMPILER or name in ALWAYS_REWRITTEN:
             return
         if name == "TABLE":
             raise FormulaError("array formula", "this data table has lost its input cell")
@@ -174,71 +167,6 @@ class _Resolver:
         if isinstance(meaning, Reference | LiteralValue):  # there is nothing to calculate
             return _Binding(meaning, levels)
         return _Binding(LetValue(meaning), levels)
-
-    def call(self, node: FunctionCall) -> Node:
-        """A call whose arguments are resolved, in a simpler form if it has one."""
-        match node:
-            case FunctionCall("SUBTOTAL", arguments):
-                return subtotal(arguments, self.book, self.cell)
-            case FunctionCall("ANCHORARRAY", arguments):
-                return self.spill(arguments)
-            case FunctionCall(":", (first, last)):
-                return self.range_between(_simplified_end(first), _simplified_end(last))
-            case FunctionCall("FORMULATEXT", (Reference() as target,)) if target.is_cell:
-                return self.formula_text(target.at(*self.cell).first)
-            case FunctionCall("FORMULATEXT"):
-                raise FormulaError("unsupported", "FORMULATEXT is supported for one cell only")
-            case FunctionCall("XLOOKUP", (_, _, Reference() as results, *_)):
-                gives_whole_line = results.top != results.bottom and results.left != results.right
-                if gives_whole_line:
-                    return FunctionCall(XLOOKUP_LINE, node.arguments)
-        return node
-
-    def formula_text(self, cell: Cell) -> LiteralValue:
-        """What FORMULATEXT gives for a cell."""
-        book = self.book
-        text = book.formulas.get(cell)
-        if text is None:
-            return LiteralValue(ErrorValue.NA)
-        if _SHOWN_OTHERWISE.search(text) or cell in book.spills:
-            detail = "FORMULATEXT of a spill, or of a formula that names a table, is not supported"
-            raise FormulaError("unsupported", detail)
-        text = _HIDDEN_PREFIX.sub("", text)
-        is_shown_in_braces = cell in book.arrays and cell not in book.dynamic
-        return LiteralValue("{" + text + "}" if is_shown_in_braces else text)
-
-    def spill(self, arguments: tuple[Node, ...]) -> Reference | LiteralValue:
-        """The cells that B2# stands for. A file spells it ANCHORARRAY(B2)."""
-        match arguments:
-            case (Reference() as anchor,) if anchor.is_cell:
-                cell = anchor.at(*self.cell).first
-                area = self.book.spills.get(cell)
-                if area and area.first == cell:
-                    return Reference.to(area)
-                if cell in self.book.arrays:  # an array formula of just one cell
-                    return anchor
-                if area or cell not in self.book.formulas:  # a later cell of a spill, or no formula
-                    return LiteralValue(ErrorValue.REF)
-        raise FormulaError("array formula", "# must follow the first cell of an array formula")
-
-    def range_between(self, first: Node, last: Node) -> Node:
-        """A colon between two cells as one reference, as in SUM($G$2:Rolls[@Score])."""
-        if isinstance(first, Reference) and isinstance(last, Reference):
-            if (first.sheet or self.cell.sheet) != (last.sheet or self.cell.sheet):
-                raise across_sheets()
-            if first.is_cell and last.is_cell:
-                return first._replace(bottom=last.bottom, right=last.right)
-        return FunctionCall(":", (first, last))
-
-
-def _simplified_end(node: Node) -> Node:
-    """One end of a range, with INDEX(Rolls[Score],1) as a plain reference to that first cell."""
-    match node:
-        case FunctionCall("INDEX", (Reference() as cells, LiteralValue(1.0))):
-            if cells.is_fixed and cells.left == cells.right:
-                top = Edge(min(cells.top.number, cells.bottom.number), fixed=True)
-                return cells._replace(top=top, bottom=top)
-    return node
 
 
 def _google_function(call: FunctionCall) -> str:

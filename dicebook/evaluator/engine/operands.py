@@ -95,7 +95,7 @@ def gives_array(node: Node) -> bool:
             if FUNCTIONS[name].gives_array:
                 return True
             # A function gives an array if it is given one in place of a single value.
-            for kind, argument in zip(_parameters(node), arguments, strict=False):
+            for kind, argument in zip(parameter_kinds(node), arguments, strict=False):
                 takes_one_value = kind not in RANGE_KINDS
                 if takes_one_value and gives_array(argument):
                     return True
@@ -103,43 +103,7 @@ def gives_array(node: Node) -> bool:
     return gives_range(node)
 
 
-def with_choice_outside(call: FunctionCall) -> FunctionCall | None:
-    """Rewrite SUM(IF(x,A:A,B:B)) as IF(x,SUM(A:A),SUM(B:B)). None if no argument chooses a range.
-
-    A compiled IF can choose only among values, and after this it has no ranges to choose among.
-    """
-    arguments = call.arguments
-    for place, (kind, argument) in enumerate(zip(_parameters(call), arguments, strict=False)):
-        if kind not in RANGE_KINDS:
-            continue
-        # These two need to know where even a single cell lies, and not just its value.
-        needs_cells = call.function in (":", "OFFSET")
-        choice = _choice_of_range(argument, needs_cells=needs_cells)
-        if choice is None:
-            continue
-        test, *branches = choice.arguments
-        if choice.function == "IF" and len(branches) == 1:
-            branches.append(LiteralValue(False))  # what IF gives without a third argument
-        before, after = arguments[:place], arguments[place + 1 :]
-        calls = [FunctionCall(call.function, (*before, branch, *after)) for branch in branches]
-        return FunctionCall(choice.function, (test, *calls))
-    return None
-
-
-def _choice_of_range(argument: Node, *, needs_cells: bool) -> FunctionCall | None:
-    """An argument as an IF or a CHOOSE among ranges, or among single cells if `needs_cells`."""
-    if not isinstance(argument, FunctionCall):
-        return None
-    # The choice may lie deeper: INDEX(IF(x,A:A,B:B),0) is IF(x,INDEX(A:A,0),INDEX(B:B,0)).
-    choice = with_choice_outside(argument) if argument.function in PICKERS else argument
-    if choice is None or choice.function not in ("IF", "CHOOSE"):
-        return None
-    if gives_range(choice) or (needs_cells and gives_reference(choice)):
-        return choice
-    return None
-
-
-def _parameters(call: FunctionCall) -> list[str]:
+def parameter_kinds(call: FunctionCall) -> list[str]:
     """The kind of each parameter, such as "value" or "range". For OFFSET, only of the first."""
     if call.function == ":":
         return ["range", "range"]

@@ -6,8 +6,7 @@ Two things are made of it. For A1:INDEX(A:A,RANDBETWEEN(1,6)):
     reach   every cell that it might stand for, as far as the formula's text shows: A1:A6
 
 The order of calculation rests on the reach, so each window is checked against it before it is
-read. A window has an array for each edge, and a Frame says which cell and recalculations it is for.
-Its `errors` has an error such as #REF! where there is no range, and a plain number elsewhere.
+read. This module finds the reach, and joins up the functions of `picking` that give the window.
 
 A reach can be so wide that a sound formula seems circular. The formula is first compiled with no
 `Circle`. If the workbook's references then turn out to form a loop through it, it is compiled again
@@ -18,22 +17,24 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from dicebook.cells import LAST_COLUMN, LAST_ROW, Cell
-from dicebook.evaluator.arrays.boxing import REF, VALUE, ZERO, Array, is_error, pass_errors
-from dicebook.evaluator.arrays.coercion import numbers_or, to_number
 from dicebook.evaluator.arrays.frame import Expression, Frame
 from dicebook.evaluator.arrays.strips import Strip
 from dicebook.evaluator.arrays.windows import Window
 from dicebook.evaluator.engine.compiled import CompiledFormula
 from dicebook.evaluator.engine.operands import PICKERS, gives_range, is_on_sheet
+from dicebook.evaluator.engine.picking import (
+    WindowExpression,
+    index_window,
+    intersection,
+    joined_window,
+    offset_window,
+    plain_window,
+    within_reach,
+)
 from dicebook.evaluator.engine.spans import Extent, whole_span
-from dicebook.evaluator.functions.lookup import row_and_column
 from dicebook.evaluator.problems import FormulaError, wrong_count
 from dicebook.evaluator.syntax.tree import OMITTED, Edge, FunctionCall, LetValue, Node, Reference
-
-WindowExpression = Callable[[Frame], Window]
 
 # The row or the column next to the formula's own.
 _JUST_BEFORE = Edge(-1, fixed=False)
@@ -60,7 +61,7 @@ class Circle(NamedTuple):
         """Guess on which side of the formula it picks, and cut the reach down to that side.
 
         Above or to the left is preferred. A wrong guess is safe: a pick outside the cut reach is
-        refused by `_within_reach`. The five cases, in the order of the code:
+        refused by `within_reach`. The five cases, in the order of the code:
 
             formula in    reach       cut to
             C2            A2:F2       A2:B2       to its left
@@ -86,7 +87,7 @@ class Circle(NamedTuple):
 
 
 class Picked(NamedTuple):
-    """A compiled range. Each Extent has bounds on its first and last row, or column."""
+    """A compiled range: the function that gives its window, and where its edges may lie."""
 
     evaluate: WindowExpression
     sheet: str | None
@@ -145,15 +146,15 @@ class Picker:
         self._formula.needs_own_row = True  # a window is found for one copy at a time
         self._formula.picks = True  # so that it is compiled again if it seems circular
         self._formula.tracks_branches = True  # so that a branch of IF not taken is never refused
-        evaluate = partial(_intersection, picked.evaluate) if one_cell else picked.evaluate
-        return partial(_within_reach, evaluate, reach, refusal)
+        evaluate = partial(intersection, picked.evaluate) if one_cell else picked.evaluate
+        return partial(within_reach, evaluate, reach, refusal)
 
     def picked(self, node: Node) -> Picked:
         """Compile where a range is, which is all that ROW or ROWS needs."""
         match node:
             case Reference(sheet, top, left, bottom, right):
                 rows, columns = Extent.between(top, bottom), Extent.between(left, right)
-                return Picked(partial(_plain_window, node), sheet, rows, columns)
+                return Picked(partial(plain_window, node), sheet, rows, columns)
             case LetValue(value):  # each use of the name must see the same window
                 if node not in self._let_values:
                     inner = self.picked(value)
@@ -168,7 +169,7 @@ class Picker:
                 raise wrong_count(name, len(arguments))
             case FunctionCall(":", (start, end)):
                 first, last = self.picked(start), self.picked(end)
-                evaluate = partial(_joined_window, first.evaluate, last.evaluate)
+                evaluate = partial(joined_window, first.evaluate, last.evaluate)
                 rows, columns = first.rows.joined(last.rows), first.columns.joined(last.columns)
                 return Picked(evaluate, first.sheet, rows, columns)
         # IF and CHOOSE need no case: the compiler first moves them outside, so that
@@ -192,7 +193,7 @@ class Picker:
             None if number == OMITTED else self._compile_number(number)
             for number in (down, across, height, width)
         ]
-        return Picked(partial(_offset_window, base.evaluate, numbers), base.sheet, rows, columns)
+        return Picked(partial(offset_window, base.evaluate, numbers), base.sheet, rows, columns)
 
     def _index(self, base: Picked, numbers: list[Node]) -> Picked:
         """Compile INDEX. A lone number counts along a range's one row, or down its one column."""
@@ -206,101 +207,5 @@ class Picker:
             row = numbers[0]
         rows = base.rows.indexed(whole_span(row, "ROW"))
         columns = base.columns.indexed(whole_span(column, "COLUMN"))
-        evaluate = partial(_index_window, base.evaluate, list(map(self._compile_number, numbers)))
+        evaluate = partial(index_window, base.evaluate, list(map(self._compile_number, numbers)))
         return Picked(evaluate, base.sheet, rows, columns)
-
-
-def _within_reach(
-    evaluate: WindowExpression, reach: Reference, refusal: str, frame: Frame
-) -> Window:
-    """A window that is safe to read. Cells beyond the reach may not have been calculated yet."""
-    window = evaluate(frame)
-    area = frame.locate(reach)
-    is_beyond = (
-        (window.top < area.top)
-        | (window.left < area.left)
-        | (window.bottom > area.bottom)
-        | (window.right > area.right)
-    )
-    has_error = is_error(window.errors)
-    if frame.matters(is_beyond & ~has_error):  # not so in a branch of IF that is not taken
-        raise FormulaError("unsupported", refusal)
-    is_unused = is_beyond | has_error
-    if not is_unused.any():
-        return window
-    # Where the result will not be used, read the first cell of the reach.
-    return window._replace(
-        top=np.where(is_unused, area.top, window.top),
-        left=np.where(is_unused, area.left, window.left),
-        bottom=np.where(is_unused, area.top, window.bottom),
-        right=np.where(is_unused, area.left, window.right),
-    )
-
-
-def _intersection(evaluate: WindowExpression, frame: Frame) -> Window:
-    """Excel's implicit intersection: the window A1:A9 means A5 in row 5, and #VALUE! in row 10."""
-    window = evaluate(frame)
-    row = np.where(window.height == 1, window.top, frame.row)
-    column = np.where(window.width == 1, window.left, frame.column)
-    misses_rows = (row < window.top) | (row > window.bottom)
-    misses_columns = (column < window.left) | (column > window.right)
-    errors = pass_errors(np.where(misses_rows | misses_columns, VALUE, ZERO), window.errors)
-    return Window(window.sheet, row, column, row, column, errors)
-
-
-def _plain_window(reference: Reference, frame: Frame) -> Window:
-    sheet, *edges = frame.locate(reference)
-    top, left, bottom, right = np.array(edges, float)[:, None]
-    return Window(sheet, top, left, bottom, right, ZERO)
-
-
-def _offset_window(
-    base: WindowExpression, numbers: list[Expression | None], frame: Frame
-) -> Window:
-    """OFFSET's window. `numbers` are down, across, height and width, with None for one left out."""
-    window = base(frame)
-    defaults = ZERO, ZERO, window.height, window.width
-    given = [
-        default if number is None else to_number(frame.vocabulary, number(frame))
-        for number, default in zip(numbers, defaults, strict=True)
-    ]
-    # A harmless 1 stands in for an error, which is passed on below.
-    down, across, height, width = (numbers_or(number, 1.0) for number in given)
-    top, bottom = _offset_edges(window.top, down, height)
-    left, right = _offset_edges(window.left, across, width)
-    is_off_sheet = (top < 1) | (left < 1) | (bottom > LAST_ROW) | (right > LAST_COLUMN)
-    errors = np.where(is_off_sheet | (height == 0) | (width == 0), REF, ZERO)
-    errors = pass_errors(errors, window.errors, *given)
-    return Window(window.sheet, top, left, bottom, right, errors)
-
-
-def _offset_edges(start: Array, shift: Array, size: Array) -> tuple[Array, Array]:
-    """The first and last row, or column, that OFFSET gives. A negative size reaches backwards."""
-    count = np.where(size == 0, 0.0, np.floor(abs(size)).clip(min=1))
-    first = start + np.trunc(shift) - np.where(size < 0, count - 1, 0.0)
-    return first, first + count - 1
-
-
-def _index_window(base: WindowExpression, numbers: list[Expression], frame: Frame) -> Window:
-    """INDEX's window. A row or column of 0 keeps all the rows or columns."""
-    window = base(frame)
-    given = [to_number(frame.vocabulary, number(frame)) for number in numbers]
-    whole_numbers = [np.floor(numbers_or(number, 1.0)) for number in given]
-    row, column = row_and_column(int(window.height.max()), int(window.width.max()), whole_numbers)
-    top = window.top + (row - 1).clip(min=0)
-    left = window.left + (column - 1).clip(min=0)
-    bottom = np.where(row == 0, window.bottom, top)
-    right = np.where(column == 0, window.right, left)
-    errors = np.where((row > window.height) | (column > window.width), REF, ZERO)
-    errors = np.where((row < 0) | (column < 0), VALUE, errors)
-    errors = pass_errors(errors, window.errors, *given)
-    return Window(window.sheet, top, left, bottom, right, errors)
-
-
-def _joined_window(start: WindowExpression, end: WindowExpression, frame: Frame) -> Window:
-    """The smallest range that holds both ends of a colon."""
-    first, last = start(frame), end(frame)
-    errors = pass_errors(ZERO if first.sheet == last.sheet else VALUE, first.errors, last.errors)
-    top, left = np.minimum(first.top, last.top), np.minimum(first.left, last.left)
-    bottom, right = np.maximum(first.bottom, last.bottom), np.maximum(first.right, last.right)
-    return Window(first.sheet, top, left, bottom, right, errors)

@@ -1,10 +1,12 @@
-"""Lay out a compiled book for one kind of run: its formulas, its constants and its inputs.
+"""Plan a run: which cells are formulas, constants and inputs, and what order to calculate them in.
 
-Cells are laid out in strips, each some cells one below the other. A cell that the caller gives an
-input for is cut out of its strip. So is one that cannot be calculated, with all that depends on
-it: those become constants that hold ErrorValue.UNKNOWN.
+Cells are laid out in strips, each some cells one below the other, and a strip is known by its
+index. Say that B2:B9 is one formula filled down, and the caller gives B5 a value. The plan then has
+B2:B4 and B6:B9 as strips of formulas, and B5 as a strip of inputs. A cell that cannot be calculated
+is cut out likewise, with all that depends on it: those become constants that hold
+ErrorValue.UNKNOWN.
 
-The compiled book is a `Program`. It pairs each strip of formulas with their compiled formula, or
+A plan starts from a `Program`, which pairs each strip of formulas with their compiled formula, or
 with the error that kept it from compiling. A `Problem` says why one cell cannot be calculated.
 """
 
@@ -146,8 +148,8 @@ def _circles_through_spills(book: Book, plan: CalculationPlan) -> Iterator[list[
     spills: list[Cell | CellRange] = list(dict.fromkeys(book.spills.values()))
     for component in components(spills, needs):
         first = component[0]
-        # A single cell that reads itself is left for the schedule to find.
-        if len(component) > 1 or (isinstance(first, CellRange) and first in needs(first)):
+        is_array = isinstance(first, CellRange)  # the schedule finds a cell that reads itself
+        if len(component) > 1 or (is_array and first in needs(first)):
             yield sorted(cell for vertex in component for cell in cells_of(vertex))
 
 

@@ -26,7 +26,8 @@ from dicebook.evaluator.arrays.vocabulary import Vocabulary
 from dicebook.evaluator.book import DATA_TABLE_FORMULA, Book
 from dicebook.evaluator.engine.compiled import CompiledFormula
 from dicebook.evaluator.engine.compiler import compile_tree
-from dicebook.evaluator.engine.filled import compile_data_table, fill_from_array, only_value
+from dicebook.evaluator.engine.data_tables import compile_data_table
+from dicebook.evaluator.engine.filled import fill_from_array, only_value
 from dicebook.evaluator.engine.names import resolve
 from dicebook.evaluator.engine.picked import Circle
 from dicebook.evaluator.engine.spills import anchored, formula_of_each_cell, varies_by_cell
@@ -106,7 +107,7 @@ class Program:
             first = Cell(sheet, top, column)
             context = self._context(first, texts[top])
             formula, copies = self._formula_and_copies(first, texts[top], context)
-            can_have_copies = context is not first  # see `_context`
+            can_have_copies = context is not first  # as no other cell could share that context
             bottom = top
             for row, copy in enumerate(copies, top + 1):
                 if not can_have_copies or texts.get(row) != copy:
@@ -117,10 +118,11 @@ class Program:
             yield Strip(sheet, column, top, bottom), formula
 
     def _context(self, cell: Cell, text: str) -> Hashable:
-        """All that decides what a formula means, beyond its text and its sheet.
+        """A key for all that decides what a formula means, beyond its text and its sheet.
 
-        For an array formula over several cells, that is its range. For a formula that can have no
-        copies, it is the cell itself. For any other, it is some facts about the cell.
+        an array formula over several cells    its range, which all those cells share
+        SUBTOTAL(...), or the like             the cell itself, so that it has no copies
+        any other formula                      whether it is an array, and where among tables
         """
         book = self.book
         spill = book.spills.get(cell)

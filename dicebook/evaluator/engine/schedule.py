@@ -5,7 +5,8 @@ Strips are put in stages, each after those that it reads. A stage is done in one
 
     all at once     one strip, like C2:C99 holding =A2+B2
     row by row      strips that read their own or one another's earlier rows, like a running total
-    cell by cell    any other tangle. Its cells are sorted singly, which shows up any circles.
+    cell by cell    other strips that read one another. Sorting their cells singly also shows up
+                    any circular reference.
 
 Long strips are first cut into bands of rows. Going down a sheet band by band lets each band's
 workings be freed before the next is begun.
@@ -36,15 +37,16 @@ class Stage(NamedTuple):
     strips: list[int]
     """In the order that the cells of one row need."""
     needs_steps: bool = False
-    tangle: list[Step] | None = None
+    """Whether it goes a cell at a time."""
+    cell_order: list[Step] | None = None
     """The order of the cells, if going row by row will not do."""
     lookback: int = LAST_ROW
     """How far up a step reads in the stage's own strips: 1 for a running total."""
     at_once_if_single: bool = False
-    """Whether the steps can be skipped in a run of just one recalculation.
+    """Whether it can go all at once after all, in a run of just one recalculation.
 
-    That is so if their only cause is a fixed range that differs between recalculations, as with
-    =COUNTIF($A$1:$A$9,B1) filled down, where column A holds dice.
+    =COUNTIF($A$1:$A$9,B1) filled down, where column A holds dice, needs steps only because that
+    range differs between recalculations.
     """
 
 
@@ -67,7 +69,7 @@ class Schedule:
         """The cells of each circular reference."""
         self.stages: list[Stage] = []
         for group in self._groups_in_order():
-            if any(formulas[index].draws or self.sources[index] & self.varying for index in group):
+            if any(map(self._draws_or_reads_varying, group)):
                 self.varying.update(group)
             self.stages.append(self._stage(group))
 
@@ -83,14 +85,17 @@ class Schedule:
 
     def steps(self, stage: Stage) -> list[Step]:
         """The cells of a stage, each after those that it reads."""
-        if stage.tangle:
-            return stage.tangle
+        if stage.cell_order:
+            return stage.cell_order
         # The sort is stable, so the cells of each row stay in the order of the strips.
         return sorted(self._cells_of(stage.strips), key=_ROW_OF_STEP)
 
     def is_recursive(self, group: list[int]) -> bool:
         """Whether the strips of a stage read themselves or one another."""
         return len(group) > 1 or group[0] in self.sources[group[0]]
+
+    def _draws_or_reads_varying(self, index: int) -> bool:
+        return bool(self.formulas[index].draws or self.sources[index] & self.varying)
 
     def _cells_of(self, strips: list[int]) -> list[Step]:
         return [(index, row) for index in strips for row in self.layout.strips[index].rows]
@@ -199,7 +204,7 @@ class Schedule:
             steps += component
             if len(component) > 1 or self._reads_itself(component[0]):
                 self.circles.append(sorted(map(self.cell, component)))
-        return Stage(group, needs_steps=True, tangle=steps)
+        return Stage(group, needs_steps=True, cell_order=steps)
 
     def _reads_itself(self, step: Step) -> bool:
         cell = self.cell(step)

@@ -1,13 +1,14 @@
-"""Follow references from cell to cell, upstream and downstream, without calculating anything.
+"""Find the cells that a cell reads, and the cells that depend on it, without calculating anything.
 
-The schedule holds cells in strips, each a formula with its copies below it or a run of constants,
-and knows a strip by its index. It also knows which strips read which. So the work here is done
-strip by strip where it can be, and cell by cell only where it must.
+If B1 is =A1+1, then A1 is upstream of B1, and B1 is downstream of A1. The work is done on whole
+columns where it can be, and cell by cell only where it must. These words are the schedule's:
 
-A step is one cell, as its strip's index and its row. A stage is some strips that are calculated
-together, and the schedule lists each stage after those that it reads. A strip is "varying" if it
-may differ between recalculations. Its "sweep" of a reference is all that its copies read through
-that reference: B2:B4, for =B2 filled down C2:C4.
+    strip      a formula with its copies, such as =B2 filled down C2:C4, or a run of constants.
+               It is known by its index, and its `sources` are the strips that it reads.
+    sweep      all that a strip reads through one reference: above, B2:B4
+    varying    of a strip: it may differ between recalculations
+    step       one cell, as its strip's index and its row
+    stage      some strips that are calculated together. Each comes after those that it reads.
 """
 
 from bisect import bisect_left, insort
@@ -62,7 +63,7 @@ class Tracer:
         return list(dict.fromkeys(found))
 
     def strips_behind(self, cells: Iterable[Cell]) -> set[int]:
-        """The strips of formulas that hold some cells, and all the others that those rest on."""
+        """The strips of formulas that hold some cells, and all that are upstream of them."""
         found = {index for index in map(self.formula_index, cells) if index is not None}
         waiting = list(found)
         while waiting:
@@ -73,7 +74,7 @@ class Tracer:
         return found
 
     def strips_after(self, strips: Iterable[int]) -> set[int]:
-        """Some strips, and all that rest on them."""
+        """Some strips, and all that are downstream of them."""
         found = set(strips)
         waiting = list(found)
         while waiting:
@@ -115,7 +116,7 @@ class Tracer:
         index = self._layout.holding(cell)
         if index is None:
             return 0
-        needed_rows = {index: (cell.row, cell.row)}
+        needed_rows = {index: (cell.row, cell.row)}  # by strip, the first and the last
         count = 0
         for stage in reversed(self._schedule.stages):
             spans = [needed_rows[index] for index in stage.strips if index in needed_rows]
@@ -217,7 +218,10 @@ class Tracer:
         return marked
 
     def _marks_from_beside(self, index: int, marked: Mapping[Cell, Mark]) -> dict[Cell, Mark]:
-        """The marks of a whole strip, such as =A2+1 filled down where all of A is marked. Or {}."""
+        """Mark a whole strip at once, as for =A2+1 filled down where all of A is marked.
+
+        If that shortcut does not apply, the result is empty.
+        """
         strip = self._strips[index]
         if strip.top == strip.bottom:
             return {}
