@@ -1,23 +1,21 @@
-"""Run the checks in order, and stop at the first that finds a fault.
+"""Check that a saved workbook's formulas follow its game's rules, and say where they do not.
+
+The same dice are given to the formulas and to the reference simulator, and the cells are compared.
+The steps run in this order, and stop at the first that finds a fault:
 
     As written      Each die is a draw of its own. Names, labels and charts are as built.
-    A run           Every cell, on random dice, or on a recorded workbook's own.
+    A run           Every cell, on random dice, or on those that a recorded workbook has fixed.
     Exact answers   The Odds and What if sheets, against the solver.
     Rows            Each different formula of a table, on thousands of chosen rows.
     Summary         Figures, verdicts and charts' bars, on runs where the ends and ties matter.
     A full sheet    Every cell, with every turn as long as it can be.
     Distribution    The workbook's own dice, against the exact solver.
 
-A part's *table of play* holds its dice, in a row for each round or for each roll. The second kind,
-a log, has a *table of results* beside it, with a row for each round or game. A *recorded* workbook
-has fixed numbers in place of its draws. A draw's *top* is the n of its RANDBETWEEN(1,n).
-
-`ChosenDice` has the sets of inputs to try, and for each, games whose dice were chosen to cover the
-rules. A *case* is one row of such a game. A `Replay` plays a whole run by the rules, and asks a
-function for each die. Its `expected` is what every cell should then show.
-
 `build` runs a quick form: the first step, the stored run with its stored values, some rows that
 include the longest turns, and the exact answers as built.
+
+A part's *table of play* holds its dice, in a row for each round or for each roll. The second kind,
+a log, has a *table of results* beside it, with a row for each round or game.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -79,8 +77,8 @@ def cross_check(
 ) -> Check:
     """Check a workbook against its rules. `answers`, if known, are for its inputs as they are now.
 
-    With quick dice, the workbook needs stored values, and they are checked too. The full check
-    ignores them.
+    `dice` has the sets of inputs to try, and for each, games whose dice cover the rules. With
+    `dice.quick`, the workbook needs stored values, which are checked. The full check ignores them.
 
     `stored_from` has the formulas that the evaluator has just calculated those values from. If the
     file holds the very same, calculating them on the same dice again would add nothing, and that
@@ -170,6 +168,7 @@ class _Checker:
         return {cell for cell, _ in not_in_both}.isdisjoint(self.saved.cells)
 
     def random_run(self) -> list[Fault]:
+        """Play a whole run on random dice. A die's `top` is the n of its RANDBETWEEN(1,n)."""
         rng = Random(self.dice.seed)
         replay = Replay(self.saved, lambda cell, dice, top: rng.randint(1, top))
         return self.workbook.run_faults(replay.expected)
@@ -205,6 +204,7 @@ class _Checker:
         return tables
 
     def rows(self) -> Iterator[Fault]:
+        """Try each different row of formulas alone. A *case* is one row of a chosen game."""
         for part, (play, results) in enumerate(self._tables):
             yield from self._rows_of_play(part, play)
             if results:
@@ -229,7 +229,8 @@ class _Checker:
             # The first row's formulas may take it that play has just begun, so it gets only
             # cases that are first rows themselves.
             openings = []
-            if row == play.table.first_row and play.table.rows > 1:
+            only_opens_play = row == play.table.first_row and play.table.rows > 1
+            if only_opens_play:
                 openings = cases.opening_cases(self.dice.openings(part))
             yield from self._row_faults(play, row, openings or all_cases)
 
