@@ -1,4 +1,9 @@
-"""A game as read from its file: its parts, their figures, and what the report studies."""
+"""A game as read from its file: its parts, their figures, and what the report studies.
+
+A `Game` has parts. A `Part` is one way to play, such as "two players, 100 rounds", and has a sheet
+in the workbook. A `Figure` is a number that a part reports, such as player 1's total score. The
+rules of a turn, and the players' strategies, are in `turn_model`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -14,16 +19,17 @@ from dicebook.game.turn_model import Rules, Strategy
 Gather = Literal["total", "average", "count", "share", "sd", "median", "min", "max"]
 """How a figure sums up the values of its expression."""
 LEFT_OUT = ""
-"""The value of a figure's expression where its `given` does not hold, as in a blank cell."""
+"""The term of a turn or game that a figure leaves out, as in a blank cell."""
 
 
 @dataclass(frozen=True)
 class Figure:
     """A number to report for one player, gathered over a part's turns or its games.
 
-    The expression of a count or a share is a condition. For a turn it sees the last roll's
-    names and `score`, `rolls`, `outcome` and `other`; for a game, `score`, `turns`, `won`
-    and `other`. Its value in one turn or game is a "term" of the figure.
+    "The share of turns that score 0" has the gather "share" and the expression `score == 0`. The
+    expression's value in one turn or game is a "term" of the figure. For a turn it sees the last
+    roll's names and `score`, `rolls`, `outcome` and `other`; for a game, `score`, `turns`, `won`
+    and `other`.
     """
 
     name: str
@@ -33,7 +39,10 @@ class Figure:
     """Counted from 0."""
     gather: Gather
     expression: Expression
-    """With any `given` worked in. Where that fails, a sum's term is 0 and any other is LEFT_OUT."""
+    """It includes the file's `given`, a condition such as `rolls > 1` for a turn to be counted.
+
+    Where that fails, the term is 0 in a sum, and LEFT_OUT in any other figure.
+    """
     is_conditional: bool = False
     """Whether some terms may be LEFT_OUT."""
 
@@ -60,12 +69,12 @@ class Figure:
 
     @property
     def is_spread(self) -> bool:
-        """Whether its exact value is one of a distribution's own, and not a mean."""
+        """Whether it is a standard deviation, a median, a minimum or a maximum."""
         return not (self.is_sum or self.is_mean)
 
     @property
     def is_additive(self) -> bool:
-        """Whether it follows from the sum of its terms alone."""
+        """Whether a running sum is enough to work it out, so that its terms need not be kept."""
         return not (self.is_spread or self.is_conditional)
 
     @property
@@ -158,13 +167,14 @@ class Part:
     def is_choice(self, name: str) -> bool:
         """Whether one player chooses an input: only their strategy reads it, and no rule does."""
         rules = self.rules
-        of_rules = [*rules.expressions, *(it.live_count for it in rules.dice if it.live_count)]
+        counts_of_dice = [dice.live_count for dice in rules.dice if dice.live_count]
+        of_rules = [*rules.expressions, *counts_of_dice]
         if self.goal:
             of_rules.append(self.goal)
         if name in rules.names_behind(of_rules):
             return False
-        choosers = [it for it in self.players if name in rules.names_behind(it.expressions)]
-        return len(choosers) == 1
+        readers = sum(name in rules.names_behind(strategy.expressions) for strategy in self.players)
+        return readers == 1
 
     def has_best(self, name: str, player: int, figure: Figure | None) -> bool:
         """Whether a value of an input can be called best for a player.
@@ -235,15 +245,16 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Sweep:
-    """One figure of a part, for each value of an input."""
+    """A study of one figure at each value of an input, such as the average for k from 0 to 5."""
 
     name: str
     title: str
     text: str
     part: Part
     figure: Figure
-    swept: "Input"
-    held: tuple["Input", ...]
+    swept: Input
+    """The input that takes each of `values`."""
+    held: tuple[Input, ...]
     """The part's other inputs."""
     values: tuple[int, ...]
     close_up: tuple[int, int] | None
@@ -279,7 +290,7 @@ class SumTable:
 
 @dataclass(frozen=True)
 class Words:
-    """What this game calls things."""
+    """The game's own words for a round, a score and the two usual decisions."""
 
     round: str = "round"
     rounds: str = "rounds"
@@ -378,11 +389,11 @@ class Game:
 
     @property
     def readings_used(self) -> list[Setting]:
-        """The settings that are open to several readings, which every output must state."""
+        """The settings on which the rules can be read in several ways. Every output states them."""
         return [setting for setting in self.settings_shared if setting.readings]
 
     def settings_apart(self, part: Part) -> list[Setting]:
-        """A part's values of the settings that some part sets for itself."""
+        """The settings that may differ between parts, each as it is for this part."""
         names = {name for other in self.parts for name in other.own_settings}
         return [setting for setting in part.settings if setting.name in names]
 

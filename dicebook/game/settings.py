@@ -1,7 +1,8 @@
-"""A game's settings and inputs, and the ranges that they may take.
+"""A game's settings and inputs: the two kinds of value that a user can adjust.
 
-A file has two kinds of adjustable value. A setting is fixed when the workbook is built, so here its
-value has already replaced its name. An input is a cell that can be edited, so it stays a name.
+A setting, such as the number of sides, is fixed when the workbook is built. So in the game's
+expressions, its value has already replaced its name. An input, such as the total at which a player
+stops, is a cell that can be edited within a range. So it stays a name.
 """
 
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ STANDINGS = {
     "current": "Players see totals that include the turns already taken in this round.",
     "round-start": "Players see the totals as they stood when the round began.",
 }
+"""What each value of the `standings` setting means."""
 _REROLLS: dict[Value, str] = {
     UNLIMITED: "There is no limit on re-rolls: the strategy applies again after each one.",
     0: "A turn has no re-rolls: the first roll stands.",
@@ -40,7 +42,10 @@ class Setting(_Adjustable):
 
     value: Value
     readings: tuple[Value, ...]
-    """Where the rules are ambiguous, the values that reports compare and marking accepts."""
+    """The values that ambiguous rules could mean, such as 1 or unlimited re-rolls. Often none.
+
+    Reports compare them, and marking accepts each.
+    """
 
     @property
     def in_words(self) -> str:
@@ -68,7 +73,7 @@ class Input(_Adjustable):
 
     @property
     def called(self) -> str:
-        """What a sentence calls it: its name if the label gives that, or else the label."""
+        """What a sentence calls it: k, if its label is like "Limit (k)"; or else the label."""
         is_in_label = f"({self.name})" in self.label or self.is_unlabelled
         return self.name if is_in_label else f"'{self.label}'"
 
