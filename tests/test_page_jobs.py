@@ -197,6 +197,18 @@ def test_grading_goes_on_from_the_marks_that_the_page_holds(monkeypatch):
     assert marks == {"101": 100, "102": None, "103": 100}
 
 
+def test_a_class_gets_the_deal_that_has_most_of_its_students():
+    hand_in()
+    classes = [
+        ["Omega Jade", "Alpha Red", "Sigma Teal"],
+        ["Alpha Red", "Gamma Blue"],
+        [*STUDENTS.values()],
+    ]
+    for known, found in [(1, None), (2, 1), (3, 2)]:
+        options = {"roster": CLASS["roster"], "classes": classes[:known]}
+        assert answer("handouts.find_deal", options=options)["result"] == found
+
+
 def test_a_class_gets_the_review_of_its_own_students_game_and_work(monkeypatch):
     fake_marker(monkeypatch)
     others = {id_: f"Omega {name.split()[0]}son" for id_, name in STUDENTS.items()}

@@ -18,11 +18,12 @@ import {
   description,
   gameProblem,
   gameTitle,
+  isPlayable,
   solve,
   unchanged,
 } from "./solving";
 import { thisTab } from "./storage";
-import { typed } from "./widgets";
+import { textOf } from "./widgets";
 
 const SEEDS_TO_CHOOSE_FROM = 1_000_000;
 
@@ -84,7 +85,7 @@ function workbookView(): TemplateResult {
   };
   const typeSeed = (event: Event): void => {
     rolled.clear();
-    setSeed(typed(event));
+    setSeed(textOf(event));
   };
   const note = rolled.value
     ? `This is seed ${rolled.value.seed}. If you download the report or the recorded workbook now, it has this roll.`
@@ -116,9 +117,8 @@ function answersView(): View {
 }
 
 export function buildView(): TemplateResult {
-  const isPlayable = description.value && !gameProblem();
   return html`<h1>${gameTitle()}</h1>
     ${description.value?.rules.map((paragraph) => html`<p class="rules">${paragraph}</p>`)}
     ${downloadsView()} ${gameFileView()} ${problemView(gameProblem() ?? answers.problem, solve)}
-    ${isPlayable ? html`${workbookView()} ${answersView()}` : nothing}`;
+    ${isPlayable() ? html`${workbookView()} ${answersView()}` : nothing}`;
 }

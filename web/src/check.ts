@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit-html";
 import { downloadButton, type Source } from "./downloads";
 import { listeners, request, state } from "./game";
 import { problemView, warningsView } from "./notices";
-import { marking, onStrictness, printing } from "./options";
+import { printing } from "./options";
 import { Outcome } from "./outcome";
 import { ask, forgetGivenUp } from "./python";
 import type { Results } from "./results";
@@ -16,7 +16,6 @@ let book: File | undefined;
 // A result holds only for the rules that it was checked against.
 listeners.change.push(() => checked.clear());
 listeners.open.push(() => checked.clear());
-onStrictness.push(() => checked.clear());
 listeners.settle.push(() => {
   if (checked.value && !checked.isFor(checkRequest())) checked.clear();
 });
@@ -27,7 +26,7 @@ function pathOf(file: File | undefined): string {
 
 function checkRequest(): object {
   const isForStudent = state.place.tab === "student";
-  const strict = isForStudent ? Boolean(state.place.strict) : marking.strict;
+  const strict = Boolean(state.game.isStrict);
   return { ...request(), options: { file: pathOf(book), strict, isForStudent } };
 }
 
@@ -85,7 +84,7 @@ export function checkView(): TemplateResult {
       dicebook rolls your dice thousands of times, and compares the results with the rules of
       <strong>${gameTitle()}</strong>. Any layout will do, and you get the mark that grading would give.
       If you were given another game or other numbers, choose those first.
-      ${marking.strict ? "The marking is strict, as chosen under Hand out." : ""}
+      ${state.game.isStrict ? "The marking is strict, as chosen under Hand out." : ""}
     </p>
     ${problemView(gameProblem(), solve)} ${checkerView()}`;
 }

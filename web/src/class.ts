@@ -5,21 +5,22 @@
  * finds one in its folder, so the two give the same gradebook.
  */
 
+import { fileOfDeal, findDeal } from "./deals";
 import { bytesOf, type Source } from "./downloads";
 import { listeners, request, state } from "./game";
 import { notify, withdraw } from "./notices";
-import { marking, onStrictness, printing } from "./options";
+import { printing } from "./options";
 import { Outcome } from "./outcome";
 import { ask, forgetGivenUp } from "./python";
 import type { Graded, Problem, Student } from "./results";
 import {
+  type EntryChange,
   type KeptReview,
   keepTyped,
   keepWritten,
   keptReview,
   keptReviews,
   replaceReview,
-  type Typed,
   whenReviewsChangeElsewhere,
 } from "./reviews";
 import { redraw } from "./screen";
@@ -33,6 +34,12 @@ export const given: Record<Role, File[]> = { hand_ins: [], roster: [], versions:
 export const options = { column: "", options_are_right: false };
 /** The identity of the class's review, and of all the kept ones that fit it. Unknown until looked up. */
 export let review: { id: string; fitting: string[]; game: string } | undefined;
+/** Whether the kept reviews and deals must be searched before the next grading. */
+let needsLookUp = true;
+/** Versions that may be this class's, with where they came from. The instructor must say. */
+export let versionsInDoubt: { file: File; from: string } | undefined;
+/** The roster for which the instructor last said which versions to use, or to use none. */
+let versionsAreFor: File | undefined;
 /** Counts the instructor's changes, to tell whether a grading is still the one on show. */
 let changes = 0;
 /** The grading on show: what it was made from, and its review as that is now kept. */
@@ -82,7 +89,16 @@ async function lookUpReview(signal: AbortSignal): Promise<void> {
     });
     fitting = found.flatMap((path) => ids.get(path) ?? []);
   }
-  review = { id: fitting[0] ?? newId(), fitting, game: state.game.name };
+  const inUse = review && classReview()?.id; // something was typed in it meanwhile
+  review = { id: inUse ?? fitting[0] ?? review?.id ?? newId(), fitting, game: state.game.name };
+}
+
+async function lookUpDeal(signal: AbortSignal): Promise<void> {
+  const [roster] = given.roster;
+  if (!roster || roster === versionsAreFor || given.versions.length) return;
+  const deal = await findDeal(state.game.name, roster, signal);
+  if (deal)
+    versionsInDoubt = { file: fileOfDeal(deal), from: `You dealt versions here (${deal.label}).` };
 }
 
 function askToGrade(
@@ -95,7 +111,7 @@ function askToGrade(
   const all = {
     ...paths,
     ...printing,
-    ...marking,
+    strict: Boolean(state.game.isStrict),
     ...options,
     column: options.column || null,
     reviews,
@@ -119,23 +135,34 @@ export async function grade(isFollowing = false): Promise<void> {
   const from = madeFrom();
   let sent: KeptReview | undefined;
   const result = await graded.redo(async (signal) => {
-    if (!review) await lookUpReview(signal);
+    if (needsLookUp) {
+      await lookUpReview(signal);
+      await lookUpDeal(signal);
+      needsLookUp = false;
+    }
     sent = classReview();
     return askWith(sent, signal);
   });
   if (!result) return;
-  const isAsSent = JSON.stringify(classReview()) === JSON.stringify(sent);
+  const hasAllThatWasTyped = isSame(classReview(), sent);
   if (sent && !isFollowing) keepWritten(sent, result);
-  shown = { madeFrom: from, kept: isAsSent ? classReview() : sent };
+  shown = { madeFrom: from, kept: hasAllThatWasTyped ? classReview() : sent };
   redraw();
+}
+
+function isSame(one: KeptReview | undefined, other: KeptReview | undefined): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
+/** Whether the grading on show has every change, in this tab or another. */
+function isShownCurrent(): boolean {
+  return shown?.madeFrom === madeFrom() && isSame(shown.kept, classReview());
 }
 
 /** How to get one of the class's files, with all that has been typed so far in any tab. */
 export function classFile(kind: keyof Graded["files"]): Source {
   const make = async (): ReturnType<Source["make"]> => {
-    const kept = classReview();
-    const isUpToDate = JSON.stringify(shown) === JSON.stringify({ madeFrom: madeFrom(), kept });
-    const result = isUpToDate && graded.value ? graded.value : await askWith(kept);
+    const result = graded.value && isShownCurrent() ? graded.value : await askWith(classReview());
     return { file: result.files[kind] };
   };
   return { make, madeFrom };
@@ -150,10 +177,34 @@ function outdate(): void {
 }
 
 export function giveFiles(role: Role, files: File[]): void {
+  const mayBeAnotherClass = role === "roster" && given.roster.length > 0;
+  if (mayBeAnotherClass) doubtOptions();
   given[role] = files;
-  if (role !== "versions") review = undefined;
+  if (role === "versions") settleVersions();
+  else forgetReviewInUse();
   forgetGivenUp();
   setOptions({ options_are_right: false });
+}
+
+/** Takes the versions that are given now, or the lack of any, as this class's. */
+export function settleVersions(): void {
+  versionsInDoubt = undefined;
+  versionsAreFor = given.roster[0];
+  redraw();
+}
+
+/** Drops what was chosen for another class or game. The instructor is asked about its versions. */
+function doubtOptions(): void {
+  const [file] = given.versions;
+  versionsInDoubt = file && { file, from: `You last graded with ${file.name}.` };
+  versionsAreFor = undefined;
+  given.versions = [];
+  options.column = "";
+}
+
+function forgetReviewInUse(): void {
+  review = undefined;
+  needsLookUp = true;
 }
 
 export function setOptions(changed: Partial<typeof options>): void {
@@ -169,7 +220,7 @@ export function chooseReview(id = newId()): void {
 }
 
 /** Keeps what was typed for a student, and says whether the browser took it. It counts once graded. */
-export function enter(student: Student, typed: Typed): boolean {
+export function enter(student: Student, typed: EntryChange): boolean {
   if (!review || !graded.value) return false;
   changes++;
   redraw();
@@ -216,19 +267,18 @@ function questionBeforeLoading(loaded: Graded): string | undefined {
 }
 
 listeners.change.push(() => {
-  if (review?.game !== state.game.name) review = undefined;
+  const isAnotherGame = review !== undefined && review.game !== state.game.name;
+  if (isAnotherGame) {
+    forgetReviewInUse();
+    doubtOptions();
+  }
   options.options_are_right = false;
   outdate();
-});
-onStrictness.push(() => {
-  options.options_are_right = false;
-  outdate();
-  if (state.place.tab === "grade") grade();
 });
 whenReviewsChangeElsewhere(() => {
   redraw();
   if (!graded.value || !review) return;
-  const hadNone = !shown?.kept && !review.fitting.length;
-  if (hadNone) review = undefined; // the other tab may have started this class's review
-  if (hadNone || classReview()?.file !== shown?.kept?.file) grade(true);
+  // If this class has no review yet, the other tab may just have started one.
+  needsLookUp ||= !classReview() && !review.fitting.length;
+  if (needsLookUp || classReview()?.file !== shown?.kept?.file) grade(true);
 });

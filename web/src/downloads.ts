@@ -25,7 +25,7 @@ export function downloadButton(label: string, source: Source, look = ""): Templa
 }
 
 /** The source for a file that has been made already. */
-export function ready(file: Download): Source {
+export function alreadyMade(file: Download): Source {
   return { make: async () => ({ file }), madeFrom: () => file.name };
 }
 

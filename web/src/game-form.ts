@@ -22,7 +22,7 @@ import { ask } from "./python";
 import type { Description, Field, Listed } from "./results";
 import type { View } from "./screen";
 import { answers, description, gameProblem, gameTitle } from "./solving";
-import { chooser, copy, typed } from "./widgets";
+import { chooser, copy, textOf } from "./widgets";
 
 const BLANK = "(blank)";
 const isWide = matchMedia("(min-width: 56rem)").matches;
@@ -30,11 +30,16 @@ const isWide = matchMedia("(min-width: 56rem)").matches;
 const dice = new Outcome<Description>();
 listeners.open.push(() => dice.clear());
 
+/** Whether a game is the gallery's own entry, and not a copy of it. */
+function isGalleryEntry(game: KeptGame): boolean {
+  return isReady(game) && isInGallery(game.name);
+}
+
 /** The games that are not the gallery's: those kept in this browser, and the open one. */
 function ownGames(): KeptGame[] {
   const games = keptGames();
   if (!games.some(({ id }) => id === state.game.id)) games.push(state.game);
-  return games.filter((game) => !(isReady(game) && isInGallery(game.name)));
+  return games.filter((game) => !isGalleryEntry(game));
 }
 
 /** What the list calls a game of one's own, before any number is added to tell it from another. */
@@ -72,7 +77,7 @@ function gamesView(): TemplateResult {
   });
   const choose = (event: Event): void => {
     const templates = (gallery.value ?? []).map(({ name }) => readyGame(name));
-    const game = [...ownGames(), ...templates].find(({ id }) => id === typed(event));
+    const game = [...ownGames(), ...templates].find(({ id }) => id === textOf(event));
     if (game) goTo(game);
   };
   return html`<label class="field">Game
@@ -127,7 +132,7 @@ function newGameView(): TemplateResult {
 
 /** The control for one value: a menu if its usual values are all words, and otherwise a text box. */
 function controlView({ name, own, usual }: Field, now: string, isAtFault: boolean): TemplateResult {
-  const set = (event: Event): void => typeValue(name, typed(event), own);
+  const set = (event: Event): void => typeValue(name, textOf(event), own);
   const isChoiceOfWords = usual.length > 0 && usual.every((value) => Number.isNaN(Number(value)));
   if (isChoiceOfWords) {
     const words = [...new Set([...usual, own, now || own])];
@@ -168,11 +173,10 @@ function buttonsView(): TemplateResult {
   const remove = (): void => {
     if (confirm(`Delete “${gameTitle()}” from this browser? This cannot be undone.`)) deleteGame();
   };
-  const isTemplate = isReady(game) && isInGallery(game.name);
   return html`<div class="row">
     <button @click=${copyLink}>Copy a link</button>
     ${typedNames.length ? html`<button @click=${() => forgetTyped(typedNames)}>Reset the settings</button>` : nothing}
-    ${isTemplate ? nothing : html`<button @click=${remove}>Delete this game</button>`}
+    ${isGalleryEntry(game) ? nothing : html`<button @click=${remove}>Delete this game</button>`}
   </div>`;
 }
 

@@ -21,8 +21,8 @@ import {
   filled,
   fragmentOf,
   type Game,
-  isPlain,
   isSameGame,
+  isUntouched,
   type Place,
   readFragment,
 } from "./link";
@@ -31,6 +31,7 @@ import { Outcome } from "./outcome";
 import type { Description, Listed } from "./results";
 import { redraw } from "./screen";
 import { fromSite } from "./site";
+import { browser } from "./storage";
 
 /** The game that opens first. */
 const ASSIGNMENT = "difference";
@@ -76,18 +77,31 @@ export function followAddress(): void {
   redraw();
   if (!link) return;
   state.place = link.place;
-  const id: string | undefined = history.state?.id;
-  if (!link.game)
-    open(state.game.id ? state.game : readyGame(ASSIGNMENT)); // only a tab is named
-  else if (link.place.tab === "student") open({ ...link.game, id: "", typedOver: {} });
-  else if (id) open(keptGame(id) ?? { ...link.game, id, typedOver: {} });
-  else open(copyFromLink(link.game));
+  open(gameAt(link.game, link.place));
+}
+
+/** What `settle` puts in an entry of the history. */
+interface Visited {
+  id: string;
+  /** Whether the browser was refusing to keep things, so that the address may be the only copy. */
+  isUnsaved: boolean;
+}
+
+function gameAt(linked: Game | undefined, place: Place): KeptGame {
+  if (!linked) return state.game.id ? state.game : readyGame(ASSIGNMENT); // only a tab is named
+  if (place.tab === "student") return { ...linked, id: "", typedOver: {} };
+  const visited: Visited | null = history.state;
+  const wasLostByReloading = visited?.isUnsaved && browser.isWorking;
+  if (!visited?.id || wasLostByReloading) return copyFromLink(linked);
+  const wasOpen = { ...linked, id: visited.id, typedOver: {} };
+  if (isReady(wasOpen)) return readyGame(linked.name);
+  return keptGame(visited.id) ?? wasOpen; // unless it has been deleted
 }
 
 /** Keeps a link's game as a copy, unless there is such a copy already, or nothing to lose. */
 function copyFromLink(linked: Game): KeptGame {
-  const isPlainTemplate = isPlain(linked) && isInGallery(linked.name);
-  if (isPlainTemplate && isPlain(readyGame(linked.name))) return readyGame(linked.name);
+  const isPlainTemplate = isUntouched(linked) && isInGallery(linked.name);
+  if (isPlainTemplate && isUntouched(readyGame(linked.name))) return readyGame(linked.name);
   const earlier = keptGames().find((game) => game.isFromLink && isSameGame(game, linked));
   const copy = earlier ?? asNew({ ...linked, isFromLink: true });
   if (!isPlainTemplate) keepGame(copy);
@@ -127,9 +141,9 @@ function latest(): KeptGame {
   return keptGame(state.game.id) ?? state.game;
 }
 
-function change(game: KeptGame, isTyping = false): void {
+function change(game: KeptGame, afterAPause = false): void {
   keepGame(game);
-  use(game, isTyping);
+  use(game, afterAPause);
 }
 
 /** Takes what was typed under Settings, in a field whose value in the game file is `own`. */
@@ -137,6 +151,10 @@ export function typeValue(name: string, text: string, own: string): void {
   const game = latest();
   const typed = { ...game.typed, [name]: text };
   change({ ...game, typed, typedOver: { ...game.typedOver, [name]: own } });
+}
+
+export function setStrict(isStrict: boolean): void {
+  change({ ...latest(), isStrict });
 }
 
 /** Goes back to the game file's own values for some names. The file itself is never touched. */
@@ -152,15 +170,19 @@ export function editFile(text: string, before: Description | undefined): void {
   let game = latest();
   if (game.text !== state.game.text) {
     game = asNew(state.game);
-    notify("two-tabs", "Another tab has changed this game too. Both are kept, under Your games.");
+    const { opening } = state;
+    notify("two-tabs", "Another tab has changed this game too. Both are kept, under Your games.", {
+      isOver: () => state.opening !== opening,
+    });
   } else if (game.text === undefined) {
-    game = asNew({ ...game, name: `my-${before?.name ?? "game"}`, isFromLink: false });
+    // It keeps the template's name, so that a class's review and versions still fit it.
+    game = asNew({ ...game, name: before?.name ?? game.name, isFromLink: false });
   }
   // Values that came by link were typed over the file as it stood until now.
   const ownValues = Object.fromEntries(before?.fields.map(({ name, own }) => [name, own]) ?? []);
-  const isSameIdentity = game.id === state.game.id;
+  const canPause = game.id === state.game.id; // a new identity must reach the history at once
   const typedOver = { ...onlyTyped(ownValues, game), ...game.typedOver };
-  change({ ...game, text, typedOver }, isSameIdentity);
+  change({ ...game, text, typedOver }, canPause);
 }
 
 function onlyTyped(values: Record<string, string>, game: Game): Record<string, string> {
@@ -176,20 +198,21 @@ export function noteTitle(title: string): void {
 }
 
 /** Makes a game the current one. It settles at once, or after a pause in typing. */
-function use(game: KeptGame, isTyping = false): void {
+function use(game: KeptGame, afterAPause = false): void {
   const hasChanged = !isSameGame(game, state.game);
   state.game = game;
   if (hasChanged) {
     for (const listener of listeners.change) listener();
   }
   clearTimeout(pause);
-  if (isTyping) pause = setTimeout(settle, TYPING_MS);
+  if (afterAPause) pause = setTimeout(settle, TYPING_MS);
   else settle();
   redraw();
 }
 
 function settle(): void {
-  history.replaceState({ id: state.game.id }, "", fragmentOf(state.game, state.place));
+  const visited: Visited = { id: state.game.id, isUnsaved: !browser.isWorking };
+  history.replaceState(visited, "", fragmentOf(state.game, state.place));
   for (const listener of listeners.settle) listener();
 }
 

@@ -13,20 +13,19 @@ import {
   type Role,
   review,
   setOptions,
+  settleVersions,
+  versionsInDoubt,
 } from "./class";
 import { downloadButton } from "./downloads";
-import { keptDeal } from "./handout";
-import { keptReviewsView, olderEntriesQuestion, reviewInUseView } from "./kept-reviews";
+import { state } from "./game";
+import { keptView, olderEntriesQuestion, reviewInUseView } from "./kept";
 import { problemView, warningsView } from "./notices";
 import { strictView } from "./options";
 import type { Graded } from "./results";
-import { redraw, type View } from "./screen";
+import type { View } from "./screen";
 import { gameProblem, gameTitle, solve } from "./solving";
 import { studentsView } from "./students";
-import { chooser, manualLink, typed, type Wanted } from "./widgets";
-
-/** The rosters of the classes that the instructor says had no versions. */
-const withoutVersions = new WeakSet<File>();
+import { chooser, manualLink, textOf, type Wanted } from "./widgets";
 
 /** A chooser for the files of one role. A large box shows what was chosen in place of its label. */
 function filesView(role: Role, wanted: Omit<Wanted, "take">): TemplateResult {
@@ -43,20 +42,15 @@ function versionsView(): View {
     <button @click=${() => giveFiles("versions", [])}>Grade without versions</button></p>`;
 }
 
-/** Asks whether the versions that were dealt in this browser are this class's, if that is in doubt. */
+/** Asks whether the class had some versions, if that is in doubt. */
 function versionsQuestion(): TemplateResult | undefined {
-  const dealt = keptDeal();
-  const [roster] = given.roster;
-  if (!dealt || !roster || given.versions.length || withoutVersions.has(roster)) return undefined;
-  const decline = (): void => {
-    withoutVersions.add(roster);
-    redraw();
-  };
+  if (!versionsInDoubt) return undefined;
+  const { file, from } = versionsInDoubt;
   return html`<div class="concern">
-    <p>You dealt versions of this game in this browser. Did this class get them?</p>
+    <p>${from} Did this class get those versions?</p>
     <p class="row">
-      <button @click=${() => giveFiles("versions", [dealt])}>Yes, use those versions</button>
-      <button @click=${decline}>No, all had the same numbers</button>
+      <button @click=${() => giveFiles("versions", [file])}>Yes, use those versions</button>
+      <button @click=${settleVersions}>No, grade without them</button>
     </p>
   </div>`;
 }
@@ -69,7 +63,7 @@ function optionsView(): TemplateResult {
       ${filesView("versions", { label: "Choose versions.csv" })}
     </div>
     <label class="field">Gradebook column, if the roster has several
-      <input @change=${(event: Event) => setOptions({ column: typed(event) })} .value=${options.column}>
+      <input @change=${(event: Event) => setOptions({ column: textOf(event) })} .value=${options.column}>
     </label>
     ${strictView()}
   </details>`;
@@ -127,6 +121,7 @@ export function gradeView(): TemplateResult {
   return html`<h1>Grade a class</h1>
     <p class="rules">
       Each workbook is marked as <strong>${gameTitle()}</strong>, with partial credit and a page of feedback.
+      ${state.game.isStrict ? html`<strong>The marking is strict.</strong>` : nothing}
       The files stay on this computer, and the page forgets them when it is closed.
     </p>
     <div class="drops">
@@ -134,8 +129,8 @@ export function gradeView(): TemplateResult {
       ${filesView("roster", { label: "2. Choose the roster", hint: "Drop the gradebook export, or any CSV or .xlsx with names or IDs." })}
     </div>
     ${optionsView()} ${versionsView()}
-    ${isStale ? html`<p>The game has changed. <button @click=${() => grade()}>Grade again</button></p>` : nothing}
+    ${isStale ? html`<p>The game or its marking has changed. <button @click=${() => grade()}>Grade again</button></p>` : nothing}
     ${gameProblem() ? problemView(gameProblem(), solve) : stoppedView()}
     ${graded.value && !graded.problem ? classView(graded.value) : nothing}
-    ${keptReviewsView()}`;
+    ${keptView()}`;
 }

@@ -1,23 +1,21 @@
 /** The "Hand out" tab: a link and a zip for students, the instructor's files, and versions. */
 
 import { html, nothing, type TemplateResult } from "lit-html";
-import { bytesOf, downloadButton, ready, type Source } from "./downloads";
+import { fileOfDeal, findDeal, type KeptDeal, keepDeal } from "./deals";
+import { alreadyMade, downloadButton, type Source } from "./downloads";
 import { listeners, request, state } from "./game";
 import { linkTo, ROUNDS } from "./link";
 import { problemView, warningsView } from "./notices";
-import { marking, printing, printingView, strictView } from "./options";
+import { printing, printingView, strictView } from "./options";
 import { Outcome } from "./outcome";
 import { ask } from "./python";
-import type { Download, Field, Results } from "./results";
+import type { Field, Results } from "./results";
 import { redraw, type View } from "./screen";
-import { description, gameProblem, gameTitle, solve } from "./solving";
-import { browser, thisTab } from "./storage";
-import { chooser, copy, manualLink, table, typed } from "./widgets";
+import { description, gameProblem, gameTitle, isPlayable, solve } from "./solving";
+import { newId, thisTab } from "./storage";
+import { chooser, copy, manualLink, table, textOf } from "./widgets";
 
 type Handout = Results["handouts.files"];
-
-/** Each game's latest versions.csv, so that students keep their versions when it is dealt again. */
-const DEALS = "deals.1.";
 
 let due = thisTab.recall<string>("due") ?? "";
 /** The latest handout for the whole class, which serves both of its download buttons. */
@@ -35,23 +33,18 @@ listeners.open.push(() => {
 });
 listeners.change.push(() => dealt.clear());
 
-/** The versions.csv that was last dealt in this browser for the open game. */
-export function keptDeal(): File | undefined {
-  const kept = browser.recall<Download>(DEALS + state.game.id);
-  return kept && new File([bytesOf(kept.data)], kept.name);
-}
-
 function handoutRequest(options: object = {}): object {
-  return { ...request(), options: { ...printing, ...marking, due, ...options } };
+  const strict = Boolean(state.game.isStrict);
+  return { ...request(), options: { ...printing, strict, due, ...options } };
 }
 
 /** The link for students. `values` are one student's own. */
 function studentsLink(values: Record<string, string> = {}): string {
   const game = { ...state.game, typed: { ...state.game.typed, ...values } };
-  return linkTo(game, { tab: "student", ...printing, due, strict: marking.strict ? "yes" : "" });
+  return linkTo(game, { tab: "student", ...printing, due });
 }
 
-function classFile(kind: "forStudents" | "forInstructor"): Source {
+function handoutFile(kind: "forStudents" | "forInstructor"): Source {
   const make = async (): ReturnType<Source["make"]> => {
     const asked = JSON.stringify(handoutRequest());
     const isMade = forClass?.asked === asked;
@@ -76,25 +69,34 @@ function valuesToDeal(): Record<string, string> {
   return Object.fromEntries(pairs.filter(([, values]) => values));
 }
 
-/** Deals the versions. With `force`, a student may get another than they were dealt before. */
-async function deal(force = false): Promise<void> {
-  if (!roster) return;
-  const path = `given/roster/${roster.name}`;
-  const earlier = force ? undefined : (earlierDeal ?? keptDeal());
-  const files = earlier ? { [path]: roster, "out/versions.csv": earlier } : { [path]: roster };
-  const asked = handoutRequest({ roster: path, vary: valuesToDeal() });
+/** Deals the versions. With `afresh`, a student may get another than they were dealt before. */
+async function deal(afresh = false): Promise<void> {
+  const [classList, game] = [roster, state.game.name];
+  if (!classList) return;
+  const path = `given/roster/${classList.name}`;
+  let before: KeptDeal | undefined;
   dealt.clear();
-  const made = await dealt.get(handoutRequest(), (signal) =>
-    ask("handouts.files", "Dealing the versions", asked, { files, signal }),
-  );
-  if (!made) return;
-  browser.keep(DEALS + state.game.id, made.versions);
+  const made = await dealt.get(handoutRequest(), async (signal) => {
+    if (!afresh) before = await findDeal(game, classList, signal);
+    const earlier = afresh ? undefined : (earlierDeal ?? (before && fileOfDeal(before)));
+    const files = earlier
+      ? { [path]: classList, "out/versions.csv": earlier }
+      : { [path]: classList };
+    const dealtBefore = earlierDeal
+      ? []
+      : (before?.students.map(({ idAndName }) => idAndName) ?? []);
+    const asked = handoutRequest({ roster: path, vary: valuesToDeal(), dealt_before: dealtBefore });
+    return ask("handouts.files", "Dealing the versions", asked, { files, signal });
+  });
+  if (!made?.versions) return;
+  const replaced = earlierDeal ? undefined : before; // only a deal that this one goes on from
+  keepDeal(replaced?.id ?? newId(), game, made.versions, made.dealt);
   earlierDeal = undefined;
 }
 
 function varyView({ name, label, own }: Field): TemplateResult {
   const set = (event: Event): void => {
-    vary.set(name, typed(event));
+    vary.set(name, textOf(event));
     dealt.clear();
   };
   const now = new Map(Object.entries(request().typed)).get(name) ?? own;
@@ -105,7 +107,7 @@ function varyView({ name, label, own }: Field): TemplateResult {
 }
 
 function dealtView(made: Handout): TemplateResult {
-  const rows = made.dealt.map(({ student, inWords, values }) => {
+  const rows = made.dealt.map(({ idAndName: student, inWords, values }) => {
     const copyLink = (): Promise<void> =>
       copy(studentsLink(values), `This link is for ${student} alone.`);
     const button = html`<button aria-label="Copy the link for ${student}" @click=${copyLink}>Copy link</button>`;
@@ -114,9 +116,9 @@ function dealtView(made: Handout): TemplateResult {
   return html`${warningsView(made.warnings)}
     <p>Send each student their own zip or their own link. Keep versions.csv: you need it to grade them.</p>
     <div class="row" role="group" aria-label="Downloads of the versions">
-      ${downloadButton("Download a zip for each student", ready(made.forStudents), "main")}
-      ${made.versions ? downloadButton("Download versions.csv", ready(made.versions), "main") : nothing}
-      ${downloadButton("Your files for these versions", ready(made.forInstructor))}
+      ${downloadButton("Download a zip for each student", alreadyMade(made.forStudents), "main")}
+      ${made.versions ? downloadButton("Download versions.csv", alreadyMade(made.versions), "main") : nothing}
+      ${downloadButton("Your files for these versions", alreadyMade(made.forInstructor))}
     </div>
     <div class="dealt">${table("Who has which version", ["Student", "Version", "Link"], rows)}</div>`;
 }
@@ -158,28 +160,27 @@ function wholeClassView(): TemplateResult {
     </p>
     <div class="row">
       <button class="main" @click=${copyLink}>Copy the link for students</button>
-      ${downloadButton("Download the students' zip", classFile("forStudents"), "main")}
+      ${downloadButton("Download the students' zip", handoutFile("forStudents"), "main")}
       <a href=${studentsLink()} target="_blank">See what students see</a>
     </div>
     <p>
-      Neither shows any answers. <strong>But they are no secret:</strong> anyone who opens dicebook can build the
+      Neither shows the answers, though feedback on a fault may quote a right value. <strong>But they are no secret:</strong> anyone who opens dicebook can build the
       answers, the key and the model workbook. Grading ${manualLink("instructors#signs-of-copying", "points out")}
       a student who hands in that workbook.
     </p>
     <h2>For you</h2>
     <div class="row">
-      ${downloadButton("Download the instructor's files", classFile("forInstructor"))}
+      ${downloadButton("Download the instructor's files", handoutFile("forInstructor"))}
       <span>These have the key and a worked starter, so keep them to yourself.</span>
     </div>`;
 }
 
 export function handoutView(): TemplateResult {
   const setDue = (event: Event): void => {
-    due = typed(event);
+    due = textOf(event);
     thisTab.keep("due", due);
     redraw();
   };
-  const isPlayable = description.value && !gameProblem();
   return html`<h1>Hand out the assignment</h1>
     <p class="rules">
       Students build a spreadsheet that plays <strong>${gameTitle()}</strong>, with the numbers under Settings.
@@ -190,5 +191,5 @@ export function handoutView(): TemplateResult {
       ${printingView()}
     </div>
     ${strictView()} ${problemView(gameProblem(), solve)}
-    ${isPlayable ? html`${wholeClassView()} ${versionsView()}` : nothing}`;
+    ${isPlayable() ? html`${wholeClassView()} ${versionsView()}` : nothing}`;
 }

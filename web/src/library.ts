@@ -4,7 +4,7 @@
  * A template or dice notation is "ready": it has one identity, under which only its settings are kept.
  */
 
-import { type Game, isPlain, ROUNDS } from "./link";
+import { type Game, isUntouched, ROUNDS } from "./link";
 import { browser, newId, whenChangedElsewhere } from "./storage";
 
 export interface KeptGame extends Game {
@@ -54,7 +54,7 @@ export function asNew(game: Game & Partial<KeptGame>): KeptGame {
 /** Keeps a game, and says whether the browser took it. */
 export function keepGame(game: KeptGame): boolean {
   if (!game.id) return false;
-  const hasNothingToKeep = isReady(game) && isPlain(game);
+  const hasNothingToKeep = isReady(game) && isUntouched(game);
   return browser.keep(KEPT + game.id, hasNothingToKeep ? undefined : game);
 }
 

@@ -2,7 +2,7 @@
  * Writes and reads a link's fragment, which no server is sent: a game, and a place on the page.
  *
  *     #game=pig
- *     #link=2&game=pig&set.goal=50&tab=check&end
+ *     #link=2&tab=check&game=pig&set.goal=50&end
  *
  * A game file's own text goes in compressed. Mail and chat programs may cut a long link short, which
  * shows when it starts with `link` and has no `end`. Format 1 had neither of those two.
@@ -25,6 +25,8 @@ export interface Game {
   text?: string;
   /** What was typed under Settings, by name. The number of rounds is under ROUNDS. */
   typed: Record<string, string>;
+  /** Whether only its own reading of the rules earns full marks. */
+  isStrict?: boolean;
 }
 
 export interface Place {
@@ -33,39 +35,50 @@ export interface Place {
   /** The manual's page, and a heading on it. */
   page?: string;
   at?: string;
-  /** For students: what the assignment prints, and "yes" if the marking is strict. */
+  /** For students: what the assignment prints. */
   due?: string;
   author?: string;
   paper?: string;
-  strict?: string;
 }
 
 export const ROUNDS = "rounds";
 const FORMAT = "2";
 const SETTING = "set.";
-const DETAILS = ["page", "at", "due", "author", "paper", "strict"] as const;
+const DETAILS = ["page", "at", "due", "author", "paper"] as const;
 
 /** The typed values that count. An emptied field goes back to the game's own value. */
 export function filled(typed: Game["typed"]): Game["typed"] {
   return Object.fromEntries(Object.entries(typed).filter(([, value]) => value.trim()));
 }
 
-/** Whether a game is a template or notation, with nothing changed. */
+/** Whether a game is a template or notation, with no value changed. */
 export function isPlain(game: Game): boolean {
   return game.text === undefined && Object.keys(filled(game.typed)).length === 0;
 }
 
+/** Whether there is nothing to keep of a game but its name. */
+export function isUntouched(game: Game): boolean {
+  return isPlain(game) && !game.isStrict;
+}
+
 export function isSameGame(one: Game, other: Game): boolean {
   const inOrder = ({ typed }: Game): string => JSON.stringify(Object.entries(filled(typed)).sort());
-  return one.name === other.name && one.text === other.text && inOrder(one) === inOrder(other);
+  const isSameFile = one.name === other.name && one.text === other.text;
+  return (
+    isSameFile &&
+    inOrder(one) === inOrder(other) &&
+    Boolean(one.isStrict) === Boolean(other.isStrict)
+  );
 }
 
 export function fragmentOf(game: Game, place: Place): string {
-  const fields = new URLSearchParams({ game: game.name });
+  // The tab comes first, so that a link for students is known for one even if it is cut off.
+  const fields = new URLSearchParams(place.tab === "build" ? {} : { tab: place.tab });
+  fields.set("game", game.name);
   for (const [name, value] of Object.entries(filled(game.typed))) {
     fields.set(name === ROUNDS ? ROUNDS : SETTING + name, value);
   }
-  if (place.tab !== "build") fields.set("tab", place.tab);
+  if (game.isStrict) fields.set("strict", "yes");
   for (const name of DETAILS) {
     if (place[name]) fields.set(name, place[name]);
   }
@@ -96,5 +109,8 @@ export function readFragment(fragment: string): { game?: Game; place: Place } | 
   const typed = [...fields]
     .filter(([field]) => field === ROUNDS || field.startsWith(SETTING))
     .map(([field, value]) => [field.replace(SETTING, ""), value]);
-  return { game: { name, text, typed: Object.fromEntries(typed) }, place };
+  return {
+    game: { name, text, typed: Object.fromEntries(typed), isStrict: fields.has("strict") },
+    place,
+  };
 }

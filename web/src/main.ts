@@ -35,13 +35,14 @@ function tabsView(): View {
 }
 
 function cutOffView(): TemplateResult {
+  const isForStudents = location.hash.includes("tab=student"); // the rest of the page has the answers
   return html`<main>
     <h1>This link is cut off</h1>
     <p role="alert">
       Its end is missing, so the game cannot be read from it. Some mail and chat programs shorten a long link.
       Copy the whole of it, or ask whoever sent it to send it again, or to send the game file.
     </p>
-    <p><a href="#tab=build">Go on without it</a></p>
+    ${isForStudents ? nothing : html`<p><a href="#tab=build">Go on without it</a></p>`}
   </main>`;
 }
 

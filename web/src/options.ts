@@ -1,21 +1,19 @@
 /** The options that several tabs share: the name and paper for every file, and strict marking. */
 
 import { html, type TemplateResult } from "lit-html";
+import { setStrict, state } from "./game";
 import { redraw } from "./screen";
-import { browser, thisTab } from "./storage";
-import { typed } from "./widgets";
+import { browser } from "./storage";
+import { textOf } from "./widgets";
 
 export const printing = browser.recall<{ author: string; paper: string }>("printing") ?? {
   author: "",
   paper: "letter",
 };
-export const marking = thisTab.recall<{ strict: boolean }>("marking") ?? { strict: false };
-/** Each is called when `marking` changes, to drop the marks that were given before. */
-export const onStrictness: (() => void)[] = [];
 
 export function printingView(): TemplateResult {
   const set = (name: keyof typeof printing) => (event: Event) => {
-    printing[name] = typed(event);
+    printing[name] = textOf(event);
     browser.keep("printing", printing);
     redraw();
   };
@@ -29,14 +27,9 @@ export function printingView(): TemplateResult {
 }
 
 export function strictView(): TemplateResult {
-  const toggle = (): void => {
-    marking.strict = !marking.strict;
-    thisTab.keep("marking", marking);
-    for (const listener of onStrictness) listener();
-    redraw();
-  };
+  const isStrict = Boolean(state.game.isStrict);
   return html`<label class="tick">
-    <input type="checkbox" .checked=${marking.strict} @change=${toggle}>
+    <input type="checkbox" .checked=${isStrict} @change=${() => setStrict(!isStrict)}>
     Mark strictly: accept only the reading of the rules that is chosen under Settings
   </label>`;
 }

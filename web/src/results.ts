@@ -116,7 +116,8 @@ export interface Sheet {
 
 /** One student's version of the assignment. */
 export interface Dealt {
-  student: string;
+  name: string;
+  idAndName: string;
   inWords: string;
   values: Record<string, string>;
 }
@@ -187,6 +188,8 @@ export interface Results {
     dealt: Dealt[];
     warnings: string[];
   };
+  /** A place in the list of classes that was given. */
+  "handouts.find_deal": number | null;
   /** `pages` are the feedback, as HTML. */
   "marking.check": { pages: string[]; hasReport: boolean; warnings: string[] };
   "marking.saved_run": { report: Download; recorded: Download };

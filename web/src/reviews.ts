@@ -5,11 +5,12 @@
  * until the next grading has written that into the file.
  */
 
+import { classLabel } from "./deals";
 import type { Entry, Graded, Student } from "./results";
 import { browser, whenChangedElsewhere } from "./storage";
 
 /** Some of an entry. An empty `earlier` dismisses what was typed for the student's earlier work. */
-export type Typed = Partial<Entry> & { earlier?: [] };
+export type EntryChange = Partial<Entry> & { earlier?: [] };
 
 export interface KeptReview {
   id: string;
@@ -18,7 +19,7 @@ export interface KeptReview {
   /** review.xlsx, in base64. */
   file: string;
   /** What is not in the file yet, by student ID, as `dicebook.grade` takes its `reviews`. */
-  waiting: Record<string, Typed & Pick<Student, "name" | "work">>;
+  waiting: Record<string, EntryChange & Pick<Student, "name" | "work">>;
   /** When it last changed, in milliseconds. */
   time: number;
 }
@@ -26,7 +27,7 @@ export interface KeptReview {
 const KEPT = "reviews.2.";
 /** Version 1.0.0 kept entries by game and student ID alone, so their class is not known. */
 const KEPT_IN_FORMAT_1 = "reviews";
-type InFormat1 = [game: string, byId: Record<string, Typed>][];
+type InFormat1 = [game: string, byId: Record<string, EntryChange>][];
 
 export function keptReview(id: string): KeptReview | undefined {
   return browser.recall<KeptReview>(KEPT + id);
@@ -46,11 +47,9 @@ export function whenReviewsChangeElsewhere(listener: () => void): void {
 }
 
 function reviewOf(id: string, { game, students, files }: Graded): KeptReview {
-  const [first] = students.map(({ name }) => name).sort();
-  const others = students.length > 1 ? ` and ${students.length - 1} more` : "";
   return {
     id,
-    label: `${game}: ${first}${others}`,
+    label: classLabel(game, students),
     file: files.review.data,
     waiting: {},
     time: Date.now(),
@@ -68,7 +67,12 @@ export function replaceReview(
 }
 
 /** Keeps what was typed for a student of a graded class. Says whether the browser took it. */
-export function keepTyped(id: string, graded: Graded, student: Student, typed: Typed): boolean {
+export function keepTyped(
+  id: string,
+  graded: Graded,
+  student: Student,
+  typed: EntryChange,
+): boolean {
   const kept = keptReview(id) ?? reviewOf(id, graded);
   const entry = { ...kept.waiting[student.id], ...typed, name: student.name, work: student.work };
   const waiting = { ...kept.waiting, [student.id]: entry };
@@ -92,12 +96,12 @@ function format1(): InFormat1 {
   return browser.recall<InFormat1>(KEPT_IN_FORMAT_1) ?? [];
 }
 
-function hasAnything({ override, report, comment }: Typed): boolean {
+function hasAnything({ override, report, comment }: EntryChange): boolean {
   return typeof override === "number" || typeof report === "number" || Boolean(comment);
 }
 
 /** The entries of version 1.0.0 for a game, by student ID. */
-export function olderEntries(game: string): Map<string, Typed> {
+export function olderEntries(game: string): Map<string, EntryChange> {
   const entries = Object.entries(new Map(format1()).get(game) ?? {});
   return new Map(entries.filter(([, typed]) => hasAnything(typed)));
 }

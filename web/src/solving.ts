@@ -27,6 +27,10 @@ export function gameProblem(): Problem | undefined {
   return description.problem ?? fault ?? undefined;
 }
 
+export function isPlayable(): boolean {
+  return description.value !== undefined && !gameProblem();
+}
+
 export function gameTitle(): string {
   return description.value?.title ?? state.game.title ?? state.game.name;
 }

@@ -2,7 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit-html";
 import { checkerView } from "./check";
-import { downloadButton, ready } from "./downloads";
+import { alreadyMade, downloadButton } from "./downloads";
 import { listeners, request, state } from "./game";
 import { problemView } from "./notices";
 import { Outcome } from "./outcome";
@@ -15,8 +15,11 @@ listeners.settle.push(findAssignment);
 
 function findAssignment(): void {
   if (state.place.tab !== "student") return;
-  const { due = "", author = "", paper = "letter", strict } = state.place;
-  const asked = { ...request(), options: { due, author, paper, strict: Boolean(strict) } };
+  const { due = "", author = "", paper = "letter" } = state.place;
+  const asked = {
+    ...request(),
+    options: { due, author, paper, strict: Boolean(state.game.isStrict) },
+  };
   if (!assignment.isFor(asked)) assignment.clear();
   assignment.get(asked, (signal) =>
     ask("handouts.assignment", "Writing the assignment", asked, { signal }),
@@ -25,8 +28,8 @@ function findAssignment(): void {
 
 function assignmentView({ page, sheet, starter }: Results["handouts.assignment"]): TemplateResult {
   return html`<div class="row" role="group" aria-label="Downloads">
-      ${downloadButton("Download the starter", ready(starter), "main")}
-      ${downloadButton("Download the assignment (PDF)", ready(sheet))}
+      ${downloadButton("Download the starter", alreadyMade(starter), "main")}
+      ${downloadButton("Download the assignment (PDF)", alreadyMade(sheet))}
     </div>
     <inner-page class="assignment" .page=${page}></inner-page>`;
 }

@@ -6,7 +6,7 @@ import { classReview, enter, grade } from "./class";
 import { notify, withdraw } from "./notices";
 import type { Entry, Graded, Student } from "./results";
 import { redraw, type View } from "./screen";
-import { typed } from "./widgets";
+import { textOf } from "./widgets";
 
 /** The rows that are open, by `keyOf`. */
 const opened = new Set<string>();
@@ -37,7 +37,10 @@ function markView(
       return;
     }
     const cause = `${input.value || "That"} is not a mark from 0 to ${highest}`;
-    notify("mark", `${cause}, so it was not used for ${student.name}.`, { isProblem: true });
+    notify("mark", `${cause}, so it was not used for ${student.name}.`, {
+      isProblem: true,
+      isOver: () => !input.isConnected,
+    });
     input.value = counting; // the field shows only what counts
   };
   return html`<label class="field mark">${label}
@@ -60,7 +63,7 @@ function earlierView(student: Student): View {
 
 /** The concerns about a student, and the fields of their entry: two marks and a comment. */
 function entryView(student: Student, { outOf, highestMark }: Graded): TemplateResult {
-  const setComment = (event: Event): boolean => enter(student, { comment: typed(event) });
+  const setComment = (event: Event): boolean => enter(student, { comment: textOf(event) });
   return html`${student.concerns.map((concern) => html`<p class="concern">${concern}</p>`)} ${earlierView(student)}
     <div class="row review">
       ${markView(student, "override", `Override, out of ${outOf}`, highestMark)}

@@ -7,7 +7,7 @@ const COPIED_MS = 8_000;
 let copied: ReturnType<typeof setTimeout> | undefined;
 
 /** The text in the field that an event came from. */
-export function typed(event: Event): string {
+export function textOf(event: Event): string {
   return (event.target as HTMLInputElement).value;
 }
 

@@ -75,7 +75,7 @@ test("editing a template makes a game of one's own, which no link or reset touch
   await expect(rounds(page)).toHaveValue("12");
   await games(page).selectOption({ label: "Eight" });
   await expect(figure(page, "Average")).toContainText("9/2");
-  expect(await download(page, "Save this file")).toMatch(/my-craps\.toml$/);
+  expect(await download(page, "Save this file")).toMatch(/craps\.toml$/);
 
   page.once("dialog", (dialog) => dialog.accept());
   await press(page, "Delete this game");
@@ -210,20 +210,35 @@ test("a link that is cut off is called that, wherever it is cut", async ({ page 
     await page.getByRole("link", { name: "Go on without it" }).click();
     await expect(ownGames(page)).toHaveCount(1);
   }
+  await turnTo(page, "Hand out");
+  await page.goto((await copied(page, "Copy the link for students")).slice(0, -30));
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("This link is cut off");
+  await expect(page.getByRole("link")).toHaveCount(0);
 });
 
-test("with storage blocked, the page works, warns, and has the game after a reload", async ({
+test("Back does not bring back a setting that was reset", async ({ page }) => {
+  await page.goto("#game=craps");
+  await rounds(page).fill("7");
+  await turnTo(page, "Hand out");
+  await press(page, "Reset the settings");
+  await page.goBack();
+  await expect(page.locator(".answers")).toBeVisible();
+  await expect(rounds(page)).not.toHaveValue("7");
+});
+
+test("with storage full, the page works, warns, and has the edits after a reload", async ({
   page,
 }) => {
-  await page.addInitScript(() => {
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.goto(linkTo("mine", ONE_DIE));
+  await expect(figure(page, "Average")).toContainText("7/2");
+  await page.evaluate(() => {
     Storage.prototype.setItem = () => {
       throw new Error("full");
     };
   });
-  page.on("dialog", (dialog) => dialog.accept());
-  await page.goto(linkTo("mine", ONE_DIE));
-  await expect(notices(page)).toContainText("will not keep");
   await (await editor(page)).fill(EIGHT);
+  await expect(notices(page)).toContainText("will not keep");
   await expect(figure(page, "Average")).toContainText("9/2");
   await page.reload();
   await expect(figure(page, "Average")).toContainText("9/2");

@@ -3,7 +3,17 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { dicebook, given, python } from "./files";
-import { copied, download, expectAccessible, giveClass, press, SMALL, test, turnTo } from "./page";
+import {
+  copied,
+  download,
+  expectAccessible,
+  games,
+  giveClass,
+  press,
+  SMALL,
+  test,
+  turnTo,
+} from "./page";
 
 const namesIn = (zip: string): string => python("-m", "zipfile", "-l", zip);
 
@@ -48,6 +58,11 @@ test("students get the assignment, its starter and grading's marks, and no answe
   await expectAccessible(student);
   expect(await student.evaluate(() => localStorage.length)).toBe(0);
   await student.context().close();
+
+  const later = await page.context().newPage();
+  await later.goto("#tab=grade");
+  await games(later).selectOption({ index: 0 });
+  await expect(later.getByRole("main")).toContainText("The marking is strict.");
 });
 
 test("versions are dealt as the command deals them, kept for a newcomer, and graded", async ({
@@ -57,6 +72,7 @@ test("versions are dealt as the command deals them, kept for a newcomer, and gra
   const deal = async (file: string, values: string): Promise<void> => {
     await page.getByLabel(/Values to deal for.*Parts 1 and 2/).fill(values);
     await roster.setInputFiles(given(file));
+    await expect(page.getByRole("main")).toContainText(file);
     await press(page, "Deal the versions");
   };
   const versions = async (): Promise<string> =>
@@ -82,6 +98,10 @@ test("versions are dealt as the command deals them, kept for a newcomer, and gra
   await page.reload();
   await deal("one-more.csv", "3,4");
   await expect(page.getByRole("alert")).toContainText("press 'Deal afresh'");
+  await deal("renumbered.csv", "1,2");
+  await expect(page.getByRole("alert")).toContainText("now has the ID");
+  await deal("other-section.csv", "3,4"); // which leaves the first class's deal as it is
+  expect(await versions()).toContain('"4"');
   await deal("one-more.csv", "1,2");
   expect((await versions()).split(/\r?\n/)).toEqual(
     expect.arrayContaining(first.split(/\r?\n/).slice(1)),
@@ -89,7 +109,7 @@ test("versions are dealt as the command deals them, kept for a newcomer, and gra
 
   await turnTo(page, "Grade a class");
   await giveClass(page, "all-right.zip");
-  await expect(page.getByRole("main")).toContainText("Did this class get them?");
+  await expect(page.getByRole("main")).toContainText("Did this class get those versions?");
   await expect(page.getByRole("button", { name: "Download the gradebook" })).toBeHidden();
   await press(page, "Yes, use those versions");
   // Every workbook plays by low = 2.
@@ -99,4 +119,6 @@ test("versions are dealt as the command deals them, kept for a newcomer, and gra
     const mark = page.locator(".student > summary", { hasText: id }).locator("strong");
     await expect(mark).toHaveText(low === "2" ? "100" : /^\d\d(\.\d+)?$/);
   }
+  await giveClass(page, "other-section.zip", "other-section.csv");
+  await expect(page.locator(".concern")).toContainText(/Omega.*Did this class get/s);
 });

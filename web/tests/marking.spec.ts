@@ -5,12 +5,14 @@ import { expect, type Page } from "@playwright/test";
 import { dicebook, given, python } from "./files";
 import {
   download,
+  editor,
   expectAccessible,
   giveClass,
   notices,
   press,
   SMALL,
   test,
+  turnTo,
   untilIdle,
   visitWith,
 } from "./page";
@@ -163,6 +165,20 @@ test("each class has its own review, and an entry stays with its piece of work",
   page.once("dialog", (dialog) => dialog.accept());
   await page.locator(".kept").getByRole("button", { name: "Delete" }).click();
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Omega");
+});
+
+test("a review outlasts Back, and an edit of the template's file", async ({ page }) => {
+  await page.goto(GRADING);
+  await giveClass(page);
+  await type(page, "103", "Override", "55");
+  await turnTo(page, "Build");
+  await (await editor(page)).press("Enter");
+  await turnTo(page, "Grade a class");
+  await press(page, "Grade again");
+  await expect(row(page, "103")).toContainText("55");
+  await turnTo(page, "Check my workbook");
+  await page.goBack();
+  expect(await gradebook(page)).toContain("u103,A,11");
 });
 
 test("what is typed in two tabs reaches one gradebook", async ({ page, context }) => {

@@ -33,3 +33,5 @@ alike = [(id_, "dice.xlsx", workbook("right")) for id_ in STUDENTS]
 (folder / "all-right.zip").write_bytes(download(STUDENTS, alike))
 joined = STUDENTS | {"100": "Epsilon Gold"}
 (folder / "one-more.csv").write_text(as_csv(canvas_rows(dict(sorted(joined.items())))), "utf-8")
+renumbered = dict(zip(reversed(STUDENTS), STUDENTS.values(), strict=True))
+(folder / "renumbered.csv").write_text(as_csv(canvas_rows(renumbered)), "utf-8")

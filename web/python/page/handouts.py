@@ -8,8 +8,10 @@ from dicebook.api.handout import students_files
 from dicebook.api.loading import playable_game
 from dicebook.api.page_style import page_style
 from dicebook.documents.handout import Terms
-from dicebook.game import Game
+from dicebook.game import Game, load_game
+from dicebook.gradebook.names import name_key
 from dicebook.results.wording import described
+from dicebook.text import safe_name
 from dicebook.zips import zipped
 from page.bar import Bar
 from page.fixes import notes_in_words
@@ -22,7 +24,8 @@ _OUT = Path("out")
 
 def assignment(request: Request, bar: Bar) -> Json:
     """What a link for students shows. The key is not even made."""
-    game = _game(request)
+    arguments = request.game_arguments()
+    game = playable_game(arguments["game"], arguments["settings"], arguments["rounds"])
     style = page_style(request.options["author"], request.options["paper"], font=None)
     terms = Terms(options.one_line("--due", request.options["due"]), request.options["strict"])
     files = students_files(game, _SEED, terms, style, bar.between(0, 1))
@@ -35,13 +38,18 @@ def files(request: Request, bar: Bar) -> Json:
 
     The versions.csv of an earlier deal, if the page gives one, is already in the folder.
     """
+    # The command knows by the students' folders if a roster has been numbered afresh.
+    for student in request.options.pop("dealt_before", []):
+        (_OUT / class_files.STUDENTS_FOLDERS / safe_name(student)).mkdir(
+            parents=True, exist_ok=True
+        )
     arguments = request.game_arguments()
     for name in request.options.get("vary", {}):  # a student's own value takes its place
         arguments["settings"].pop(name, None)
     written = dicebook.handout(
         **arguments, **request.options, out=_OUT, seed=_SEED, progress=bar.between(0, 1)
     )
-    game = _game(request)
+    game = load_game(arguments["game"], arguments["settings"], arguments["rounds"])
     everything = {path.relative_to(_OUT).as_posix(): path.read_bytes() for path in written.files}
     zips = [path for path in written.files if path.suffix == ".zip"]
     notes = [note for note in written.notes if getattr(note, "code", "") == "unmarkable"]
@@ -59,15 +67,30 @@ def files(request: Request, bar: Bar) -> Json:
     }
 
 
-def _game(request: Request) -> Game:
-    arguments = request.game_arguments()
-    return playable_game(arguments["game"], arguments["settings"], arguments["rounds"])
+def find_deal(request: Request, bar: Bar) -> int | None:
+    """Which of some classes, each a list of names, is the roster's. The first wins a tie.
+
+    As for a review, half of the smaller of the two must be the same students.
+    """
+    students = class_files.roster(Path(request.options["roster"])).students
+    on_the_roster = {name_key(student.name) for student in students}
+    shared_by_place = {}
+    for place, names in enumerate(request.options["classes"]):
+        shared = len(on_the_roster & set(map(name_key, names)))
+        if shared >= min(len(names), len(students)) / 2:
+            shared_by_place[place] = shared
+    return max(shared_by_place, key=lambda place: shared_by_place[place], default=None)
 
 
 def _who_has_which(game: Game, roster: Path) -> list[Json]:
     listed = class_files.versions(_OUT / class_files.VERSIONS, game)
     dealt = class_files.by_student(listed, class_files.roster(roster))
     return [
-        {"student": student.id_and_name, "inWords": described(version), "values": dict(version)}
+        {
+            "name": student.name,
+            "idAndName": student.id_and_name,
+            "inWords": described(version),
+            "values": dict(version),
+        }
         for student, version in dealt.items()
     ]

@@ -5,6 +5,7 @@ a workbook starts. If that takes too long, or Python dies, it starts Python afre
 with that workbook `given_up`. It holds a copy of all the marks so far, so none is worked out twice.
 """
 
+import io
 import pickle
 import zipfile
 from collections import ChainMap
@@ -73,10 +74,11 @@ def grade(request: Request, bar: Bar) -> Json:
     grading = dicebook.grade(
         **request.game_arguments(), **request.options, cache=watch.cache, progress=watch.progress
     )
-    gradebook, review, feedback, summary = map(Download.of, grading.files[:4])
-    with zipfile.ZipFile(grading.files[2]) as archive:
+    # A copy of the review that was given may follow these four.
+    gradebook, review, feedback, summary, *_ = map(Download.of, grading.files)
+    with zipfile.ZipFile(io.BytesIO(feedback.data)) as archive:
         pages = [archive.read(entry).decode() for entry in archive.infolist()]
-    # The pages of any groups follow the students' own.
+    # The zip has a page for each student in the same order, and then those of any groups.
     listed = sorted(zip(grading.students, pages, strict=False), key=lambda pair: _urgency(pair[0]))
     rows = read_review(review.data, review.name).rows.values()
     return {
