@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -195,6 +196,21 @@ def test_grading_goes_on_from_the_marks_that_the_page_holds(monkeypatch):
     assert [message["key"] for message in told if message["kind"] == "marking"] == [third["key"]]
     marks = {student["id"]: student["mark"] for student in graded["students"]}
     assert marks == {"101": 100, "102": None, "103": 100}
+
+
+def test_a_class_can_be_dealt_again_from_its_versions():
+    def deal(**more):
+        options = {"roster": CLASS["roster"], "vary": {"sides": "4..9"}} | more
+        return answer("handouts.files", name="a", text=SIDES, options=options)["result"]
+
+    hand_in()
+    first = deal()
+    shutil.rmtree("out")
+    Path("out").mkdir()
+    Path("out/versions.csv").write_bytes(base64.b64decode(first["versions"]["data"]))
+    hand_in({"100": "Omega Jade"} | STUDENTS)
+    again = deal(dealt_before=[student["idAndName"] for student in first["dealt"]])
+    assert again["dealt"][1:] == first["dealt"]
 
 
 def test_a_class_gets_the_deal_that_has_most_of_its_students():

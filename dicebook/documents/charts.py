@@ -76,7 +76,8 @@ def spread_of_marks(plot: Plot, marks: Sequence[float], out_of: int) -> Drawing:
     """Draw a bar for each tenth of the range of marks, and one for full marks or more."""
     step = out_of // _MARK_BANDS
     counts = Counter(min(int(mark // step), _MARK_BANDS) for mark in marks)
-    labels = [f"{low} to <{low + step}" for low in range(0, out_of, step)] + [str(out_of)]
+    labels = [f"{low} to <{low + step}" for low in range(0, out_of, step)]
+    labels.append(f"{out_of}+" if max(marks) > out_of else str(out_of))
     plot.x_axis(f"Mark out of {out_of}", (-0.6, _MARK_BANDS + 0.6), dict(enumerate(labels)))
     plot.grid_axis("Students", ticks(0, max(counts.values()), _Y_TICKS, whole=True), figure_text)
     for x, count in counts.items():

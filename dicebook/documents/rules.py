@@ -5,6 +5,7 @@ A *reading* is one way to settle what the rules leave open, such as how often a 
 
 from dicebook.documents.document import Document
 from dicebook.game.expression import gained, show
+from dicebook.game.language import SPECIAL_SETTINGS
 from dicebook.game.model import Game, Part
 from dicebook.game.settings import Input, Setting
 from dicebook.game.turn_model import Dice, Quantity
@@ -46,7 +47,14 @@ def add_reading(document: Document, game: Game) -> None:
 def _add_values(document: Document, game: Game) -> None:
     """List the values of the settings and inputs that no text has stated, by their labels."""
     unstated = [named for named in _named_values(game) if named.name not in game.stated]
-    document.bullets([f"{_labelled(game, named)}: {show(named.value)}" for named in unstated])
+    document.bullets([_stated(game, named) for named in unstated])
+
+
+def _stated(game: Game, named: Setting | Input) -> str:
+    """State one value: "Sides: 6", or in a sentence if dicebook itself gives it its meaning."""
+    if isinstance(named, Setting) and named.name in SPECIAL_SETTINGS and named.is_unlabelled:
+        return named.meaning
+    return f"{_labelled(game, named)}: {show(named.value)}"
 
 
 def add_named_values(document: Document, game: Game) -> None:

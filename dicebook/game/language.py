@@ -244,3 +244,9 @@ RESERVED_NAMES: Help = {
     "false": "a condition that fails",
 }
 """The names that every game has, so that a file cannot give them to anything else."""
+
+SPECIAL_SETTINGS: Help = {
+    "rerolls": "how often a player may re-roll",
+    "standings": "which totals the players see",
+}
+"""The settings to which dicebook itself gives a meaning."""

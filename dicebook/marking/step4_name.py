@@ -15,6 +15,7 @@ from dicebook.errors import InputError
 from dicebook.game import Part, Source, Strategy, read_game, usual_mistakes
 from dicebook.game.expression import Number, show
 from dicebook.game.model import Mistake
+from dicebook.game.settings import Input, Setting
 from dicebook.marking.chances import as_fraction
 from dicebook.marking.findings import Criterion, OtherValue
 from dicebook.marking.readings import REROLLS, Cap, PartToMark, Reading, with_cap
@@ -155,7 +156,7 @@ def _other_values(
             for value in filter(given.allows, near(given.value)):
                 if right.allows({given.name: value}):
                     part = right.with_inputs({given.name: value})
-                    yield _with_value(given.name, given.value, value, part, right)
+                    yield _with_value(given, value, part, right)
     for setting in game.settings_shared:
         is_open_cap = setting.name == REROLLS and attempt.task.least_cap is not None
         is_free = not is_open_cap and setting.name not in right.own_settings
@@ -163,7 +164,7 @@ def _other_values(
             for value in near(setting.value)[: 2 + _MOST_VALUES]:
                 with suppress(InputError):  # the setting does not allow it
                     parts = _parts_of(reading.source.changed({setting.name: value}))
-                    yield _with_value(setting.name, setting.value, value, parts[right.name], right)
+                    yield _with_value(setting, value, parts[right.name], right)
 
 
 @lru_cache(maxsize=128)
@@ -182,8 +183,9 @@ def _numbers_in(attempt: Attempt) -> list[Number]:
     return list(map(as_fraction, sorted(numbers)))
 
 
-def _with_value(name: str, assigned: Number, value: Number, part: Part, right: Part) -> Variant:
-    mistake = f"The sheet plays as if {name} were {show(value)}, and not {show(assigned)}"
+def _with_value(named: Setting | Input, value: Number, part: Part, right: Part) -> Variant:
+    name, assigned = named.name, show(named.value)
+    mistake = f"The sheet plays as if '{named.label}' were {show(value)}, and not {assigned}"
     of_rules = [*right.rules.expressions, *filter(None, [right.goal])]
     is_of_rules = name in right.rules.names_behind(of_rules)
     costs = ("rules",) if is_of_rules else _cost_of(part, right)

@@ -360,9 +360,9 @@ SOLO_SLIPS = {
     "a roll too many": Slip(
         0, ROLLS._replace(holds="{rolls}>5", dice=6), "strategy", "once too often"
     ),
-    "holds at 17": Slip(1, HOLD._replace(holds="{total}>=17"), "strategy", "k were 17"),
+    "holds at 17": Slip(1, HOLD._replace(holds="{total}>=17"), "strategy", "(k)' were 17"),
     "banks on a 1": Slip(1, HOLD._replace(pig_out="{before}"), "rules", "still banked"),
-    "must pass the goal": Slip(1, HOLD._replace(reaches=">"), "rules", "goal were 41"),
+    "must pass the goal": Slip(1, HOLD._replace(reaches=">"), "rules", "(goal)' were 41"),
     "a turn too few is counted": Slip(1, HOLD._replace(miscount="-1"), "rules"),
     "no six": Slip(1, HOLD._replace(die="RANDBETWEEN(1,5)"), "dice", "never shows 6"),
     "a typed figure": Slip(1, HOLD._replace(figure="=6.1"), "Hold_Turns", "typed"),

@@ -14,6 +14,8 @@ export interface KeptDeal {
   game: string;
   /** Which game and class it is for, in words. */
   label: string;
+  /** The values that were dealt, as they were typed, by name. */
+  vary: Record<string, string>;
   versions: Download;
   students: Pick<Dealt, "name" | "idAndName">[];
   /** When it was dealt, in milliseconds. */
@@ -27,17 +29,13 @@ export function keptDeals(): KeptDeal[] {
   return browser.recallAll<KeptDeal>(KEPT).sort((one, other) => other.time - one.time);
 }
 
-export function keepDeal(id: string, game: string, versions: Download, dealt: Dealt[]): void {
+export function keepDeal(
+  deal: Pick<KeptDeal, "id" | "game" | "vary" | "versions">,
+  dealt: Dealt[],
+): void {
   const students = dealt.map(({ name, idAndName }) => ({ name, idAndName }));
-  const deal = {
-    id,
-    game,
-    label: classLabel(game, students),
-    versions,
-    students,
-    time: Date.now(),
-  };
-  browser.keep(KEPT + id, deal satisfies KeptDeal);
+  const label = classLabel(deal.game, students);
+  browser.keep(KEPT + deal.id, { ...deal, label, students, time: Date.now() } satisfies KeptDeal);
 }
 
 export function forgetDeal(id: string): void {

@@ -1,10 +1,11 @@
 /** An editor for the game file, which completes words and marks a mistake on its line. */
 
-import { autocompletion } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { StreamLanguage } from "@codemirror/language";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Transaction } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
 import { basicSetup, EditorView } from "codemirror";
 import { complete, type Words } from "./completion";
 import type { Problem } from "./results";
@@ -21,6 +22,7 @@ class GameEditor extends HTMLElement {
         icons: false,
         override: [(context) => (this.words ? complete(context, this.words) : null)],
       }),
+      keymap.of([{ key: "Tab", run: acceptCompletion }]), // with nothing on offer, Tab moves on
       lintGutter(),
       StreamLanguage.define(toml),
       EditorView.lineWrapping,

@@ -50,7 +50,7 @@ function setOpen(open: boolean): void {
   prepareEditor();
 }
 
-/** Adds a game of one's own, from the text of a file, a template or a blank game. */
+/** Adds a game of one's own, from the text of a file, a template or a short example. */
 async function add(name: string, options: object, files: Record<string, File> = {}): Promise<void> {
   withdraw("open");
   try {
@@ -71,9 +71,9 @@ export function openFile(file: File): void {
   add(file.name.replace(/\.\w+$/, "") || "my-game", { file: path }, { [path]: file });
 }
 
-/** Starts a game of one's own as a copy of a template, or else of a blank game. */
-export function startGame(template?: string): void {
-  add(`my-${template ?? "game"}`, { template });
+/** Starts a game of one's own as a copy of a template, or else of a short example. */
+export function startGame(name: string, template?: string): void {
+  add(name || `my-${template ?? "game"}`, { template });
 }
 
 function editorView(text: string): View {

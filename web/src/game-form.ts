@@ -24,7 +24,6 @@ import type { View } from "./screen";
 import { answers, description, gameProblem, gameTitle } from "./solving";
 import { chooser, copy, textOf } from "./widgets";
 
-const BLANK = "(blank)";
 const isWide = matchMedia("(min-width: 56rem)").matches;
 /** The reading of what was last typed in the dice box. The game changes only if it can be read. */
 const dice = new Outcome<Description>();
@@ -112,19 +111,22 @@ function diceView(): TemplateResult {
 function newGameView(): TemplateResult {
   const start = (event: SubmitEvent): void => {
     event.preventDefault();
-    const template = String(new FormData(event.target as HTMLFormElement).get("template"));
-    startGame(template === BLANK ? undefined : template);
+    const form = new FormData(event.target as HTMLFormElement);
+    startGame(String(form.get("name")).trim(), String(form.get("template")) || undefined);
   };
   return html`<details>
     <summary>A game of your own</summary>
-    <form class="row joined" @submit=${start}>
+    <form @submit=${start}>
       <label class="field">Start from
         <select name="template">
-          <option value=${BLANK}>A blank game</option>
+          <option value="">A short example</option>
           ${templatesView(({ name, title }) => html`<option value=${name}>${title}</option>`)}
         </select>
       </label>
-      <button>Start</button>
+      <div class="row joined">
+        <label class="field">Name for its files<input name="name" placeholder="such as my-game" autocapitalize="off"></label>
+        <button>Start</button>
+      </div>
     </form>
     <div class="row">${chooser({ label: "Open a game file", take: ([file]) => openFile(file) })}</div>
   </details>`;

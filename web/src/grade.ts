@@ -27,6 +27,9 @@ import { gameProblem, gameTitle, solve } from "./solving";
 import { studentsView } from "./students";
 import { chooser, manualLink, textOf, type Wanted } from "./widgets";
 
+const RENAME =
+  "Unzip the download, and put the student's name or ID in each of these files' names. Then choose that folder under More options.";
+
 /** A chooser for the files of one role. A large box shows what was chosen in place of its label. */
 function filesView(role: Role, wanted: Omit<Wanted, "take">): TemplateResult {
   const take = (files: File[]): void => giveFiles(role, wanted.many ? files : files.slice(0, 1));
@@ -95,9 +98,9 @@ function downloadsView(): TemplateResult {
     </p>`;
 }
 
-function listView(title: string, lines: string[]): View {
+function listView(title: string, lines: string[], advice = ""): View {
   if (!lines.length) return nothing;
-  return html`<h2>${title}</h2><ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
+  return html`<h2>${title}</h2><p>${advice}</p><ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
 }
 
 function classView(result: Graded): TemplateResult {
@@ -110,10 +113,11 @@ function classView(result: Graded): TemplateResult {
       ${marked} of ${students.length} students have a mark, out of ${outOf}.
       ${waiting ? html`<strong>${waiting} ${waiting > 1 ? "need" : "needs"} a person.</strong>` : nothing}
     </p>
+    ${unmatched.length ? html`<p class="concern">Some files belong to nobody on the roster. They are listed below the class.</p>` : nothing}
     ${warningsView(warnings)} ${versionsQuestion() ?? olderEntriesQuestion(result) ?? downloadsView()}
     ${notes.map((note) => html`<p class="quiet">${note}</p>`)}
     ${studentsView(result)} ${reviewInUseView()}
-    ${listView("Files that belong to nobody on the roster", unmatched)} ${listView("Files that were skipped", skipped)}`;
+    ${listView("Files that belong to nobody on the roster", unmatched, RENAME)} ${listView("Files that were skipped", skipped)}`;
 }
 
 export function gradeView(): TemplateResult {

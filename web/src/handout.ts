@@ -1,7 +1,7 @@
 /** The "Hand out" tab: a link and a zip for students, the instructor's files, and versions. */
 
 import { html, nothing, type TemplateResult } from "lit-html";
-import { fileOfDeal, findDeal, type KeptDeal, keepDeal } from "./deals";
+import { fileOfDeal, findDeal, type KeptDeal, keepDeal, keptDeals } from "./deals";
 import { alreadyMade, downloadButton, type Source } from "./downloads";
 import { listeners, request, state } from "./game";
 import { linkTo, ROUNDS } from "./link";
@@ -90,7 +90,10 @@ async function deal(afresh = false): Promise<void> {
   });
   if (!made?.versions) return;
   const replaced = earlierDeal ? undefined : before; // only a deal that this one goes on from
-  keepDeal(replaced?.id ?? newId(), game, made.versions, made.dealt);
+  keepDeal(
+    { id: replaced?.id ?? newId(), game, vary: valuesToDeal(), versions: made.versions },
+    made.dealt,
+  );
   earlierDeal = undefined;
 }
 
@@ -104,6 +107,18 @@ function varyView({ name, label, own }: Field): TemplateResult {
     <span><span class="unseen">Values to deal for </span>${label}</span>
     <input autocapitalize="off" .value=${vary.get(name) ?? ""} placeholder="${now} for all" @input=${set}>
   </label>`;
+}
+
+function earlierView(earlier: KeptDeal): View {
+  if (dealt.value) return nothing;
+  const fillIn = (): void => {
+    vary = new Map(Object.entries(earlier.vary));
+    dealt.clear();
+  };
+  return html`<p>
+    You have dealt to ${earlier.label}. For their files and links, deal the same values from their roster.
+    <button @click=${fillIn}>Fill in those values</button>
+  </p>`;
 }
 
 function dealtView(made: Handout): TemplateResult {
@@ -140,6 +155,9 @@ function versionsView(): View {
       To discourage copying, give several values for one or more of these, such as <code>1,2,3</code> or
       <code>1..3</code>. If you deal again after a student joins, the others keep their numbers.
     </p>
+    ${keptDeals()
+      .filter(({ game }) => game === state.game.name)
+      .map(earlierView)}
     ${variedFields().map(varyView)}
     <div class="row">
       ${chooser({ label: roster?.name ?? "Choose the roster", take: takeRoster })}

@@ -122,7 +122,7 @@ test("a download arrives whatever changes meanwhile, or a notice says why not", 
 });
 
 test("the workbook goes ahead of the best play", async ({ page }) => {
-  await page.goto("#game=pig&set.goal=250");
+  await page.goto("#game=pig&set.goal=200");
   await expect(page.getByRole("region", { name: "Progress" })).toContainText(
     "Finding the best play",
   );

@@ -96,6 +96,8 @@ test("versions are dealt as the command deals them, kept for a newcomer, and gra
   await expectAccessible(page);
 
   await page.reload();
+  await press(page, "Fill in those values");
+  await expect(page.getByLabel(/Values to deal for.*Parts 1 and 2/)).toHaveValue("1..2");
   await deal("one-more.csv", "3,4");
   await expect(page.getByRole("alert")).toContainText("press 'Deal afresh'");
   await deal("renumbered.csv", "1,2");

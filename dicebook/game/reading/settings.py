@@ -27,10 +27,6 @@ from dicebook.game.reading.syntax import KEYWORDS
 from dicebook.game.settings import STANDINGS, UNLIMITED, Input, Setting, describe_range, in_range
 
 NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,39}")
-SPECIAL_SETTINGS = {
-    "rerolls": "how often a player may re-roll",
-    "standings": "which totals the players see",
-}
 _MOST_READINGS = 10
 
 
@@ -116,7 +112,7 @@ def _read_setting(name: str, entry: Entry, change: Entry | None) -> Setting:
         # A setting whose readings are words can be changed to no other word. `rerolls` and
         # `standings` have checks of their own.
         words = [word for word in (value, *readings) if isinstance(word, str)]
-        if readings and words and name not in SPECIAL_SETTINGS:
+        if readings and words and name not in language.SPECIAL_SETTINGS:
             change.one_of(words, "value")
         value = _setting_value(name, change, entry)
     return Setting(name, label, value, readings)

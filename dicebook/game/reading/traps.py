@@ -19,10 +19,10 @@ from dicebook.errors import InputError
 from dicebook.game import limits
 from dicebook.game.expression import Call, Constant, Name, Node, new, previous
 from dicebook.game.functions import Expression
+from dicebook.game.language import SPECIAL_SETTINGS
 from dicebook.game.model import Part
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.parser import constant
-from dicebook.game.reading.settings import SPECIAL_SETTINGS
 from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.turn_model import Quantity, Rules
 

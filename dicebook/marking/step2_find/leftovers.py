@@ -41,7 +41,7 @@ class Leftovers:
             text = f"This part was not found, but it may be there: {leftover.cause}."
             return self._circle(task) or [doubt(text, leftover.cell)]
         if not self._attempts:
-            return [doubt("dicebook could not find any part of the assignment in this workbook.")]
+            return [doubt("No part of the assignment was found in this workbook. Is it filled in?")]
         return []
 
     def if_wrong(self, attempt: Attempt) -> list[Finding]:

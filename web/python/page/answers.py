@@ -23,7 +23,7 @@ _PERCENT_PLACES = 2
 def figures(request: Request, bar: Bar) -> Json:
     """Each part's figures and distributions, and the sweeps."""
     arguments = request.game_arguments()
-    solution = dicebook.solve(**arguments, best_play=False, progress=bar.between(0, 1))
+    solution = dicebook.solve(**arguments, best_play=False, progress=bar.steps_only)
     game = _game(arguments)
     sweeps = [
         _sweep_chart(sweep, [row for row in solution.sweeps if row.sweep == sweep.name])
@@ -36,7 +36,7 @@ def figures(request: Request, bar: Bar) -> Json:
 def best_play(request: Request, bar: Bar) -> Json:
     """The advice and tables for each best play, under the titles of the parts that share it."""
     arguments = request.game_arguments()
-    solution = dicebook.solve(**arguments, progress=bar.between(0, 1))
+    solution = dicebook.solve(**arguments, progress=bar.steps_only)
     parts = _game(arguments).parts
     plays = []
     for best in solution.optimal:

@@ -26,6 +26,10 @@ class Bar:
         self._done = max(self._done, done)
         self.say("progress", step=str(step), done=self._done)
 
+    def steps_only(self, step: str, done: float) -> None:
+        """Name each step of a job whose length cannot be foreseen, and leave the bar as it is."""
+        self.show(step, 0)
+
     def between(self, start: float, end: float) -> Progress:
         """Give the progress for a stage of the job, which fills the bar from `start` to `end`.
 

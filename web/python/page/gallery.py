@@ -30,7 +30,7 @@ def write_gallery(folder: Path) -> None:
     _save(folder / "index.json", listed)
     words = {
         "sections": language.SECTIONS,
-        "keysByPlace": language.KEYS_BY_PLACE,
+        "keysByPlace": language.KEYS_BY_PLACE | {"settings": language.SPECIAL_SETTINGS},
         "proseKeys": language.PROSE_KEYS,
         "functions": language.FUNCTION_HELP,
         "names": language.RESERVED_NAMES,

@@ -6,6 +6,7 @@ import dicebook
 from dicebook.api import class_files, options
 from dicebook.api.handout import students_files
 from dicebook.api.loading import playable_game
+from dicebook.api.own_files import RECORD, OwnFiles
 from dicebook.api.page_style import page_style
 from dicebook.documents.handout import Terms
 from dicebook.game import Game, load_game
@@ -28,7 +29,7 @@ def assignment(request: Request, bar: Bar) -> Json:
     game = playable_game(arguments["game"], arguments["settings"], arguments["rounds"])
     style = page_style(request.options["author"], request.options["paper"], font=None)
     terms = Terms(options.one_line("--due", request.options["due"]), request.options["strict"])
-    files = students_files(game, _SEED, terms, style, bar.between(0, 1))
+    files = students_files(game, _SEED, terms, style, bar.steps_only)
     sheet, page, starter = (Download(name, data) for name, data in files.items())
     return {"page": page.data.decode(), "sheet": sheet, "starter": starter}
 
@@ -38,16 +39,12 @@ def files(request: Request, bar: Bar) -> Json:
 
     The versions.csv of an earlier deal, if the page gives one, is already in the folder.
     """
-    # The command knows by the students' folders if a roster has been numbered afresh.
-    for student in request.options.pop("dealt_before", []):
-        (_OUT / class_files.STUDENTS_FOLDERS / safe_name(student)).mkdir(
-            parents=True, exist_ok=True
-        )
+    _restore_folder(request.options.pop("dealt_before", []))
     arguments = request.game_arguments()
     for name in request.options.get("vary", {}):  # a student's own value takes its place
         arguments["settings"].pop(name, None)
     written = dicebook.handout(
-        **arguments, **request.options, out=_OUT, seed=_SEED, progress=bar.between(0, 1)
+        **arguments, **request.options, out=_OUT, seed=_SEED, progress=bar.steps_only
     )
     game = load_game(arguments["game"], arguments["settings"], arguments["rounds"])
     everything = {path.relative_to(_OUT).as_posix(): path.read_bytes() for path in written.files}
@@ -65,6 +62,20 @@ def files(request: Request, bar: Bar) -> Json:
         "versions": Download.of(_OUT / class_files.VERSIONS),
         "dealt": _who_has_which(game, Path(request.options["roster"])),
     }
+
+
+def _restore_folder(students: list[str]) -> None:
+    """Make the folder look as an earlier `handout` left it, for those students.
+
+    Their own folders show if a roster has been numbered afresh, and the record lets versions.csv
+    be replaced.
+    """
+    for student in students:
+        folder = _OUT / class_files.STUDENTS_FOLDERS / safe_name(student)
+        folder.mkdir(parents=True, exist_ok=True)
+    versions = _OUT / class_files.VERSIONS
+    if versions.is_file():
+        (_OUT / RECORD).write_bytes(OwnFiles(_OUT).record_with({versions.name: versions}))
 
 
 def find_deal(request: Request, bar: Bar) -> int | None:

@@ -53,7 +53,7 @@ def check(request: Request, bar: Bar) -> Json:
 def saved_run(request: Request, bar: Bar) -> Json:
     """The report and the recorded twin for the run that is saved in a dicebook workbook."""
     file, paper = request.options["file"], request.options["paper"]
-    written = dicebook.report(file, paper=paper, progress=bar.between(0, 1))
+    written = dicebook.report(file, paper=paper, progress=bar.steps_only)
     report, recorded = map(Download.of, written.files)
     return {"report": report, "recorded": recorded}
 
