@@ -27,7 +27,24 @@ _LETTER_WIDTH = 4.5  # roughly, at TEXT_SIZE
 _LABEL_GAP = 5
 _TO_BASELINE = 2.5  # from the middle of a line of text, to centre it on a height
 _WIDE_PLOT = 300  # wider than half a page
-_SAMPLE_WIDTH = 14  # of a line or box in the legend
+_TITLE_SIZE = 9
+
+# Where text goes, around the data.
+_TITLE_BELOW_TOP = 10
+_LEGEND_BELOW_TOP = 20
+_X_LABELS_BELOW_AXIS = 10
+_X_TITLE_ABOVE_BOTTOM = 4
+_Y_LABELS_LEFT_OF_AXIS = 4
+_Y_TITLE_FROM_LEFT = 10
+_Y_TITLE_MARGINS = 20  # above and below it, together
+_LABEL_ABOVE_MARK = 3
+
+# An entry of the legend is a sample (a line, box or dot), and then its name.
+_SAMPLE_WIDTH = 14
+_BOX_WIDTH, _BOX_HEIGHT = 10, 6
+_DOT_FROM_LEFT, _DOT_RADIUS = 10, 2
+_BEFORE_NAME, _AFTER_NAME = 3, 9
+_NAME_TO_EDGE = 3  # the least, at the right of the chart
 _LEAST_LEGEND_ENTRY = 40
 
 Span = tuple[float, float]
@@ -59,8 +76,9 @@ class Plot:
         self._x_span: Span = (0, 1)
         self._y_span: Span = (0, 1)
         self._next_legend_x: float = _LEFT
+        y, room = height - _TITLE_BELOW_TOP, width - _LEFT
         self.drawing.add(
-            self._text(_LEFT, height - 10, title, "start", size=9, colour=INK, room=width - _LEFT)
+            self._text(_LEFT, y, title, "start", size=_TITLE_SIZE, colour=INK, room=room)
         )
 
     # Axes
@@ -69,9 +87,11 @@ class Plot:
         """Set the range of x, and write a label at each of some values."""
         self._x_span = span
         for value, label in labels.items():
-            self.drawing.add(self._text(self._x(value), _BOTTOM - 10, label))
+            self.drawing.add(self._text(self._x(value), _BOTTOM - _X_LABELS_BELOW_AXIS, label))
         middle = self._x(sum(span) / 2)
-        self.drawing.add(self._text(middle, 4, title, colour=GREY, room=self._width - _LEFT))
+        self.drawing.add(
+            self._text(middle, _X_TITLE_ABOVE_BOTTOM, title, colour=GREY, room=self._width - _LEFT)
+        )
 
     def category_axis(self, title: str, labels: Sequence[str], margin: float = 0.6) -> None:
         """Set an x axis with the labels at 0, 1, 2 and so on. As many are written as fit."""
@@ -96,10 +116,12 @@ class Plot:
             if grid:
                 right = self._width - _RIGHT
                 self.drawing.add(Line(_LEFT, y, right, y, strokeColor=RULE, strokeWidth=0.4))
-            self.drawing.add(self._text(_LEFT - 4, y - _TO_BASELINE, label, "end"))
+            self.drawing.add(
+                self._text(_LEFT - _Y_LABELS_LEFT_OF_AXIS, y - _TO_BASELINE, label, "end")
+            )
         # The matrix turns the title to read upwards, and moves it beside the middle of the axis.
-        quarter_turn = Group(transform=(0, 1, -1, 0, 10, self._y(sum(span) / 2)))
-        quarter_turn.add(self._text(0, 0, title, colour=GREY, room=self._height - 20))
+        quarter_turn = Group(transform=(0, 1, -1, 0, _Y_TITLE_FROM_LEFT, self._y(sum(span) / 2)))
+        quarter_turn.add(self._text(0, 0, title, colour=GREY, room=self._height - _Y_TITLE_MARGINS))
         self.drawing.add(quarter_turn)
 
     def grid_axis(self, title: str, marks: Sequence[float], write: Callable[[float], str]) -> None:
@@ -124,7 +146,7 @@ class Plot:
         self.drawing.add(Line(*ends, strokeColor=_ACCENT, strokeWidth=0.7))
 
     def label_above(self, x: float, y: float, text: str) -> None:
-        self.drawing.add(self._text(self._x(x), self._y(y) + 3, text))
+        self.drawing.add(self._text(self._x(x), self._y(y) + _LABEL_ABOVE_MARK, text))
 
     def label_on(self, x: float, y: float, text: str) -> None:
         self.drawing.add(self._text(self._x(x), self._y(y) - _TO_BASELINE, text))
@@ -146,23 +168,28 @@ class Plot:
 
     def legend_box(self, name: str, fill: colors.Color) -> None:
         paint: dict[str, Any] = {"fillColor": fill, "strokeColor": GREY, "strokeWidth": 0.3}
-        self._legend(name, lambda x, y: Rect(x + 4, y - 3, 10, 6, **paint))
+
+        def box_at(x: float, y: float) -> Rect:
+            left = x + _SAMPLE_WIDTH - _BOX_WIDTH  # so that it ends where a line would
+            return Rect(left, y - _BOX_HEIGHT / 2, _BOX_WIDTH, _BOX_HEIGHT, **paint)
+
+        self._legend(name, box_at)
 
     def legend_dot(self, name: str) -> None:
-        self._legend(name, lambda x, y: _dot(x + 10, y, 2))
+        self._legend(name, lambda x, y: _dot(x + _DOT_FROM_LEFT, y, _DOT_RADIUS))
 
     def _legend(self, name: str, sample_at: Callable[[float, float], Shape]) -> None:
         """Add a sample and its name to the row under the title, if there is room left."""
-        x, y = self._next_legend_x, self._height - 20
+        x, y = self._next_legend_x, self._height - _LEGEND_BELOW_TOP
         if x >= self._width - _LEAST_LEGEND_ENTRY:
             return
-        room = self._width - x - 20
-        label = self._text(x + _SAMPLE_WIDTH + 3, y - _TO_BASELINE, name, "start", room=room)
+        name_x = x + _SAMPLE_WIDTH + _BEFORE_NAME
+        room = self._width - name_x - _NAME_TO_EDGE
+        label = self._text(name_x, y - _TO_BASELINE, name, "start", room=room)
         self.drawing.add(sample_at(x, y))
         self.drawing.add(label)
-        self._next_legend_x += (
-            _SAMPLE_WIDTH + 12 + stringWidth(label.text, label.fontName, TEXT_SIZE)
-        )
+        name_width = stringWidth(label.text, label.fontName, TEXT_SIZE)
+        self._next_legend_x += _SAMPLE_WIDTH + _BEFORE_NAME + _AFTER_NAME + name_width
 
     # From the data's units to points
 
