@@ -50,13 +50,14 @@ RELATIONS: dict[str, np.ufunc] = {
     ">=": np.greater_equal,
 }
 _EQUALITIES = (np.equal, np.not_equal)
+_LEAST_OF_16_DIGITS = 1e15
 _LOW_BITS = (1 << 20) - 1  # with these all 0, a float has at most 33 significant bits
 
 
 def compare(vocabulary: Vocabulary, relation: np.ufunc, left: Array, right: Array) -> Array:
     """Apply a comparison operator, such as `np.less` for <. Errors are passed on."""
     if right.size == 1 and relation in _EQUALITIES:
-        pattern = highest_bits(right)
+        pattern = highest_bits(right)  # of one value, so simply its bits
         is_one_text = TEXT_BITS <= pattern < LOGICAL_BITS
         if is_one_text:
             result = _compare_with_text(vocabulary, relation, left, pattern)
@@ -82,6 +83,7 @@ def relate(vocabulary: Vocabulary, relation: np.ufunc, left: Array, right: Array
             left_texts, right_texts = caseless_numbers(left), caseless_numbers(right)
         else:
             left_texts, right_texts = vocabulary.ranks(left, right)
+        # The keys are 0 for text and these are 0 for all else, so adding merges them.
         left_keys, right_keys = left_keys + left_texts, right_keys + right_texts
     left_kinds, right_kinds = kinds(left), kinds(right)
     by_value, by_kind = relation(left_keys, right_keys), relation(left_kinds, right_kinds)
@@ -93,9 +95,10 @@ def fifteen_digits(numbers: Array) -> Array:
     if are_short_numbers(numbers):
         return numbers
     has_fractions = np.count_nonzero(np.floor(numbers) < numbers)
-    if not has_fractions and not (abs(numbers) >= 1e15).any():
+    if not has_fractions and not (abs(numbers) >= _LEAST_OF_16_DIGITS).any():
         return numbers
-    scale = 10.0 ** (14 - np.floor(np.log10(np.abs(numbers))))
+    exponents = np.floor(np.log10(np.abs(numbers)))  # 2 for 123.4, which is 1.234e2
+    scale = 10.0 ** (14 - exponents)  # it puts 15 digits before the point
     rounded = np.rint(numbers * scale) / scale
     return np.where(np.isfinite(rounded), rounded, numbers)
 
@@ -118,7 +121,8 @@ def _compare_with_text(
     highest = highest_bits(values)
     if highest >= ERROR_BITS:
         return None
-    if highest < BLANK_BITS and values.ndim == 1:  # no number equals a text
+    are_all_numbers = highest < BLANK_BITS
+    if are_all_numbers and values.ndim == 1:  # no number equals a text
         return FALSE if relation is np.equal else TRUE
     if highest == text_bits and values.shape == (1,):  # the one value is that very text
         return TRUE if relation is np.equal else FALSE

@@ -1,4 +1,4 @@
-"""Work through a schedule, and calculate many recalculations of a book at once.
+"""Calculate a book's formulas in the order that a schedule gives, for many recalculations at once.
 
 A strip is a formula with its copies below it, and is known by its index. The schedule lists stages.
 A stage is either one strip to calculate all at once, or some strips to step through a cell at a
@@ -186,16 +186,17 @@ class Worker:
     def _calculate(
         self, index: int, top: int, rows: int, dense_up_to: float = _DENSE_STRIP
     ) -> Block:
-        """The values of some rows of a strip."""
+        """The values of some rows of a strip. `dense_up_to` is a share, as in `_as_block`."""
         store, strip = self._store, self._strips[index]
         width, guards = self._width(index), self._guards(index)
+        can_be_sparse = width == store.times
         # The lanes in which some guard does not hold. None stands for every lane.
-        lanes = busy_lanes(store, guards, strip, top, rows) if width == store.times else None
+        lanes = busy_lanes(store, guards, strip, top, rows) if can_be_sparse else None
         if lanes is not None and not lanes.size:
             return self._empty_row if rows == 1 else Block.empty(rows, width)
 
         first = strip.cell(top)
-        frame = Frame(store, self._draws, first, rows, width, lanes)
+        frame = Frame(store, self._draws, first, rows, width, lanes)  # the formula reads through it
         store.reserve(_TEMPORARIES * frame.size)
         try:
             values = boxed(self._schedule.formulas[index].evaluate(frame))

@@ -1,4 +1,4 @@
-"""Open the zip file that a workbook is, and refuse whatever is too large, damaged or no workbook.
+"""Open an .xlsx file as a zip archive. Refuse one that is too large, damaged or not a workbook.
 
 The files inside it are called parts, and are XML. A hand-in may come from anyone, so before a part
 is parsed its size and its tags are counted, and XML with a document type is refused: that could
@@ -78,11 +78,15 @@ class Archive:
         )
 
     def check_size(self, parts: list[str]) -> None:
-        """Refuse too much work before starting it. Counting tags is far quicker than parsing."""
+        """Refuse parts that have too many bytes or tags, before any time goes on parsing them."""
         size = self._small_part_bytes + sum(self._entry(part).file_size for part in parts)
         if size > MOST_BYTES:
             cause = f"the workbook unpacks to {size / 1e6:,.0f} MB, over the limit of"
             raise self.refusal(f"{cause} {MOST_BYTES / 1e6:,.0f} MB", MAKE_SMALLER, "too-large")
+        self._check_tags(parts)
+
+    def _check_tags(self, parts: list[str]) -> None:
+        """Count the tags roughly, by searching the bytes, which is far quicker than parsing."""
         cells = elements = 0
         for part in parts:
             depth = 0
@@ -91,7 +95,8 @@ class Archive:
                 opening_tags = chunk.count(b"<") - closing_tags
                 cells += chunk.count(b"<c") + chunk.count(b":c ")  # <c ...> or <x:c ...>
                 elements += opening_tags
-                depth += opening_tags - closing_tags - chunk.count(b"/>")
+                self_closing_tags = chunk.count(b"/>")
+                depth += opening_tags - closing_tags - self_closing_tags
                 if depth > MOST_OPEN_TAGS:
                     raise self.damage(f"{part} is nested too deeply")
                 if len(chunk) == CHUNK_BYTES and b"<" not in chunk:
@@ -150,7 +155,8 @@ class Archive:
         self.check_size([part])
         self._small_part_bytes += self._entry(part).file_size
         xml = self._xml(part)
-        if xml.count(b"<") - xml.count(b"</") > MOST_SMALL_PART_ELEMENTS:
+        opening_tags = xml.count(b"<") - xml.count(b"</")
+        if opening_tags > MOST_SMALL_PART_ELEMENTS:
             raise self.damage(f"{part} has more than {MOST_SMALL_PART_ELEMENTS:,} entries")
         return xml
 
