@@ -1,4 +1,7 @@
-"""What a game's players, strategies, figures and options are called. Players count from 0."""
+"""Name a game's players, strategies, figures and options, for reports and messages.
+
+Players count from 0 in the code and from 1 in the words, so `who(part, 1)` is "Player 2: ".
+"""
 
 from dicebook.game.model import Figure, Game, Part, Version
 from dicebook.results.wording.phrases import capital, in_sentence, listed
@@ -10,7 +13,7 @@ def who(part: Part, player: int) -> str:
 
 
 def describe_strategies(part: Part) -> list[str]:
-    """State each of a part's strategies once, after the players who follow it."""
+    """State each strategy once, after those who follow it: "Players 1 and 3: Stop at 20"."""
     followers: dict[str, list[int]] = {}
     for player, strategy in enumerate(part.players):
         followers.setdefault(strategy.text, []).append(player)
@@ -20,13 +23,14 @@ def describe_strategies(part: Part) -> list[str]:
 
 
 def own_values(game: Game, part: Part) -> str:
-    """State a part's values of the settings in which the parts differ; "" if there are none."""
+    """State the settings that set a part apart from the others: "Here sides = 8.", or nothing."""
     sentences = []
     for setting in game.settings_apart(part):
-        if setting.is_unlabelled and not setting.readings and setting.name != "rerolls":
-            sentences.append(f"Here {setting.name} = {setting.in_words}.")
-        else:
+        has_own_words = not setting.is_unlabelled or setting.readings or setting.name == "rerolls"
+        if has_own_words:
             sentences.append(setting.meaning)
+        else:
+            sentences.append(f"Here {setting.name} = {setting.in_words}.")
     return " ".join(sentences)
 
 
