@@ -22,19 +22,21 @@ from dicebook.game import Game
 from dicebook.game.model import Version
 from dicebook.gradebook.attempts import HandedIn
 from dicebook.gradebook.canvas_gradebook import WHILE_ANONYMOUS
-from dicebook.gradebook.copies import copy_flags, version_flags
+from dicebook.gradebook.copies import copy_flags
+from dicebook.gradebook.entry_in_force import GivenEntry, for_work
 from dicebook.gradebook.feedback_zip import FeedbackZip
 from dicebook.gradebook.gradebook_csv import Gradebook
 from dicebook.gradebook.grading import StudentsWork, graded_student, mark_class
 from dicebook.gradebook.marked_file import MarkedFile, ToMark
 from dicebook.gradebook.owners import Owners
 from dicebook.gradebook.review import SavedReview, outline_of_work
-from dicebook.gradebook.review_join import GivenEntry, JoinedReview, for_work
+from dicebook.gradebook.review_join import JoinedReview
 from dicebook.gradebook.roster import Roster, Student
 from dicebook.gradebook.stamps import is_anonymous
 from dicebook.gradebook.tables import id_key
 from dicebook.gradebook.traits import label_key
 from dicebook.gradebook.unpacking import HandedFile
+from dicebook.gradebook.version_flags import version_flags
 from dicebook.gradebook.wrong_options import check_options, doubts_on_options
 from dicebook.progress import Progress
 from dicebook.results.grades import Flag, GradedStudent, Grading, Review, ReviewRow

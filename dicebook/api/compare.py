@@ -28,7 +28,7 @@ from dicebook.game import Game, load_game
 from dicebook.game.model import Version
 from dicebook.progress import Progress, silent
 from dicebook.results.comparison import ComparedRow, Comparison
-from dicebook.results.comparison_views import ComparisonViews
+from dicebook.results.comparison_table import ComparisonTable
 from dicebook.results.wording import described, listed
 from dicebook.workbook.sheets.comparison_sheet import plan_comparison
 from dicebook.workbook.writing.writer import FileDetails, StoredValues, write_workbook
@@ -173,28 +173,30 @@ def _held_fixed(game: Game, vary: Mapping[str, list[str]]) -> str:
 
 def _charts(comparison: Comparison, game: Game, style: PageStyle) -> Files:
     """Write the page and the workbook of charts."""
-    views = ComparisonViews(comparison.rows)
+    compared = ComparisonTable(comparison.rows)
     title = "Comparing games"
-    if len(views.games) <= _MOST_GAMES_IN_A_TITLE:
-        title = f"Comparing {listed(views.games)}"
-    plan = plan_comparison(replace(game, title=title), views, comparison.notes)
+    if len(compared.games) <= _MOST_GAMES_IN_A_TITLE:
+        title = f"Comparing {listed(compared.games)}"
+    plan = plan_comparison(replace(game, title=title), compared, comparison.notes)
     details = FileDetails(None, style.author, style.paper)
     return {
         _WORKBOOK: write_workbook(plan, StoredValues({}, {}), details),
-        _PAGE: print_to_fit(partial(comparison_page, title, views, comparison.notes), style),
+        _PAGE: print_to_fit(partial(comparison_page, title, compared, comparison.notes), style),
     }
 
 
 def _as_table(comparison: Comparison) -> list[list[object]]:
     """The rows of --csv. A figure that a game lacks, or that has no finite mean, is blank."""
-    views = ComparisonViews(comparison.rows)
-    deviations = [f"{name}_SD" for name in views.distribution_labels]
-    table: list[list[object]] = [["game", *views.varied, *views.labels, *deviations, "simulated"]]
-    columns = views.table().values()
-    for row, *answers in zip(views.rows, *columns, strict=True):
+    compared = ComparisonTable(comparison.rows)
+    deviations = [f"{name}_SD" for name in compared.distribution_labels]
+    table: list[list[object]] = [
+        ["game", *compared.varied, *compared.labels, *deviations, "simulated"]
+    ]
+    columns = compared.columns().values()
+    for row, *answers in zip(compared.rows, *columns, strict=True):
         numbers = [
             answer.value if answer and math.isfinite(answer.value) else None for answer in answers
         ]
         is_simulated = any(answer.simulated for answer in answers if answer)
-        table.append([*views.key_of(row), *numbers, is_simulated])
+        table.append([*compared.key_of(row), *numbers, is_simulated])
     return table

@@ -13,7 +13,7 @@ from dicebook import exact
 from dicebook.api.answers import SolvedGame
 from dicebook.exact.input_ranges import InputRanges
 from dicebook.exact.outcomes import list_turns
-from dicebook.exact.simulated import rolls_in_a_short_game
+from dicebook.exact.sampled_lengths import rolls_in_a_short_game
 from dicebook.exact.trials import Trials
 from dicebook.exact.what_if import what_ifs
 from dicebook.game import Game

@@ -15,7 +15,7 @@ from typing import Literal, cast, get_args
 
 from dicebook.errors import InputError
 from dicebook.game import limits
-from dicebook.game.reading.settings import option
+from dicebook.game.reading.entry import option
 from dicebook.results.room import Layout
 
 File = str | os.PathLike[str]

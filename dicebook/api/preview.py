@@ -15,7 +15,8 @@ from dicebook.evaluator import Value, format_value
 from dicebook.progress import Progress, silent
 from dicebook.results.preview import Preview, ShownCell, ShownSheet
 from dicebook.results.room import Layout
-from dicebook.workbook.plan import USUAL_WIDTH, CellValue, Formula, Sheet, as_saved
+from dicebook.workbook.plan.contents import CellValue, Formula, as_saved
+from dicebook.workbook.plan.sheet import USUAL_WIDTH, Sheet
 from dicebook.workbook.writing.styles import properties
 
 _ROWS_OF_PLAY = 12

@@ -21,7 +21,7 @@ from dicebook.optimal import best_play
 from dicebook.progress import Progress
 from dicebook.results.answers import PartAnswer
 from dicebook.results.wording.means import games_played
-from dicebook.workbook.formulas.figures import verdict_words
+from dicebook.workbook.formulas.winners import verdict_words
 from dicebook.workbook.key_formulas import key_formulas
 
 _MOST_TURNS_IN_A_SWEEP = 20_000_000
@@ -130,7 +130,7 @@ def _part_run(rolled: RolledWorkbook, number: int) -> PartRun:
         winner=winner,
         unfinished=int(values[built.unfinished] or 0),
         is_by_roll=size.is_by_roll,
-        room=list(size.rolls),
+        room=list(size.capacities),
         chance_of_cut_off=size.risk,
     )
 

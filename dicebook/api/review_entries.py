@@ -13,9 +13,8 @@ Each student's ID has an *entry*, with any of these keys:
 from collections.abc import Mapping
 from typing import Any
 
-from dicebook.game.reading.entry import Entry
-from dicebook.game.reading.settings import option
-from dicebook.gradebook.review_join import GivenEntry
+from dicebook.game.reading.entry import Entry, option
+from dicebook.gradebook.entry_in_force import GivenEntry
 from dicebook.results.grades import HIGHEST_MARK, OUT_OF
 
 _ENTRY_KEYS = ("override", "report", "comment", "earlier", "name", "work")

@@ -1,6 +1,8 @@
 """Roll a workbook's dice once, for the values that its file stores.
 
 The values come from evaluating the formulas, not from the simulator, so that each checks the other.
+A "draw" is the number that one die's RANDBETWEEN gives. The draws are kept with the values, so that
+the recorded workbook can have them in place of its dice.
 """
 
 from collections.abc import Mapping
@@ -15,7 +17,7 @@ from dicebook.evaluator import Book, Calculator, Draw
 from dicebook.progress import Progress
 from dicebook.workbook.assemble import plan_workbook
 from dicebook.workbook.map import DrawKey
-from dicebook.workbook.plan import WorkbookPlan
+from dicebook.workbook.plan.workbook import WorkbookPlan
 from dicebook.workbook.writing.writer import StoredValues
 
 KnownDraws = Mapping[DrawKey, int]
@@ -43,7 +45,7 @@ def roll(
     caption: str | None = None,
     known: KnownDraws | None = None,
 ) -> RolledWorkbook:
-    """Roll the dice from a seed, but for those that are `known` from a saved run.
+    """Roll the dice from a seed, except those that are `known` from a saved run.
 
     The plan that it makes lists every cell of the workbook, with no values yet for the formulas.
     """

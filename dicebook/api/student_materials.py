@@ -23,7 +23,8 @@ from dicebook.gradebook.rubric import marks_table
 from dicebook.progress import Progress, silent
 from dicebook.results.room import Layout
 from dicebook.workbook.assemble import build_parts
-from dicebook.workbook.plan import Formula, WorkbookPlan
+from dicebook.workbook.plan.contents import Formula
+from dicebook.workbook.plan.workbook import WorkbookPlan
 from dicebook.workbook.sheets.part_sheet import BuiltPart
 from dicebook.workbook.sheets.starter import plan_starter
 from dicebook.workbook.writing.writer import FileDetails, write_workbook

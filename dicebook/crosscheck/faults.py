@@ -1,27 +1,21 @@
-"""Compare what cells show with what the rules give, and report each wrong cell as a `Fault`.
+"""Report each wrong cell as a `Fault`, which says what it shows and what it should show.
 
 One edit makes many cells wrong, so `causes_first` puts the likeliest cause before the rest.
 """
 
-import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from dicebook.cells import Cell
 from dicebook.evaluator import Book, ErrorValue, as_text
 
 MOST_FAULTS = 10
-_TOLERANCE = 1e-9  # binary rounding stays far below this, and a wrong formula far above
 _MOST_TRACED = 200  # wrong cells whose causes are looked for
 
 Plain = float | str | bool | None
 """A value that JSON can hold. None is a blank cell."""
-Grid = NDArray[np.object_]
 Precedents = Callable[[Cell], Iterable[Cell]]
 """Gives the cells that a cell's formula reads."""
 
@@ -72,33 +66,6 @@ def _spelt(value: Plain) -> str:
     if value is None or value == "":
         return "nothing"
     return f'"{value}"' if isinstance(value, str) else as_text(value)
-
-
-def same(expected: Any, actual: Any) -> bool:
-    """Whether a cell shows the expected text, or the expected number to within rounding."""
-    if isinstance(actual, bool):  # TRUE is not 1, though Python takes it to be
-        return False
-    if expected is None or isinstance(expected, str) or not isinstance(actual, int | float):
-        return bool(expected == actual)
-    return math.isclose(expected, actual, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
-
-
-def grid(rows: Sequence[Sequence[Any]]) -> Grid:
-    """Make a two-dimensional array of Python objects, even of no rows."""
-    values = np.empty((len(rows), len(rows[0]) if rows else 0), object)
-    values[:] = rows
-    return values
-
-
-def differences(expected: Grid, actual: Grid) -> Iterator[tuple[int, int]]:
-    """Yield each row and column, in reading order, where two grids are not the `same`."""
-    # Comparing whole arrays is quick, and clears nearly every place. But it takes True for 1.
-    doubtful = expected != actual
-    if bool in set(map(type, actual.flat)):
-        doubtful[:] = True
-    for row, column in zip(*doubtful.nonzero(), strict=True):
-        if not same(expected[row, column], actual[row, column]):
-            yield int(row), int(column)
 
 
 def causes_first(wrong: Collection[Cell], precedents: Precedents) -> list[Cell]:

@@ -15,7 +15,7 @@ from dicebook.documents.plot import TEXT_SIZE, Plot, ticks
 from dicebook.number_words import ROUNDING_ERROR, chance_text, figure_text, value_text
 from dicebook.results.answers import Chances, Mean, Odds
 from dicebook.results.bins import Bin
-from dicebook.results.comparison_views import HeatMap, Lines
+from dicebook.results.comparison_charts import HeatMap, Lines
 from dicebook.results.wording.phrases import capital
 
 _BAR = colors.HexColor("#A9BBD3")

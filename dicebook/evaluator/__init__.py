@@ -12,6 +12,7 @@ results stored in the file. What it cannot calculate it reports as a Problem, an
 Nothing here knows of dice games. The names below are for other packages:
 
     read_book, Book         a file's cells, each holding a formula or a Value, such as an ErrorValue
+    cells_of, named_cells   the cells of a typed reference, and the names that stand for one cell
     Draw, ChosenDraws       one call of RAND or RANDBETWEEN, and results chosen for such calls
     Copies, Read            a formula that is filled down, and what one reference in it reads
     Pattern                 a formula's text, as it would be if copied to another cell
@@ -36,6 +37,7 @@ from dicebook.evaluator.reading.percentages import shown_as_percentages
 from dicebook.evaluator.reading.workbook import read_book
 from dicebook.evaluator.run import Run
 from dicebook.evaluator.syntax.pattern import Pattern
+from dicebook.evaluator.typed_references import cells_of, named_cells
 from dicebook.evaluator.values import ErrorValue, Value, as_text
 
 __all__ = [
@@ -53,8 +55,10 @@ __all__ = [
     "Run",
     "Value",
     "as_text",
+    "cells_of",
     "excerpt",
     "format_value",
+    "named_cells",
     "read_book",
     "shown_as_percentages",
     "summarise",

@@ -1,7 +1,6 @@
 """Hold a workbook's contents as plain data: its cells, defined names, tables and settings.
 
-`read_book` makes a Book from a file, and a Calculator calculates it. A Book can also look up what a
-user typed: `book.cells("'Sheet 1'!B2:B9")` gives eight cells.
+`read_book` makes a Book from a file, and a Calculator calculates it.
 """
 
 from collections.abc import Iterable
@@ -9,11 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from dicebook.cells import LAST_COLUMN, LAST_ROW, Cell, CellRange, quoted
-from dicebook.errors import InputError, suggest
-from dicebook.evaluator.problems import FormulaError
-from dicebook.evaluator.syntax.parser import parse
-from dicebook.evaluator.syntax.tree import DefinedName, Node, Reference
+from dicebook.cells import Cell, CellRange
 from dicebook.evaluator.values import Value
 
 MOST_CELLS = 2_000_000
@@ -106,33 +101,6 @@ class Book:
     A tab that is only a chart is here, though it is not among `sheets`.
     """
 
-    def cells(self, reference: str) -> list[Cell]:
-        """The cells of a defined name or of a reference such as `'Sheet 1'!B2:B9`, row by row."""
-        node = _parse_reference(reference)
-        if isinstance(node, DefinedName):
-            node = self._look_up(node, reference)
-        if not isinstance(node, Reference):
-            fix = "give a defined name, or a reference in quotes, such as 'Sheet 1!B2'."
-            raise InputError(
-                reference, "this does not stand for a cell or a range", fix, "bad-reference"
-            )
-        sheet = self._sheet_of(node, reference)
-        # The text was parsed as if in row 0 and column 0, so B2 and $B$2 come to the same cell.
-        area = self._used_part(node._replace(sheet=sheet).at(sheet, 0, 0))
-        if area.height * area.width > MOST_CELLS:
-            cause = f"this range has more than {MOST_CELLS:,} cells"
-            raise InputError(reference, cause, "give a smaller one.", "bad-reference")
-        return area.cells()
-
-    def named_cells(self) -> dict[str, Cell]:
-        """The defined names that stand for one cell."""
-        named = {}
-        for name, text in self.names.items():
-            node = _parse_reference(text)
-            if isinstance(node, Reference) and node.is_cell and self.find_sheet(node.sheet or ""):
-                (named[name],) = self.cells(text)
-        return named
-
     def reading_order(self, cell: Cell) -> tuple[int, int, int]:
         """The sort key that puts cells sheet by sheet, and then row by row."""
         return self.sheets.index(cell.sheet), cell.row, cell.column
@@ -154,50 +122,4 @@ class Book:
         for known, text in chain(local.items(), self.names.items()):
             if known.lower() == name.lower():
                 return text
-        return None
-
-    # The steps of `cells`. `typed` is the reference as the user gave it, to quote in errors.
-
-    def _look_up(self, name: DefinedName, typed: str) -> Node | None:
-        text = self.definition(name.name, name.sheet)
-        if text is not None:
-            return _parse_reference(text)
-        fix = suggest(name.name, self.names) if self.names else "give a cell, as in 'Sheet1!B2'."
-        raise InputError(typed, "the workbook has no such name", fix, "bad-reference")
-
-    def _sheet_of(self, reference: Reference, typed: str) -> str:
-        if reference.sheet is None:
-            if len(self.sheets) == 1:
-                return self.sheets[0]
-            fix = f"name its sheet too. The sheets are: {', '.join(self.sheets)}."
-            raise InputError(typed, "this could be on any sheet", fix, "bad-reference")
-        if sheet := self.find_sheet(reference.sheet):
-            return sheet
-        cause = f"the workbook has no sheet '{reference.sheet}'"
-        raise InputError(typed, cause, suggest(reference.sheet, self.sheets), "bad-reference")
-
-    def _used_part(self, area: CellRange) -> CellRange:
-        """Cut whole columns and rows short where the sheet's contents end."""
-        if area.height < LAST_ROW and area.width < LAST_COLUMN:
-            return area
-        used = [cell for cell in chain(self.constants, self.formulas) if cell.sheet == area.sheet]
-        if area.height == LAST_ROW:
-            area = area._replace(bottom=max((cell.row for cell in used), default=1))
-        if area.width == LAST_COLUMN:
-            area = area._replace(right=max((cell.column for cell in used), default=1))
-        return area
-
-
-def _parse_reference(text: str) -> Node | None:
-    """The tree of a reference as a user typed it, or None if it cannot be read."""
-    if text.startswith("'") and text.endswith("'"):
-        # Command Prompt leaves on the quotes of 'Sheet 1!B2', which other shells need.
-        text = text[1:-1]
-    sheet, bang, rest = text.strip().removeprefix("=").rpartition("!")
-    if bang and not sheet.startswith("'"):
-        # A shell takes the quotes off 'Sheet 1'!B2.
-        sheet = quoted(sheet)
-    try:
-        return parse(sheet + bang + rest)
-    except FormulaError:
         return None

@@ -22,6 +22,7 @@ from dicebook.cells import Cell
 from dicebook.errors import InputError
 from dicebook.evaluator.book import Book
 from dicebook.evaluator.calculator import Calculator
+from dicebook.evaluator.typed_references import named_cells
 
 _FEW_COPIES = 5  # up to this many, side by side, are more likely results than a row of trials
 _MOST_CANDIDATES = 300  # counting the draws that a cell depends on is slow
@@ -63,7 +64,7 @@ def _named_cells(calculator: Calculator) -> dict[str, Cell]:
     """The named cells that depend on chance, or might: one with a problem cannot be judged."""
     return {
         name: cell
-        for name, cell in calculator.book.named_cells().items()
+        for name, cell in named_cells(calculator.book).items()
         if cell in calculator.problems or calculator.is_random(cell)
     }
 

@@ -26,6 +26,7 @@ from dicebook.evaluator.recalc_warnings import (
 )
 from dicebook.evaluator.run import Run
 from dicebook.evaluator.tally import CellTally
+from dicebook.evaluator.typed_references import cells_of
 from dicebook.evaluator.values import Value, as_text
 from dicebook.progress import Progress, silent
 from dicebook.results.recalculation import CellSummary, Recalculation
@@ -105,7 +106,7 @@ def _asked_for(book: Book, references: Sequence[str]) -> dict[str, Cell]:
     """The cells of some references, by the reference itself or, in a range, by address."""
     chosen: dict[str, Cell] = {}
     for reference in references:
-        cells = book.cells(reference)
+        cells = cells_of(book, reference)
         if len(chosen) + len(cells) > MOST_SUMMARISED:
             cause = f"that makes over {MOST_SUMMARISED:,} cells"
             raise InputError(reference, cause, "ask for fewer.", "too-large", field="cells")

@@ -22,8 +22,8 @@ from dicebook.errors import InputError
 from dicebook.exact.sampled_lengths import sample_lengths
 from dicebook.exact.solve import solve
 from dicebook.game import read_game, readings
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Constant, Kind, Number, walk
-from dicebook.game.functions import Expression
 from dicebook.game.model import Game, Part
 from dicebook.game.place import Place
 from dicebook.game.settings import Input

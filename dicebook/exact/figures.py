@@ -1,8 +1,8 @@
 """Turn the exact distribution of a figure into the answers that are reported for it.
 
 A figure's "term" is its value in one turn or game, and a "run" is one recalculation of the sheet.
-For the total of 100 scores, the distribution is of one score. The answers are the mean total, the
-range that holds 95% of runs, and for the marker, the standard deviation from run to run.
+For the total of 100 scores, the distribution is of one score. The answers are the mean total, and
+the range that holds 95% of runs.
 
 An exact answer is a float, and a fraction too if it was found as one and its denominator is at
 most 10**9.
@@ -14,10 +14,6 @@ value is trusted only if it is far likelier than all that was cut off.
 
 import math
 from fractions import Fraction
-from functools import lru_cache
-from typing import NamedTuple
-
-import numpy as np
 
 from dicebook.exact.distribution import NOISE, Chance, Distribution
 from dicebook.exact.heavy_tails import (
@@ -27,22 +23,17 @@ from dicebook.exact.heavy_tails import (
     size_left_out,
     tail_power,
 )
-from dicebook.exact.simulated import middle_range, runs_of, sample_figures
+from dicebook.exact.run_to_run import drawn_runs, needs_drawn_runs
+from dicebook.exact.simulated import middle_range
 from dicebook.exact.solution import FigureDistribution
-from dicebook.exact.solve import solve
 from dicebook.exact.sums import usual_sum
 from dicebook.game.model import Figure, Part
 from dicebook.number_words import NO_CASES, NO_LIMIT, NO_MEAN
-from dicebook.progress import silent
 from dicebook.results.answers import Chances, Expectation, FigureAnswer
-from dicebook.simulation.encoding import Column
-from dicebook.simulation.figures import in_each_run, in_the_long_run
-from dicebook.simulation.limits import TooLarge
+from dicebook.simulation.figures import in_the_long_run
 
 _LARGEST_DENOMINATOR = 10**9  # a longer fraction is of no use to a reader
 _SMALLEST_SHOWN = 1e-12  # of chances, and of tolerances
-_TERMS_DRAWN = 500_000
-_FEWEST_RUNS, _MOST_RUNS = 400, 10_000
 
 
 def figure_answer(
@@ -57,8 +48,8 @@ def figure_answer(
         expected = _expected_sum(found, part.length if figure.is_sum else 1)
     if not with_range:
         return FigureAnswer(expected)
-    if _needs_drawn_runs(figure, found):
-        usual = middle_range(_drawn_runs(part, figure, found))
+    if needs_drawn_runs(figure, found):
+        usual = middle_range(drawn_runs(part, figure, found))
         return FigureAnswer(expected, usual, usual_simulated=True)
     low, high = usual_sum(found.distribution, part.length)
     if figure.is_mean:
@@ -96,56 +87,6 @@ def _spread_of_terms(figure: Figure, found: FigureDistribution) -> Expectation:
     # The squares of the values have half their tail power.
     variance_left_out = found.lost * size_left_out(found.distribution, power / 2) ** 2
     return as_expectation(value, math.sqrt(value**2 + variance_left_out) - value)
-
-
-def _needs_drawn_runs(figure: Figure, found: FigureDistribution) -> bool:
-    """Whether a figure is more than a sum of independent terms, which convolution would give."""
-    return not figure.is_additive or found.sample_terms is not None
-
-
-def _drawn_runs(part: Part, figure: Figure, found: FigureDistribution) -> Column:
-    """Draw a figure's value in many runs of the workbook, from the exact chances of its terms."""
-    if found.sample_terms:
-        return in_each_run(figure, found.sample_terms())
-    runs = max(_FEWEST_RUNS, min(_TERMS_DRAWN // part.length, _MOST_RUNS))
-    # The last entry, NaN, is for a turn that has no term because the figure's `given` fails.
-    terms = np.array([*found.distribution, math.nan], float)
-    chances = np.array([*found.distribution.values(), 0], float) * found.chance_given
-    chances[-1] = max(1 - found.chance_given, 0)
-    rng = np.random.default_rng(0)
-    return in_each_run(figure, rng.choice(terms, (part.length, runs), p=chances / chances.sum()))
-
-
-class Spread(NamedTuple):
-    """How a figure varies from one run of a right sheet to another."""
-
-    mean: float
-    deviation: float
-    sampled: float = math.inf
-    """How many runs that was estimated from. Infinite if it is exact."""
-    no_value: float = 0.0
-    """The chance that a run has too few terms to give it."""
-
-
-@lru_cache(maxsize=128)
-def spread_over_runs(part: Part, figure: Figure) -> Spread:
-    """Find how a figure varies between runs: exactly for a plain sum or mean, else by sampling."""
-    solution = solve(part)
-    found = None if isinstance(solution, TooLarge) else solution.figures.get(figure.name)
-    if found and not _needs_drawn_runs(figure, found):
-        scale = part.length if figure.is_sum else 1
-        deviation = in_the_long_run("sd", found.distribution) / math.sqrt(part.length)
-        return Spread(scale * float(found.mean), scale * deviation)
-    if found:
-        runs = _drawn_runs(part, figure, found)
-        sampled = float(len(runs))
-    else:
-        sample = sample_figures(part, silent)
-        runs, sampled = runs_of(part, figure, sample.played), sample.games / part.games
-    values = runs[~np.isnan(runs)]
-    if not len(values):
-        return Spread(0, 0, sampled, no_value=1)
-    return Spread(values.mean(), values.std(), sampled, no_value=1 - len(values) / len(runs))
 
 
 def as_expectation(value: Chance, tolerance: float = 0.0) -> Expectation:

@@ -18,8 +18,8 @@ from dicebook.exact.distribution import Chance, Distribution, chances_of, distri
 from dicebook.exact.in_fractions import turn_in_fractions
 from dicebook.exact.solution import FigureDistribution, TurnDistribution
 from dicebook.game import limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Constant, Kind, Name, Node, Number, walk
-from dicebook.game.functions import Expression
 from dicebook.game.model import Figure, Part
 from dicebook.rules.turn import Standing
 from dicebook.simulation.encoding import Column, column_of

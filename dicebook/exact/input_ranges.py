@@ -129,7 +129,7 @@ class InputRanges:
         trial = self._trials.of(number, changes)
         if trial is None:
             return math.inf
-        pairs = zip(trial.room.rolls, self._largest[number].rolls, strict=True)
+        pairs = zip(trial.room.capacities, self._largest[number].capacities, strict=True)
         return max(rolls / most for rolls, most in pairs)
 
     # Step 1: each input alone
@@ -295,11 +295,11 @@ class InputRanges:
             if trial := self._trials.of(number, combination):
                 rooms.append(trial.room)
         margin = _MARGIN if any(map(self._has_gaps, self._inputs_in_play(number))) else 1
-        rolls = []  # one entry for a log; otherwise one for each player
-        for place, most in enumerate(self._largest[number].rolls):
-            needed = max(least.rolls[place], *(room.rolls[place] for room in rooms))
-            rolls.append(min(math.ceil(margin * needed), most))
-        return least._replace(rolls=tuple(rolls), risk=max(room.risk for room in rooms))
+        capacities = []  # one entry for a log; otherwise one for each player
+        for place, most in enumerate(self._largest[number].capacities):
+            needed = max(least.capacities[place], *(room.capacities[place] for room in rooms))
+            capacities.append(min(math.ceil(margin * needed), most))
+        return least._replace(capacities=tuple(capacities), risk=max(room.risk for room in rooms))
 
     def _has_gaps(self, input_: Input) -> bool:
         """Whether the input's cell will accept values that were not tried."""
@@ -322,11 +322,11 @@ def _far_values(input_: Input, last: Number, limit: Number | None) -> Iterator[N
 def _lengthens_long_log(before: list[Trial], after: list[Trial]) -> bool:
     """Whether some part needs more rows than it did before, and more than `_LONG_LOG`.
 
-    A log's `rolls` is one number, its rows. Other sheets never pass the test, since a turn is
+    A log has one capacity, its rows. Other sheets never pass the test, since a turn is
     given at most `limits.ROLLS` rolls, and that is no more than `_LONG_LOG`.
     """
     return any(
-        new.room.rolls[0] > max(old.room.rolls[0], _LONG_LOG)
+        new.room.capacities[0] > max(old.room.capacities[0], _LONG_LOG)
         for old, new in zip(before, after, strict=True)
     )
 
@@ -336,7 +336,7 @@ def _are_same(trials: list[Trial], others: list[Trial] | None) -> bool:
     if others is None:
         return False
     for trial, other in zip(trials, others, strict=True):
-        if trial.room.rolls != other.room.rolls:
+        if trial.room.capacities != other.room.capacities:
             return False
         if trial.answers.keys() != other.answers.keys():  # a mean is infinite in only one
             return False

@@ -25,8 +25,8 @@ import numpy as np
 
 from dicebook.errors import InputError
 from dicebook.exact.ways_to_land import outcomes_of
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Face, Held, Number
-from dicebook.game.functions import Expression
 from dicebook.game.turn_model import Rules
 from dicebook.results.outcomes import MOST_OUTCOMES, MoveMade, Outcome, Position, TurnOutcomes
 from dicebook.rules.explorer import Numbers, TurnExplorer

@@ -15,8 +15,8 @@ from itertools import islice, product
 
 from dicebook.errors import InputError
 from dicebook.exact.outcome_listing import OutcomeListing
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Kind, Name, Number
-from dicebook.game.functions import Expression
 from dicebook.game.model import Figure, Game, Part
 from dicebook.game.turn_model import STANDING_NAMES
 from dicebook.results.outcomes import TurnOutcomes

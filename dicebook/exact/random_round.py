@@ -23,7 +23,8 @@ from dicebook.simulation.encoding import Column, Matrix
 from dicebook.simulation.figures import as_terms
 from dicebook.simulation.limits import GAME, check_steps
 from dicebook.simulation.matrices import GrowingArray, RowIndex, stack
-from dicebook.simulation.seat import best_other, needs_other
+from dicebook.simulation.scopes import best_other
+from dicebook.simulation.seat import needs_other
 
 _FEWEST_SAMPLED_GAMES = 1_000
 _MOST_SAMPLED_GAMES = 10_000

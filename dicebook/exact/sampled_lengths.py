@@ -2,6 +2,8 @@
 
 A short simulation counts the turns that are still going after each roll, and the games after each
 round. A sheet is sized from these, so the estimates are made to err on the long side.
+
+`rolls_in_a_short_game` errs on the short side, since it decides how much of a sheet is printed.
 """
 
 from dataclasses import replace
@@ -27,6 +29,9 @@ _MANY_LEFT = 1_000
 _FEW_LEFT = 30
 _SLOWEST_DECAY = 0.99
 _END_OF_TAIL = 1e-17
+
+_GAMES_FOR_A_ROUGH_MEAN, _ROUNDS_FOR_A_ROUGH_MEAN = 200, 10
+_SHORT_GAME = 2.5  # standard deviations below the mean number of rolls
 
 
 class LengthSample(NamedTuple):
@@ -81,3 +86,19 @@ def _safe_tail(counts: Column) -> list[float]:
     further_steps = int(np.log(_END_OF_TAIL) / np.log(decay))
     further = seen[-1] * decay ** np.arange(1, further_steps + 1)
     return [*seen.tolist(), *further.tolist()]
+
+
+def rolls_in_a_short_game(part: Part) -> int:
+    """Estimate roughly the fewest rolls that all of a part's rounds are likely to take."""
+    sample = replace(part, rounds=min(part.length, _ROUNDS_FOR_A_ROUGH_MEAN))
+    rollers = [DirectRoller(Seat(sample, player)) for player in range(len(part.players))]
+    Games(sample, rollers, _GAMES_FOR_A_ROUGH_MEAN, {}).play(np.random.default_rng(SEED))
+    mean = variance = 0.0
+    for roller in rollers:
+        turns_still_going = roller.going_on.all if roller.seat.strategy.moves else np.ones(1)
+        tail = turns_still_going / turns_still_going[0]  # after 0, 1, 2... rolls
+        # A turn's mean length is the sum of the tail. A roll after n adds 2n + 1 to its square.
+        mean_square = tail @ (2 * np.arange(len(tail)) + 1)
+        mean += part.length * tail.sum()
+        variance += part.length * max(mean_square - tail.sum() ** 2, 0)
+    return max(1, round(mean - _SHORT_GAME * variance**0.5))

@@ -5,7 +5,6 @@ says why it was simulated. A few turns are played first, to see how many games c
 """
 
 from collections import Counter
-from dataclasses import replace
 from functools import lru_cache
 from math import isnan, nan
 from typing import NamedTuple
@@ -41,9 +40,6 @@ _RESAMPLED_SERIES = 2_000  # runs of a series, made by drawing from the games th
 _USUAL_EFFORT = 100  # where a turn takes more, fewer are played
 _TURNS_FOR_EFFORT = 100
 _EFFORT_WITHOUT_A_TABLE = 8  # for each die
-
-_GAMES_FOR_A_ROUGH_MEAN, _ROUNDS_FOR_A_ROUGH_MEAN = 200, 10
-_SHORT_GAME = 2.5  # standard deviations below the mean number of rolls
 
 
 class Sample(NamedTuple):
@@ -161,19 +157,3 @@ def _as_expectation(estimate: Mean) -> Expectation:
 def _shares(counts: Counter[float]) -> Chances:
     total = counts.total()
     return {value: counts[value] / total for value in sorted(counts)}
-
-
-def rolls_in_a_short_game(part: Part) -> int:
-    """Estimate roughly the fewest rolls that all of a part's rounds are likely to take."""
-    sample = replace(part, rounds=min(part.length, _ROUNDS_FOR_A_ROUGH_MEAN))
-    rollers = [DirectRoller(Seat(sample, player)) for player in range(len(part.players))]
-    Games(sample, rollers, _GAMES_FOR_A_ROUGH_MEAN, {}).play(np.random.default_rng(SEED))
-    mean = variance = 0.0
-    for roller in rollers:
-        turns_still_going = roller.going_on.all if roller.seat.strategy.moves else np.ones(1)
-        tail = turns_still_going / turns_still_going[0]  # after 0, 1, 2... rolls
-        # A turn's mean length is the sum of the tail. A roll after n adds 2n + 1 to its square.
-        mean_square = tail @ (2 * np.arange(len(tail)) + 1)
-        mean += part.length * tail.sum()
-        variance += part.length * max(mean_square - tail.sum() ** 2, 0)
-    return max(1, round(mean - _SHORT_GAME * variance**0.5))

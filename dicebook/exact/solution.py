@@ -16,7 +16,7 @@ from dicebook.game.model import Figure, Part
 from dicebook.simulation.encoding import Column, Matrix
 from dicebook.simulation.expressions import Columns, evaluate
 from dicebook.simulation.figures import LEFT_OUT_CODE
-from dicebook.simulation.seat import input_columns
+from dicebook.simulation.scopes import input_columns
 
 
 @dataclass(frozen=True)

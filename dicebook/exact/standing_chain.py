@@ -26,7 +26,8 @@ from dicebook.simulation.games import add_scores
 from dicebook.simulation.limits import GAME, TooLarge
 from dicebook.simulation.markov_chain import Exits, MarkovChain
 from dicebook.simulation.matrices import stack
-from dicebook.simulation.seat import Endings, Seat, best_other, input_columns
+from dicebook.simulation.scopes import best_other, input_columns
+from dicebook.simulation.seat import Endings, Seat
 
 # The fields of a standing.
 SWEPT = 0  # in a sweep, the value of the input that is varied; all its values share one chain

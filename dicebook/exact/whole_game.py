@@ -22,7 +22,7 @@ from dicebook.game.model import Part
 from dicebook.simulation.encoding import Column, Matrix
 from dicebook.simulation.endless_play import StalledRaceCheck, endless_race, trapped_race
 from dicebook.simulation.limits import GAME, TooLarge, check_steps
-from dicebook.simulation.seat import game_scope
+from dicebook.simulation.scopes import game_scope
 from dicebook.simulation.turn_chain import TRUNCATION
 
 NEGLIGIBLE = 1e-19

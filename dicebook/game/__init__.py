@@ -1,8 +1,9 @@
 """Read a game file, or dice notation, into the `Game` that the rest of dicebook works on.
 
 `load_game` gives a `Game` (model.py), whose parts each hold the `Rules` of a turn (turn_model.py).
-Conditions and scores are trees (expression.py) that can be evaluated (functions.py). The values
-that can be adjusted are in settings.py. The text of a file becomes all this in reading/.
+Conditions and scores are trees (expression.py) that can be evaluated (evaluation.py) with the
+operators and functions in functions.py. The values that can be adjusted are in settings.py. The
+text of a file becomes all this in reading/.
 
 `load_game` finds a game's text, from a file, dice notation or one of the built-in `templates`, and
 `read_game` parses it. Two functions parse the same text again, with changes: `readings` gives the

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from dicebook.errors import InputError
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Number, Value
-from dicebook.game.functions import Expression
 from dicebook.game.place import Place
 from dicebook.game.settings import Input, Setting
 from dicebook.game.turn_model import Rules, Strategy

@@ -19,6 +19,7 @@ from functools import cached_property
 from typing import Literal
 
 from dicebook.game import limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import (
     Call,
     Face,
@@ -30,7 +31,6 @@ from dicebook.game.expression import (
     previous,
     set_aside,
 )
-from dicebook.game.functions import Expression
 from dicebook.game.place import Place
 
 STANDING_NAMES = frozenset({"round", "banked", "opponent"})

@@ -6,8 +6,7 @@ Right answers look alike, so a flag needs evidence that chance cannot explain. T
 - the same saved results in a long line of dice;
 - the same wrong formula in the same cell, together with labels that nobody else has.
 
-`copy_flags` looks for those, and for a workbook made from dicebook's own model answer. Where each
-student was given numbers of their own, `version_flags` finds work that follows another's numbers.
+`copy_flags` looks for those, and for a workbook made from dicebook's own model answer.
 A flag changes no mark.
 
 A workbook's `traits` are what is compared: a hash of the file (`digest`), its typed `labels`, its
@@ -15,35 +14,22 @@ A workbook's `traits` are what is compared: a hash of the file (`digest`), its t
 Its `evidence` has, for each part, the marker's findings and which criteria were `met`.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import (
-    Callable,
-    Collection,
-    Hashable,
-    Iterable,
-    Iterator,
-    Mapping,
-    Sequence,
-    Set,
-)
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Set
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from dicebook.game import Game, usual_mistakes
-from dicebook.game.model import Version
-from dicebook.gradebook.grading import Marker, StudentsWork
-from dicebook.gradebook.marked_file import MarkedFile, ToMark
+from dicebook.gradebook.marked_file import MarkedFile
 from dicebook.gradebook.names import words_of
 from dicebook.gradebook.roster import Student
 from dicebook.gradebook.traits import DICE_IN_A_LINE
-from dicebook.gradebook.versions import likeliest_first
 from dicebook.results.grades import Flag
-from dicebook.results.wording import described, listed
+from dicebook.results.wording import listed
 
 _MOST_WITH_A_RARE_MISTAKE = 3  # a mistake that more students share is one that is easy to make
 _FEWEST_OWN_LABELS = 3  # that the students with that mistake have, and nobody else
 _LABELS_QUOTED = 2
-_OTHER_VERSIONS_TRIED = 4  # the likeliest, since each try means marking the workbook again
 # Anyone might make a label of these words and the game file's.
 _PLAIN_WORDS = words_of(
     "die dice diff re reroll final first second new p running sum mean avg count zero zeros "
@@ -66,14 +52,6 @@ class _WrongFormula(NamedTuple):
     mistake: str
     address: str
     formula: str
-
-
-class _Retrial(NamedTuple):
-    """A student's workbook, to be marked again as if they had been given another version."""
-
-    work: StudentsWork
-    path: str
-    version: Version
 
 
 def copy_flags(
@@ -177,44 +155,3 @@ def _wrong_formulas(workbook: MarkedFile) -> Iterator[_WrongFormula]:
             if finding.kind == "fault" and finding.cells and finding.cells[0] in part.formulas:
                 cell = finding.cells[0]
                 yield _WrongFormula(finding.mistake, cell.address, part.formulas[cell])
-
-
-def version_flags(
-    works: Sequence[StudentsWork], games: Mapping[Version, Game], mark: Marker, strict: bool
-) -> Iterator[tuple[Student, Flag]]:
-    """Flag work that plays more parts rightly as another student's version than as its own."""
-    retrials = [retrial for work in works for retrial in _retrials(work, games.keys())]
-    tasks = [
-        ToMark(work.handed_in.files[path], games[version], strict)
-        for work, path, version in retrials
-    ]
-
-    # For each student, the versions that fit better than their own, with how many parts fit.
-    better: dict[Student, Counter[Version]] = defaultdict(Counter)
-    for (work, path, version), as_that_version in zip(retrials, mark(tasks), strict=True):
-        played = as_that_version.parts_played_rightly
-        if played > work.marks[path].parts_played_rightly:  # a proper superset
-            better[work.student][version] += len(played)
-    for student, fits in better.items():
-        best = max(fits, key=lambda version: fits[version])
-        yield student, _version_flag(best, [work.student for work in works if work.version == best])
-
-
-def _retrials(work: StudentsWork, versions: Set[Version]) -> Iterator[_Retrial]:
-    """Pair each workbook that plays some part wrongly with the likeliest other versions."""
-    for path in dict.fromkeys(work.choice.sources):
-        marked = work.marks[path]
-        played_wrongly = marked.parts_found - marked.parts_played_rightly  # sets of names
-        if work.version and played_wrongly:
-            others = likeliest_first(versions - {work.version}, marked.traits.numbers)
-            for version in others[:_OTHER_VERSIONS_TRIED]:
-                yield _Retrial(work, path, version)
-
-
-def _version_flag(version: Version, holders: list[Student]) -> Flag:
-    names = listed([holder.id_and_name for holder in holders] or ["nobody on the roster"])
-    text = (
-        f"The work fits {described(version)} better than its own numbers. "
-        f"That is the version of {names}."
-    )
-    return {"kind": "version", "with": [holder.id for holder in holders], "text": text}

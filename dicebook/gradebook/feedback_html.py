@@ -15,12 +15,7 @@ from dicebook.gradebook.feedback_heading import Heading, and_undecided, out_of
 from dicebook.gradebook.marked_file import MarkedFile
 from dicebook.marking.findings import Evidence, Finding
 from dicebook.number_words import value_text
-from dicebook.results.marks import (
-    Credit,
-    GradedPart,
-    Verdict,
-    worth_of,
-)
+from dicebook.results.marks import Credit, GradedPart, Verdict, worth_of
 from dicebook.text import printable
 
 _LONGEST_FORMULA = 300  # characters

@@ -21,16 +21,8 @@ from dicebook.gradebook.review_as_written import AsWritten, HiddenSheet
 from dicebook.gradebook.table_reading import table_on
 from dicebook.gradebook.tables import StudentTable, id_key, number_in
 from dicebook.number_words import value_text
-from dicebook.results.grades import (
-    AS_WRITTEN,
-    CLASS_SHEET,
-    EARLIER,
-    HIGHEST_MARK,
-    OUT_OF,
-    REVIEW_HEADINGS,
-    Review,
-    ReviewRow,
-)
+from dicebook.results.grades import HIGHEST_MARK, OUT_OF, Review, ReviewRow
+from dicebook.results.review_format import AS_WRITTEN, CLASS_SHEET, EARLIER, REVIEW_HEADINGS
 
 _ROWS_SEARCHED_FOR_HEADINGS = 10
 _NEEDED_HEADINGS = ("ID", "Override", "Comment")

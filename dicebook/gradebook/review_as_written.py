@@ -12,7 +12,8 @@ from dicebook.errors import InputError
 from dicebook.gradebook.fingerprints import Fingerprint
 from dicebook.gradebook.tables import StudentTable, id_key, number_in
 from dicebook.number_words import value_text
-from dicebook.results.grades import REVIEW_FORMAT, WITH_VERSIONS, EarlierEntry
+from dicebook.results.grades import EarlierEntry
+from dicebook.results.review_format import REVIEW_FORMAT, WITH_VERSIONS
 
 _IdAndName = tuple[str, str]
 

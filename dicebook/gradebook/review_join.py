@@ -1,31 +1,27 @@
-"""Carry what the instructor typed in review.xlsx over to the next run of `grade`.
+"""Find the student whom each row of review.xlsx is for, so that what was typed in it is kept.
 
-An entry is an override, a report mark and a comment. Between two runs of `grade`, the roster and
-the hand-ins may change, and an entry must neither be lost nor reach anyone else:
+An entry is an override, a report mark and a comment. Between two runs of `grade`, the roster may
+change, and an entry must neither be lost nor reach anyone else:
 
 - If a name is respelt, the entry follows it. If an ID has quite another name, the run stops.
 - If a student leaves the roster, their row is kept.
-- If a student hands in other work, the entry becomes an earlier entry and no longer counts. If the
-  old work comes back, so does its entry.
 - If the review is another class's, the run stops.
 
-`JoinedReview` finds each row's student, and `for_work` then picks the entry that counts. A `work`
-is always a *fingerprint* of the files that an entry was typed for: a digest, or words such as
-"nothing" (see fingerprints.py).
+A row's `work` is a fingerprint of the files that its entry was typed for: a digest, or words such
+as "nothing" (see fingerprints.py).
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import replace
 
 from dicebook.errors import InputError, Note
 from dicebook.gradebook.attempts import HandedIn
 from dicebook.gradebook.class_now import ClassNow, both_have_names, lacks_id_or_name
-from dicebook.gradebook.fingerprints import FOR_ANOTHER_ASSIGNMENT, Fingerprint, is_digest
+from dicebook.gradebook.fingerprints import FOR_ANOTHER_ASSIGNMENT, is_digest
 from dicebook.gradebook.names import is_respelt
 from dicebook.gradebook.review import SavedReview
 from dicebook.gradebook.roster import Roster, Student
-from dicebook.results.grades import EarlierEntry, Review, ReviewRow
+from dicebook.results.grades import Review, ReviewRow
 
 # If everyone's work has changed, and they are at least this many, it is a new assignment and not
 # some students handing in again.
@@ -139,58 +135,3 @@ class JoinedReview:
 
     def _names_differ(self, row: ReviewRow, student: Student) -> bool:
         return both_have_names(row, student) and student not in self._class.with_name(row.name)
-
-
-def for_work(row: ReviewRow, fingerprints: Collection[Fingerprint]) -> Review:
-    """Choose the latest entry that was typed for the student's present work. The rest are earlier.
-
-    `fingerprints` has both ways in which a review could record that work: its digest and, for an
-    old review that has no digests, words such as "a workbook that earns 80".
-
-    `review.others`, the cells of any columns that the instructor added, are kept whatever the work.
-    """
-    review = row.review
-    entries = list(review.earlier)
-    if review.has_entry:
-        entries.append(_as_earlier_entry(review, row.work, row.file))
-    # If the review did not record which work an entry was typed for, it fits any.
-    fitting = [entry for entry in entries if not entry.work or entry.work in fingerprints]
-    if not fitting:
-        return Review(others=review.others, earlier=entries)
-    latest = fitting[-1]
-    entries.remove(latest)
-    return Review(latest.override, latest.report, latest.comment, review.others, earlier=entries)
-
-
-def _as_earlier_entry(review: Review, work: Fingerprint, file: str) -> EarlierEntry:
-    return EarlierEntry(review.override, review.report, review.comment, work, file)
-
-
-@dataclass(frozen=True)
-class GivenEntry:
-    """An entry that a program, such as the web page, gives in place of one typed in the review."""
-
-    typed: Mapping[str, Any]
-    """Fields of a `Review`, like {"override": 85}. {"earlier": []} dismisses earlier entries."""
-    name: str
-    """The student whom it was typed for. If empty, it fits anyone."""
-    work: Fingerprint
-    """That of the files that it was typed for. If empty, it fits any."""
-
-    def applied(self, review: Review, name: str, work: Fingerprint) -> Review:
-        """Add this entry to the review of the student who has this name and work."""
-        if self.name and not is_respelt(self.name, name):
-            return review
-        if self.work in ("", work):
-            return replace(review, **self.typed)
-        # It is for other work, so it changes that work's earlier entry, or else becomes one.
-        earlier = [entry for entry in review.earlier if entry.work != self.work]
-        for_that_work = [entry for entry in review.earlier if entry.work == self.work]
-        before, file = Review(), ""
-        if for_that_work:
-            last = for_that_work[-1]
-            before, file = Review(last.override, last.report, last.comment), last.file
-        given = replace(before, **self.typed)
-        if given.has_entry:
-            earlier.append(_as_earlier_entry(given, self.work, file))
-        return replace(review, earlier=earlier)

@@ -10,11 +10,11 @@ import io
 import re
 from collections.abc import Collection
 
+from dicebook.decoding import text_file
 from dicebook.errors import InputError
 from dicebook.evaluator import Book, read_book
 from dicebook.gradebook.names import folded
 from dicebook.gradebook.tables import StudentTable
-from dicebook.text import text_file
 
 _WORKBOOK_STARTS = (b"PK", b"\xd0\xcf")  # .xlsx and .xls
 _DELIMITERS = ",;\t|"

@@ -14,10 +14,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from dicebook.decoding import TextFile
 from dicebook.errors import InputError
 from dicebook.gradebook.names import folded
 from dicebook.results.tables import defused
-from dicebook.text import TextFile, printable
+from dicebook.text import printable
 
 _AS_EXCEL_SAVES_CSV = TextFile(codecs.BOM_UTF8 + b"\r\n", "utf-8-sig")
 

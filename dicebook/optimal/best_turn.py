@@ -31,7 +31,7 @@ _VALUES_AT_ONCE = 1_500_000  # to bound the memory of one lot of cases
 _WORK_TO_A_VALUE = 4
 
 
-class StandingClasses(NamedTuple):
+class StandingsByClass(NamedTuple):
     """The standings of a grid, with a row for each class and a column for each case."""
 
     members: Matrix
@@ -39,7 +39,7 @@ class StandingClasses(NamedTuple):
     """Which of the members are not padding."""
 
     @classmethod
-    def of(cls, class_of_standing: Column, class_count: int) -> "StandingClasses":
+    def of(cls, class_of_standing: Column, class_count: int) -> "StandingsByClass":
         by_class = class_of_standing.argsort(kind="stable")
         places, is_real = padded(class_of_standing[by_class], class_count)
         return cls(by_class[places], is_real)
@@ -58,7 +58,7 @@ class Cases(NamedTuple):
 class BestTurn:
     """A turn with every choice left open, which can be solved for any worth of its scores."""
 
-    def __init__(self, grid: TotalsGrid, solver: TurnSolver, classes: StandingClasses) -> None:
+    def __init__(self, grid: TotalsGrid, solver: TurnSolver, classes: StandingsByClass) -> None:
         self.grid = grid
         self.graph = solver.graph
         self._solver = solver

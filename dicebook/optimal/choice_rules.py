@@ -1,7 +1,7 @@
 """Say what the rules leave a player to choose, and what those choices can depend on."""
 
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import previous, set_aside
-from dicebook.game.functions import Expression
 from dicebook.game.turn_model import Dice, Move, Rules
 from dicebook.simulation.batch import Batch
 

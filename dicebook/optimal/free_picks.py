@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicebook.game.functions import Expression
+from dicebook.game.evaluation import Expression
 from dicebook.game.turn_model import PICKED, Move, Rule
 from dicebook.simulation import matrices
 from dicebook.simulation.batch import Batch

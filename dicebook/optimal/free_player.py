@@ -19,7 +19,7 @@ from dicebook.exact.distribution import common_step
 from dicebook.exact.independent_turns import OPENING
 from dicebook.game.expression import Number, tidy
 from dicebook.game.turn_model import STANDING_NAMES, Rules
-from dicebook.optimal.best_turn import BestTurn, StandingClasses
+from dicebook.optimal.best_turn import BestTurn, StandingsByClass
 from dicebook.optimal.choice_graph import ChoiceGraph
 from dicebook.optimal.choice_rules import free_batch
 from dicebook.optimal.choices import Choices, Horizon
@@ -87,7 +87,7 @@ class FreePlayer:
         opening_goes_far_enough = self._ceiling is None or grid.own_range.start == 0
         if not self.reads and opening_goes_far_enough:
             members = np.arange(grid.size)[None]
-            one_class = StandingClasses(members, is_real=np.ones(members.shape, dtype=bool))
+            one_class = StandingsByClass(members, is_real=np.ones(members.shape, dtype=bool))
             return BestTurn(grid, self.opening, one_class)
         banked = grid.own * float(grid.unit)
         solver, classes = self._solver_and_classes(grid.standings(round_), banked)
@@ -95,14 +95,14 @@ class FreePlayer:
 
     def _solver_and_classes(
         self, standings: Columns, banked: Column
-    ) -> tuple[TurnSolver, StandingClasses]:
+    ) -> tuple[TurnSolver, StandingsByClass]:
         """Sort standings into classes, and find or make the solver of their turns."""
         # A standing's "context" has the value of every name that holds for the whole turn.
         contexts = self._batch.contexts(standings)
         # `[field, standing]`: all that the rules read of a standing, which decides its class.
         what_rules_read = self._batch.standing_classes(contexts)
         examples, class_of = distinct(what_rules_read)  # `examples` has one standing of each class
-        classes = StandingClasses.of(np.broadcast_to(class_of, len(banked)), len(examples))
+        classes = StandingsByClass.of(np.broadcast_to(class_of, len(banked)), len(examples))
 
         key = what_rules_read[:, examples].tobytes()  # grids with the same classes share a solver
         # For each class, the score that takes even its lowest total to the ceiling.

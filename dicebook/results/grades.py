@@ -1,7 +1,6 @@
 """The result of `grade`: each student's mark, and what the instructor typed in review.xlsx.
 
-Each field is also a key of `grade --json`. The constants describe review.xlsx, which one package
-writes and another reads back.
+Each field is also a key of `grade --json`.
 
 A student's `work` is a fingerprint of their files. It ties what the instructor typed to the files
 that they saw. If the student hands in again, what was typed becomes an *earlier entry*.
@@ -16,35 +15,6 @@ from dicebook.results.marks import GradedPart
 
 OUT_OF = 100
 HIGHEST_MARK = 150  # the most that may be typed: enough for a bonus, but not for a stray digit
-
-REVIEW_FORMAT = 2
-CLASS_SHEET = "Class"
-EARLIER = "Earlier entry"
-REVIEW_HEADINGS = (
-    "ID",
-    "Name",
-    "Status",
-    "Mark",
-    "Override",
-    "Report mark",
-    "Comment",
-    "Look into",
-    EARLIER,
-    "Late",
-    "Report file",
-    "Workbook mark",
-    "By part",
-    "Mistakes",
-    "File",
-)
-AS_WRITTEN = "As written"
-"""The hidden sheet of review.xlsx. Its first row has the game's name and the format's number,
-and then WITH_VERSIONS if the class was graded with a version for each student.
-
-Each student then has a row of ID, mark, name, work and file. Below it, each of their earlier
-entries has one with no ID: its work and file, and then its override, report mark and comment.
-"""
-WITH_VERSIONS = "with versions"
 
 Status = Literal["graded", "needs a person", "no workbook", "nothing handed in"]
 Flag = TypedDict("Flag", {"kind": Literal["copy", "version"], "with": list[str], "text": str})

@@ -1,11 +1,13 @@
 """How many rolls each part's sheet has space for, and how far its inputs can then be edited.
 
 A turn of Pig can go on for ever, but a sheet has space for a fixed number of rolls, and play that
-needs more is cut off. `Room` is what play needs, and `SheetSize` is what is built. Both count
-`rolls` in the way that suits the layout:
+needs more is cut off. `Room` is what play needs, and `SheetSize` is what is built.
 
-    a row for each round        (12, 9)     a turn has columns for 12 rolls, or 9 for player 2
-    a log: a row for each roll  (800,)      the log has 800 rows
+Rolls fill stretches of cells, and a "capacity" is the most rolls that one stretch holds:
+
+    Layout                      Capacities  Stretches
+    a row for each round        (12, 9)     one for each player: the columns of their turn
+    a log: a row for each roll  (800,)      only one, which all turns share: the log's rows
 """
 
 from dataclasses import dataclass
@@ -20,9 +22,15 @@ Layout = Literal["auto", "rounds", "rolls"]
 class Room:
     """How much of a sheet a part needs, so that play almost never runs off it."""
 
-    rolls: tuple[int, ...]
+    capacities: tuple[int, ...]
     risk: float
     """The chance, in one recalculation, that this is too few. 0 when the rules set the limit."""
+
+    @property
+    def log_rows(self) -> int:
+        """The one capacity of a log."""
+        (rows,) = self.capacities
+        return rows
 
 
 class SheetSize(NamedTuple):
@@ -30,8 +38,8 @@ class SheetSize(NamedTuple):
 
     is_by_roll: bool
     """Whether the sheet is a log."""
-    rolls: tuple[int, ...]
-    """It may be more than play needs, to leave room for edited inputs."""
+    capacities: tuple[int, ...]
+    """They may be more than play needs, to leave room for edited inputs."""
     rows_needed: int = 0
     """The rows that a log needs with the inputs as built.
 
@@ -41,6 +49,12 @@ class SheetSize(NamedTuple):
     """The chance that play outlasts the sheet, with the inputs at their worst; if it is known."""
     usual_rows: int = 0
     """The rows of a log that nearly every run fills, which are printed. 0 if that is not known."""
+
+    @property
+    def log_rows(self) -> int:
+        """The one capacity of a log."""
+        (rows,) = self.capacities
+        return rows
 
 
 @dataclass(frozen=True)

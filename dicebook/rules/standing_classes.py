@@ -10,8 +10,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 
 from dicebook.errors import InputError
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Kind, Name, Node, Number, Scope, walk
-from dicebook.game.functions import Expression, can_fail
+from dicebook.game.functions import can_fail
 from dicebook.game.turn_model import STANDING_NAMES, Quantity, Rules
 
 

@@ -10,8 +10,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from dicebook.errors import InputError
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Face, Held, Number, in_play, previous, set_aside
-from dicebook.game.functions import Expression
 from dicebook.game.model import Part
 from dicebook.game.turn_model import Dice, Move, Rule, Rules, Strategy
 

@@ -7,8 +7,9 @@ exchanging their names changes no expression and no move.
 
 from collections.abc import Hashable, Mapping, Sequence
 
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Name, Node
-from dicebook.game.functions import Expression, can_fail
+from dicebook.game.functions import can_fail
 from dicebook.game.turn_model import Dice, Rules
 
 _ASSOCIATIVE = {"+", "*", "sum", "max", "min", "and", "or"}

@@ -15,8 +15,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Face, Number, in_play, previous, set_aside
-from dicebook.game.functions import Expression
 from dicebook.game.turn_model import STANDING_NAMES, Dice, Move, Quantity, Rules
 from dicebook.rules.standing_classes import needs_only_lead, standing_pieces
 from dicebook.simulation.alike_dice import alike_dice

@@ -18,8 +18,9 @@ from typing import Any
 import numpy as np
 
 from dicebook.game import limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Constant, Kind, Name, Node, TableName
-from dicebook.game.functions import FUNCTIONS, Expression
+from dicebook.game.functions import FUNCTIONS
 from dicebook.simulation.encoding import Column, column_of, decode, is_whole, pack, unpack
 from dicebook.simulation.matrices import distinct, pick, stack
 from dicebook.simulation.pool_functions import POOL_FUNCTIONS, as_column, pool_with

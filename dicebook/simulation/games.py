@@ -27,7 +27,8 @@ from dicebook.simulation.expressions import Columns, apply, evaluate
 from dicebook.simulation.figures import as_terms, in_each_run
 from dicebook.simulation.matrices import pick
 from dicebook.simulation.rollers import DirectRoller, Roller
-from dicebook.simulation.seat import Endings, best_other, game_scope, input_columns, needs_other
+from dicebook.simulation.scopes import best_other, game_scope, input_columns
+from dicebook.simulation.seat import Endings, needs_other
 
 Watcher = Callable[[int, int, Column], None]
 """Told the round, the player and the scores after each turn."""

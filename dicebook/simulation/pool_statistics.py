@@ -15,8 +15,9 @@ is the sides that a pool shows, whichever die shows which.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from dicebook.game.evaluation import Expression, compile_node
 from dicebook.game.expression import Call, Name, Node, Number, walk
-from dicebook.game.functions import FUNCTIONS, Expression, compile_node
+from dicebook.game.functions import FUNCTIONS
 from dicebook.game.turn_model import Dice, Move, Rules
 from dicebook.rules.standing_classes import pieces_within
 from dicebook.simulation.encoding import Column, Matrix

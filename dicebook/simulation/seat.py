@@ -17,19 +17,18 @@ whatever the player wants. A "scope" holds an array of values for each name that
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Name, walk
-from dicebook.game.functions import Expression
 from dicebook.game.model import Figure, Part
-from dicebook.game.turn_model import STANDING_NAMES, Rules
+from dicebook.game.turn_model import STANDING_NAMES
 from dicebook.rules.turn import cannot_stop, too_few_cards
 from dicebook.simulation.batch import NO_END, Batch
 from dicebook.simulation.encoding import Column, Matrix, column_of
-from dicebook.simulation.expressions import Columns, apply, evaluate
+from dicebook.simulation.expressions import Columns, evaluate
 from dicebook.simulation.matrices import stack
 from dicebook.simulation.pool_functions import as_column
 from dicebook.simulation.throws import CONTEXT, ROLL, Rolls
@@ -213,24 +212,3 @@ def _notes(figure: Figure) -> list[Expression]:
         for node in walk(figure.expression.tree)
         if isinstance(node, Name) and node.name != "other"
     ]
-
-
-def best_other(rules: Rules, scores: Sequence[Column] | Matrix, player: int) -> Column:
-    """The best score among the other players, or 0 if there are none."""
-    others = [score for other, score in enumerate(scores) if other != player]
-    if not others:
-        return column_of([0])
-    better = partial(apply, "min" if rules.lowest_wins else "max")
-    return reduce(better, others)
-
-
-def input_columns(rules: Rules) -> dict[str, Column]:
-    """Each input, as a value that all rows share."""
-    return {name: column_of([value]) for name, value in rules.inputs.items()}
-
-
-def game_scope(rules: Rules, totals: Matrix, turns: Column, player: int) -> dict[str, Column]:
-    """The names that a figure of games sees, from `totals[player, game]`. A tie is nobody's win."""
-    other = best_other(rules, totals, player)
-    won = apply("<" if rules.lowest_wins else ">", totals[player], other)
-    return {"score": totals[player], "other": other, "won": won.astype(np.int64), "turns": turns}

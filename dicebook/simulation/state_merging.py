@@ -18,8 +18,9 @@ from math import comb, floor
 from typing import NamedTuple
 
 from dicebook.game import limits
+from dicebook.game.evaluation import Expression, compile_node
 from dicebook.game.expression import Call, Constant, Face, Kind, Name, Node, Number, previous, walk
-from dicebook.game.functions import COMPARISONS, Expression, compile_node
+from dicebook.game.functions import COMPARISONS
 from dicebook.game.turn_model import Quantity, Rules
 
 EVERY_ROLL = 1_000 * limits.ROLLS

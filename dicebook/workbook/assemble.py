@@ -18,7 +18,9 @@ from dicebook.results.answers import PartAnswer, WhatIf
 from dicebook.results.outcomes import TurnOutcomes
 from dicebook.results.room import SheetSize, WorkbookRoom
 from dicebook.workbook.map import MAP_SHEET
-from dicebook.workbook.plan import Formula, Sheet, SheetNames, WorkbookPlan
+from dicebook.workbook.plan.contents import Formula
+from dicebook.workbook.plan.sheet import Sheet, SheetNames
+from dicebook.workbook.plan.workbook import WorkbookPlan
 from dicebook.workbook.sheets import (
     chart_data,
     inputs_sheet,
@@ -70,8 +72,8 @@ def build_parts(game: Game, sizes: Sequence[SheetSize]) -> list[BuiltPart]:
 def _build_part(game: Game, number: int, name: str, size: SheetSize) -> BuiltPart:
     part = game.parts[number]
     if not size.is_by_roll:
-        return RoundsSheet(game, number, name, size.rolls).build()
-    (rows,) = size.rolls  # the players share a log, so it has a single size
+        return RoundsSheet(game, number, name, size.capacities).build()
+    rows = size.log_rows
     if rows + _ROWS_AROUND_A_LOG > LAST_ROW:
         raise _too_large(part, f"{rows:,} rows, and Excel has {LAST_ROW:,}")
     if part.is_series:

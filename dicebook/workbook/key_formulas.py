@@ -13,7 +13,7 @@ from typing import NamedTuple
 from dicebook.cells import Cell
 from dicebook.results.answers import KeyFormula
 from dicebook.workbook.map import WHOLE_TURN, ColumnMap
-from dicebook.workbook.plan import Formula
+from dicebook.workbook.plan.contents import Formula
 from dicebook.workbook.roles import Role
 from dicebook.workbook.sheets.part_sheet import BuiltPart
 

@@ -5,7 +5,7 @@ games, gets a *log* with a row for each roll. There the turns share the spare ro
 need spare columns of its own: the assignment takes under half the formulas that way.
 
 *Room* is the rolls or rows that a sheet has space for. Play beyond it is cut off. Its
-`rolls` are one number for a log, the rows; otherwise, for each player, the rolls of one turn.
+`capacities` count rolls: (800,) for a log of 800 rows, or (12, 9) for two players' turns.
 """
 
 import math
@@ -40,7 +40,7 @@ def is_by_roll(game: Game, number: int, room_by_round: Room, layout: Layout) -> 
         return True
     if layout != "auto":
         return layout == "rolls"
-    rolls = largest_size(part, room_by_round, by_roll=False).rolls
+    rolls = largest_size(part, room_by_round, by_roll=False).capacities
     if max(rolls) == 1:  # a log would have the same rows
         return False
     if _widest_turn(game, part, rolls) > _WIDEST_TURN:
@@ -66,12 +66,14 @@ def _widest_turn(game: Game, part: Part, rolls: tuple[int, ...]) -> int:
 def least_size(part: Part, room: Room, by_roll: bool) -> SheetSize:
     """Give the size that a sheet needs while the inputs keep the values it was built with."""
     if by_roll:
-        (rows,) = room.rolls
-        return SheetSize(is_by_roll=True, rolls=room.rolls, rows_needed=rows, risk=room.risk)
+        rows = room.log_rows
+        return SheetSize(is_by_roll=True, capacities=(rows,), rows_needed=rows, risk=room.risk)
     allowed = part.rules.most_rolls
     if allowed and allowed <= _FEW_ROLLS:
-        return SheetSize(is_by_roll=False, rolls=(allowed,) * len(part.players), risk=room.risk)
-    return SheetSize(is_by_roll=False, rolls=room.rolls, risk=room.risk)
+        return SheetSize(
+            is_by_roll=False, capacities=(allowed,) * len(part.players), risk=room.risk
+        )
+    return SheetSize(is_by_roll=False, capacities=room.capacities, risk=room.risk)
 
 
 def largest_size(part: Part, room: Room, by_roll: bool) -> SheetSize:
@@ -80,11 +82,11 @@ def largest_size(part: Part, room: Room, by_roll: bool) -> SheetSize:
     if not part.inputs_in_play:  # no input can change how many rolls are made
         return size
     if by_roll:
-        return size._replace(rolls=(_longest_log(part, size.rows_needed),))
-    grown = [_GROWTH * rolls for rolls in size.rolls]
+        return size._replace(capacities=(_longest_log(part, size.rows_needed),))
+    grown = [_GROWTH * rolls for rolls in size.capacities]
     if allowed := part.rules.most_rolls:
         grown = [min(rolls, allowed) for rolls in grown]
-    return size._replace(rolls=tuple(grown))
+    return size._replace(capacities=tuple(grown))
 
 
 def _longest_log(part: Part, rows_needed: int) -> int:

@@ -12,6 +12,7 @@ from msgspec import structs
 from dicebook.cells import Cell
 from dicebook.crosscheck import ChosenDice, cross_check
 from dicebook.crosscheck.checks.as_written import chart_faults
+from dicebook.evaluator import named_cells
 from dicebook.exact import solve_part
 from dicebook.workbook.map import ShareCell, VerdictCell
 from dicebook.workbook.sheets.outcome_table import OutcomeTable
@@ -161,7 +162,7 @@ def test_a_circle_is_blamed_on_the_edited_cell():
 
 def test_a_count_that_skips_a_row_and_a_verdict_blind_to_a_tie_are_found():
     saved = short_difference()
-    zeros, last = saved.book.named_cells()["Part2_Zeros"], cell_of(saved, 1, "score", -1).row
+    zeros, last = named_cells(saved.book)["Part2_Zeros"], cell_of(saved, 1, "score", -1).row
     verdict = next(f.at for f in saved.map.summary_cells if isinstance(f, VerdictCell))
     for cell, old, new in [(zeros, f"${last}", f"${last - 1}"), (verdict, ">", ">=")]:
         assert check_of("live", swapped(saved, cell, old, new)).faults[0].cell == cell
@@ -200,7 +201,7 @@ def test_a_recorded_die_must_be_the_one_recorded(number):
     a, b = (cell_of(saved, 0, die, scoring, roll=1) for die in ("die:0", "die:1"))
     typed = saved.book.constants[b] if number == "other" else number
     fault = check_of("recorded", {a: typed}).faults[0]
-    assert fault.cell == (saved.book.named_cells()["Part1_Total"] if number == "other" else a)
+    assert fault.cell == (named_cells(saved.book)["Part1_Total"] if number == "other" else a)
 
 
 def test_a_changed_exact_number_or_name_is_a_fault():
@@ -338,7 +339,7 @@ def test_edits_that_change_nothing_pass():
         gap: f"=MAX({a.address}:{b.address})-MIN({a.address}:{b.address})",
         cell_of(saved, 1, "total", 0): f"={first}",
         cell_of(saved, 1, "total", 4): f"=SUM({first[:-1]}${first[-1]}:{fifth})",
-        saved.book.named_cells()["Part1_Total"]: "=Summary!Z2",
+        named_cells(saved.book)["Part1_Total"]: "=Summary!Z2",
         Cell("Summary", 2, 26): f"={last_total}",
         Cell("Summary", 3, 26): "=BESSELJ(RAND(),1)",
     }
@@ -351,7 +352,7 @@ def test_the_quick_check_reaches_the_last_roll_and_reads_the_stored_values():
     saved = short_difference()
     column = {cell_of(saved, 1, "value:difference", row, roll=6): '=""' for row in range(8)}
     assert checked(edited(saved, column), seed=1, quick=True).faults[0].cell in column
-    total = saved.book.named_cells()["Part1_Total"]
+    total = named_cells(saved.book)["Part1_Total"]
     stale = replace(saved, book=replace(saved.book, stored=saved.book.stored | {total: -1}))
     assert checked(stale, seed=1, quick=True).faults[0].cell == total
 
@@ -360,7 +361,7 @@ def test_the_quick_check_calculates_again_only_if_a_saved_formula_differs():
     saved = short_difference()
     dice, calculated = ChosenDice(saved, 1, quick=True), saved.book.formulas
     assert cross_check(saved, dice, stored_from=calculated) == cross_check(saved, dice)
-    total = saved.book.named_cells()["Part1_Total"]
+    total = named_cells(saved.book)["Part1_Total"]
     miswritten = edited(saved, {total: calculated[total] + "+1"})
     stale = replace(saved, book=replace(saved.book, stored=saved.book.stored | {total: -1}))
     for faulty in (miswritten, stale):

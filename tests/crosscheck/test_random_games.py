@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from dicebook.crosscheck import stored_run
-from dicebook.evaluator import Calculator
+from dicebook.evaluator import Calculator, named_cells
 from dicebook.exact import solve_part
 from tests.crosscheck.books import checked, opened, workbook_bytes
 from tests.oracles import recalculate_in_ironcalc
@@ -29,7 +29,7 @@ def test_a_random_game(seed, tmp_path):
     in_ironcalc = replace(saved.book, stored=recalculate_in_ironcalc(path))
     assert stored_run(replace(saved, book=in_ironcalc)).faults == []
 
-    cells = saved.book.named_cells()
+    cells = named_cells(saved.book)
     run = Calculator(saved.book).recalculate(TIMES, np.random.default_rng(seed))
     for defined in game.figures:
         name, figure = defined.name, answer.figures[defined.name]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from dicebook.errors import InputError
-from dicebook.evaluator import summarise
+from dicebook.evaluator import cells_of, summarise
 from dicebook.evaluator.tally import MOST_TEXTS, OTHER_TEXT, CellTally
 from tests.evaluator.books import at, column, make_book, rng
 
@@ -79,7 +79,7 @@ def test_a_stopped_cell_has_a_problem_and_no_figures():
     "reference", ["Two dice!B1", "'Two dice!B1'", "'two dice'!$b$1", "'Two dice'!B:B"]
 )
 def test_ways_to_name_a_cell(reference):
-    assert make_book(DICE).cells(reference) == [at("Two dice!B1")]
+    assert cells_of(make_book(DICE), reference) == [at("Two dice!B1")]
 
 
 @pytest.mark.parametrize(

@@ -21,20 +21,20 @@ RISK = 1e-6
 def test_the_fewest_columns_come_from_the_exact_tail(rounds):
     room = find_room(load_game("difference", rounds=rounds).parts[0], RISK)
     # Half of all rolls have a difference of 1 or 2.
-    assert room.risk == approx(rounds / 2 ** room.rolls[0])
+    assert room.risk == approx(rounds / 2 ** room.capacities[0])
     assert room.risk < RISK <= 2 * room.risk
 
 
 def test_each_player_gets_room_for_their_worst_standing():
     room = find_room(load_game("difference").parts[2], RISK)
-    assert room.rolls == (28, 48)
+    assert room.capacities == (28, 48)
     assert room.risk == approx(100 * (1 / 2) ** 28 + 100 * (2 / 3) ** 48)
 
 
 def test_a_limit_in_the_rules_or_the_strategy_leaves_no_risk():
     assert find_room(load_game("difference", {"rerolls": 1}).parts[2], RISK) == Room((2, 2), 0)
     assert find_room(load_game("de-mere").parts[1], RISK) == Room((24,), 0)
-    assert find_room(load_game("difference", {"rerolls": 500}).parts[0], RISK).rolls == (27,)
+    assert find_room(load_game("difference", {"rerolls": 500}).parts[0], RISK).capacities == (27,)
 
 
 def test_a_series_of_single_rolls_needs_a_row_for_each():
@@ -50,7 +50,7 @@ def test_a_series_gets_a_modest_margin_over_its_usual_length(number):
     usual = sum(roller.going_on.all.sum() for roller in rollers) / 100
     room = find_room(part, RISK)
     assert room.risk < RISK
-    assert 1.3 * usual < room.rolls[0] < 3 * usual
+    assert 1.3 * usual < room.capacities[0] < 3 * usual
 
 
 def test_a_game_too_large_to_solve_gets_a_margin():
@@ -60,10 +60,10 @@ def test_a_game_too_large_to_solve_gets_a_margin():
         turn.score = "sum(pool) + 0 * commonest(pool)"
         strategies.on = [{ when = "coin == 1", roll = true }]
     """
-    assert 27 <= find_room(game_of(text).parts[0], RISK).rolls[0] <= 60
+    assert 27 <= find_room(game_of(text).parts[0], RISK).capacities[0] <= 60
     assert find_room(game_of(f"settings.rerolls = 3\n{text}").parts[0], RISK) == Room((4,), 0)
     race = game_of(text + "parts = [{ goal = 1500, games = 10 }]").parts[0]
-    assert 200 < find_room(race, RISK).rolls[0] < 500
+    assert 200 < find_room(race, RISK).capacities[0] < 500
 
 
 NO_MEAN_ABOVE_3 = """
@@ -81,7 +81,7 @@ def test_a_part_with_no_finite_mean_is_still_solved_for_other_inputs():
     trials = Trials(game_of(NO_MEAN_ABOVE_3), [False], RISK)
     room = trials.of(0, {"k": 8}).room
     assert room == trials.as_built[0].room
-    assert room.risk == approx(5 / 2 ** room.rolls[0])
+    assert room.risk == approx(5 / 2 ** room.capacities[0])
 
 
 @pytest.mark.parametrize("k", [1, 7, 13])

@@ -13,8 +13,9 @@ from dicebook.simulation.encoding import column_of, decode, encode
 from dicebook.simulation.expressions import apply, evaluate
 from dicebook.simulation.pool_functions import ABSENT
 from dicebook.workbook.formulas.inexact import InexactNames
+from dicebook.workbook.formulas.pools import PoolCells
 from dicebook.workbook.formulas.tallies import TallyCells
-from dicebook.workbook.formulas.translator import PoolCells, Translator
+from dicebook.workbook.formulas.translator import Translator
 from tests.evaluator.books import at, make_book, rng, save
 from tests.games import game_from
 from tests.oracles import recalculate_in_ironcalc

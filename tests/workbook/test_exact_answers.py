@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 import dicebook
-from dicebook.workbook.plan import LINE_HEIGHT
+from dicebook.workbook.plan.sheet import LINE_HEIGHT
 from tests.games import ONE_DIE, game_file
 from tests.oracles import (
     cell_named,

@@ -3,7 +3,8 @@
 import pytest
 
 from dicebook.workbook.formulas.inexact import InexactNames
-from dicebook.workbook.formulas.translator import PoolCells, Translator
+from dicebook.workbook.formulas.pools import PoolCells
+from dicebook.workbook.formulas.translator import Translator
 from tests.games import game_from
 
 DICE = "[dice]\na = { sides = 6 }\nb = { sides = 6 }\npool = { sides = 6, count = 3 }\n"

@@ -49,8 +49,8 @@ def test_no_mix_of_accepted_inputs_outlasts_the_assignments_sheets(layout):
     for part, size in zip(game.parts, room.sizes, strict=True):
         mixes = (dict(zip(room.ranges, mix, strict=True)) for mix in product(*values))
         for changed in {part.with_inputs({n: m[n] for n in part.inputs_used}) for m in mixes}:
-            needed = find_room(changed, 1e-6, by_roll=size.is_by_roll).rolls
-            assert all(need <= has for need, has in zip(needed, size.rolls, strict=True))
+            needed = find_room(changed, 1e-6, by_roll=size.is_by_roll).capacities
+            assert all(need <= has for need, has in zip(needed, size.capacities, strict=True))
 
 
 @pytest.mark.slow
@@ -60,7 +60,7 @@ def test_the_corners_of_pigs_inputs_fit_its_sheets():
     for corner in product(*room.ranges.values()):
         inputs = dict(zip(room.ranges, corner, strict=True))
         for part, size in zip(game.parts, room.sizes, strict=True):
-            assert find_room(part.with_inputs(inputs), 1e-6).rolls <= size.rolls
+            assert find_room(part.with_inputs(inputs), 1e-6).capacities <= size.capacities
 
 
 @pytest.mark.slow
@@ -70,7 +70,9 @@ def test_a_cell_accepts_only_what_fits_in_three_times_the_rows(built):
     (rule,) = [r for r in low.parent.data_validations.dataValidation if low.coordinate in r.sqref]
     assert (rule.formula1, rule.formula2) == ("0", "4")
     assert "--set low=" in rule.error
-    assert all(size.rolls[0] <= 3 * size.rows_needed for size in room_of("difference")[1].sizes)
+    assert all(
+        size.capacities[0] <= 3 * size.rows_needed for size in room_of("difference")[1].sizes
+    )
 
 
 def test_beetle_gets_a_row_for_each_roll_and_its_exact_mean(tmp_path):

@@ -9,7 +9,7 @@ from pytest import approx
 
 import dicebook
 from dicebook.crosscheck import stored_run
-from dicebook.evaluator import Calculator
+from dicebook.evaluator import Calculator, named_cells
 from dicebook.marking import mark_book
 from tests.crosscheck.books import checked, edited, opened, saved_game, workbook_bytes
 from tests.games import game_file, game_from
@@ -45,7 +45,7 @@ Good = { average = "score", given = "score >= 9" }
 
 
 def shown(saved, name, **inputs):
-    cell = saved.book.named_cells()[name]
+    cell = named_cells(saved.book)[name]
     fed = {saved.map.inputs[name]: float(value) for name, value in inputs.items()}
     run = Calculator(saved.book).recalculate(1, np.random.default_rng(1), inputs=fed)
     return run.values([cell])[0, 0]

@@ -11,7 +11,7 @@ import pytest
 
 import dicebook
 from dicebook.crosscheck import stored_run
-from dicebook.evaluator import Calculator
+from dicebook.evaluator import Calculator, cells_of
 from dicebook.game import load_game
 from tests.crosscheck.books import cell_of, checked, edited, opened, saved_game, workbook_bytes
 from tests.games import game_from
@@ -62,20 +62,20 @@ def test_one_changed_formula_is_found(shows, old, new):
 
 def test_a_weight_that_is_typed_over_loads_the_die_and_withdraws_the_exact_answers():
     saved = market()
-    changed = edited(saved, {saved.book.cells("Weights_weather")[2]: 32})
+    changed = edited(saved, {cells_of(saved.book, "Weights_weather")[2]: 32})
     run = Calculator(changed.book).recalculate(4000, np.random.default_rng(1))
     faces = Counter(run.numbers([cell_of(saved, 0, "die:2", 0)])[0].tolist())
     assert faces[3] / 4000 == pytest.approx(32 / 40, abs=0.03)
-    assert run.value(saved.book.cells("Exact_Part1_Average")[0]) == "n/a"
+    assert run.value(cells_of(saved.book, "Exact_Part1_Average")[0]) == "n/a"
     assert "changed since it was built" in str(checked(changed, seed=1).faults[0])
 
 
 @pytest.mark.parametrize("name", ["Faces_stall", "Faces_weather", "Faces_basket", "Table_price"])
 def test_a_face_or_a_key_that_is_typed_over_withdraws_the_exact_answers_too(name):
     saved = market()
-    changed = edited(saved, {saved.book.cells(name)[0]: 99})
+    changed = edited(saved, {cells_of(saved.book, name)[0]: 99})
     run = Calculator(changed.book).recalculate(1, np.random.default_rng(1))
-    assert run.value(saved.book.cells("Exact_Part1_Average")[0]) == "n/a"
+    assert run.value(cells_of(saved.book, "Exact_Part1_Average")[0]) == "n/a"
 
 
 @pytest.mark.slow
@@ -86,8 +86,8 @@ def test_a_saved_deal_gets_its_report_and_its_recording_follows_a_changed_input(
     saved = opened(recorded)
     longer = edited(saved, {saved.map.inputs["enough"]: 9})
     run = Calculator(longer.book).recalculate(1, np.random.default_rng(1))
-    assert run.value(saved.book.cells("Part1_Total")[0]) != figures["Part1_Total"]
-    assert run.value(saved.book.cells("Unfinished_Turns")[0]) == 0
+    assert run.value(cells_of(saved.book, "Part1_Total")[0]) != figures["Part1_Total"]
+    assert run.value(cells_of(saved.book, "Unfinished_Turns")[0]) == 0
 
 
 def test_parts_with_their_own_weights_have_their_own_tables():
@@ -98,7 +98,7 @@ def test_parts_with_their_own_weights_have_their_own_tables():
         parts = [{ rounds = 3 }, { rounds = 3, set = { six = 4 } }]
     """)
     saved = saved_game(game)
-    weights = (saved.book.cells(name) for name in ("Weights_die", "Weights_die_in_Part2"))
+    weights = (cells_of(saved.book, name) for name in ("Weights_die", "Weights_die_in_Part2"))
     assert [[saved.book.constants[cell] for cell in area] for area in weights] == [[1, 1], [1, 4]]
     assert checked(saved, seed=1).passed
 

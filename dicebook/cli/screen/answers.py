@@ -20,7 +20,7 @@ from dicebook.cli.screen.printing import (
 from dicebook.number_words import chance_text, figure_text, value_text
 from dicebook.results.answers import Expectation, ScoreDistribution
 from dicebook.results.comparison import Comparison
-from dicebook.results.comparison_views import ComparisonViews
+from dicebook.results.comparison_table import ComparisonTable
 from dicebook.results.tables import Table
 from dicebook.results.wording.best_play import GUESSED, head_to_head_table
 from dicebook.results.wording.means import accuracy
@@ -57,7 +57,7 @@ def show_simulation(result: Simulation) -> None:
 
 def show_comparison(result: Comparison) -> None:
     other_notes = say_notation_notes(result.notes)
-    for table in ComparisonViews(result.rows).text_tables():
+    for table in ComparisonTable(result.rows).text_tables():
         print_table(table)
     say(other_notes)
     if result.files:

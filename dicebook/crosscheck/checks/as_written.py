@@ -7,10 +7,11 @@ map, on its hidden sheet. A map of format 1 lists no labels or charts.
 from collections.abc import Iterator, Sequence
 
 from dicebook.cells import Cell, CellRange
-from dicebook.crosscheck.faults import Fault, fault_at, same
+from dicebook.crosscheck.faults import Fault, fault_at
+from dicebook.crosscheck.sameness import same
 from dicebook.crosscheck.saved import SavedWorkbook
 from dicebook.errors import InputError
-from dicebook.evaluator import Book
+from dicebook.evaluator import Book, cells_of
 from dicebook.workbook import roles
 from dicebook.workbook.map import FigureCell, UnfinishedCell
 
@@ -133,6 +134,6 @@ def _fault_elsewhere(cell: Cell, expected: str, actual: str, cause: str) -> Faul
 def _cells_of(book: Book, reference: str) -> tuple[Cell, ...]:
     """List the cells of a range or a name, or none if it is broken."""
     try:
-        return tuple(book.cells(reference))
+        return tuple(cells_of(book, reference))
     except InputError:
         return ()

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from dicebook.cells import Cell
-from dicebook.crosscheck.faults import Fault, fault_at, same
+from dicebook.crosscheck.faults import Fault, fault_at
+from dicebook.crosscheck.sameness import same
 from dicebook.crosscheck.under_test import WorkbookUnderTest
 from dicebook.evaluator import Calculator
 from dicebook.number_words import value_text

@@ -23,7 +23,8 @@ from typing import Any
 import numpy as np
 
 from dicebook.cells import Cell
-from dicebook.crosscheck.faults import Fault, Grid, causes_first, fault_at
+from dicebook.crosscheck.faults import Fault, causes_first, fault_at
+from dicebook.crosscheck.sameness import Grid
 from dicebook.crosscheck.saved import Inputs
 from dicebook.crosscheck.under_test import WorkbookUnderTest
 from dicebook.errors import InputError

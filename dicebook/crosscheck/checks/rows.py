@@ -24,7 +24,8 @@ from dicebook.cells import Cell
 from dicebook.crosscheck.checks.row_dependencies import RelativeCell, RowDependencies
 from dicebook.crosscheck.dice_cells import NOT_ROLLED
 from dicebook.crosscheck.expected.sheet import draws_by_roll, roles_by_roll
-from dicebook.crosscheck.faults import Fault, Grid, causes_first, differences, fault_at, grid, same
+from dicebook.crosscheck.faults import Fault, causes_first, fault_at
+from dicebook.crosscheck.sameness import Grid, differences, grid, same
 from dicebook.crosscheck.scenarios.cases import RowCase
 from dicebook.crosscheck.under_test import WorkbookUnderTest
 from dicebook.evaluator import Draw, excerpt, with_non_random_sources

@@ -16,7 +16,8 @@ from dicebook.cells import Cell, CellRange
 from dicebook.crosscheck.checks.chart_bars import chart_bar_faults
 from dicebook.crosscheck.expected.sheet import ExpectedSheet
 from dicebook.crosscheck.expected.workbook import ExpectedWorkbook
-from dicebook.crosscheck.faults import Fault, differences, grid
+from dicebook.crosscheck.faults import Fault
+from dicebook.crosscheck.sameness import differences, grid
 from dicebook.crosscheck.under_test import WorkbookUnderTest
 from dicebook.evaluator import Calculator, excerpt
 from dicebook.workbook.map import ColumnMap, PartMap, WorkbookMap

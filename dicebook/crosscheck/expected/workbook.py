@@ -11,15 +11,8 @@ from typing import Any
 
 from dicebook.cells import Cell
 from dicebook.crosscheck.expected.sheet import ExpectedSheet
-from dicebook.crosscheck.faults import (
-    Fault,
-    Precedents,
-    causes_first,
-    differences,
-    fault_at,
-    grid,
-    same,
-)
+from dicebook.crosscheck.faults import Fault, Precedents, causes_first, fault_at
+from dicebook.crosscheck.sameness import differences, grid, same
 from dicebook.crosscheck.saved import Inputs, SavedWorkbook
 from dicebook.workbook.map import (
     AnySummaryCell,

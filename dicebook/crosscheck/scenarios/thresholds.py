@@ -16,8 +16,9 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from dicebook.game import limits
+from dicebook.game.evaluation import Expression, compile_node
 from dicebook.game.expression import Call, Kind, Name, Node, Number, Scope, walk
-from dicebook.game.functions import COMPARISONS, Expression, compile_node
+from dicebook.game.functions import COMPARISONS
 from dicebook.game.turn_model import Strategy
 from dicebook.rules.standing_classes import pieces_within, standing_class, standing_pieces
 from dicebook.rules.turn import Roll, Turn

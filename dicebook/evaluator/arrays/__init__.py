@@ -9,6 +9,7 @@ Two words are used throughout the evaluator:
 The modules, in an order in which to read them:
 
     boxing, vocabulary, coercion, comparison    any value as one float64, and Excel's rules for it
+    alphabet                                    the order of texts
     strips, blocks, store                       where the calculated values are kept
     frame                                       how a formula reads them
     areas, growing, windows                     the ranges that functions are given

@@ -13,14 +13,13 @@ order number < blank < text < logical < error. BLANK_BITS and TEXT_BITS are the 
 """
 
 import math
-import string
 import struct
-import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from numbers import Real
 
 import numpy as np
 
+from dicebook.evaluator.arrays.alphabet import alphabetical, check_order_is_known
 from dicebook.evaluator.arrays.boxing import (
     BITS_OF_ERROR,
     BLANK_BITS,
@@ -43,10 +42,6 @@ MOST_BYTES = 2_000_000_000  # of text, in one run
 _CASE_SHIFT = 24  # shifting a text's bits by this drops its spelling, and leaves its lower case
 _MOST_TEXTS = 1 << (_CASE_SHIFT - 1)  # as many as the 23 bits of a spelling can number
 _OVERHEAD = 400  # bytes that a text takes in the three dictionaries
-
-# Excel's order, which is not ASCII's.
-_ALPHABET = ' !"#$%&()*,./:;?@[\\]^_`{|}~+<=>' + string.digits + string.ascii_lowercase
-_PLACE_IN_ALPHABET = {character: place for place, character in enumerate(_ALPHABET)}
 
 # Packed as one of these and unpacked as the other, a number turns into its bits or back.
 _FLOAT = struct.Struct("d")
@@ -206,25 +201,6 @@ class Vocabulary:
 def caseless_numbers(values: Array) -> Array:
     """Numbers that are equal for texts that differ only in case. Other values get 0."""
     return np.where(is_text(values), (bits(values) - TEXT_BITS) >> _CASE_SHIFT, 0)
-
-
-def alphabetical(text: str) -> tuple[list[int], str]:
-    """A sort key: punctuation, digits, letters. Accents, hyphens and apostrophes break ties."""
-    decomposed = unicodedata.normalize("NFD", text.lower())
-    places = [
-        _PLACE_IN_ALPHABET.get(character, len(_ALPHABET) + ord(character))
-        for character in decomposed
-        if character not in "-'" and not unicodedata.combining(character)
-    ]
-    return places, decomposed
-
-
-def check_order_is_known(text: str) -> None:
-    """Refuse to sort text in another alphabet, whose order depends on the user's language."""
-    places, _ = alphabetical(text)
-    if any(place >= len(_ALPHABET) for place in places):
-        detail = f'where "{text:.30}" comes in alphabetical order depends on the language'
-        raise FormulaError("unsupported", detail)
 
 
 def _places_in_table(values: Array) -> Array:

@@ -16,6 +16,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from dicebook.evaluator.arrays.alphabet import alphabetical, check_order_is_known
 from dicebook.evaluator.arrays.boxing import (
     TEXT_BITS,
     Array,
@@ -28,7 +29,7 @@ from dicebook.evaluator.arrays.boxing import (
     kinds,
 )
 from dicebook.evaluator.arrays.comparison import RELATIONS, fifteen_digits
-from dicebook.evaluator.arrays.vocabulary import Vocabulary, alphabetical, check_order_is_known
+from dicebook.evaluator.arrays.vocabulary import Vocabulary
 from dicebook.evaluator.functions.regional_criteria import (
     check_for_text,
     refuse_text_that_may_equal,

@@ -18,8 +18,8 @@ from math import ceil, floor, lcm, prod
 from typing import NamedTuple
 
 from dicebook.game import limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Constant, Face, Kind, Name, Node, show
-from dicebook.game.functions import Expression
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.parser import parse
 from dicebook.game.reading.settings_in_force import Settings

@@ -20,7 +20,7 @@ from dicebook.game import language, limits
 from dicebook.game.expression import Face
 from dicebook.game.reading.counts_and_weights import Weights, read_count, read_weights, with_copies
 from dicebook.game.reading.entry import Entry
-from dicebook.game.reading.settings import check_name, default_label
+from dicebook.game.reading.naming import check_name, default_label
 from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.turn_model import Dice
 

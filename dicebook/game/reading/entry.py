@@ -13,7 +13,7 @@ from fractions import Fraction
 from dicebook.errors import InputError, suggest
 from dicebook.game import limits
 from dicebook.game.expression import Number, show, tidy
-from dicebook.game.place import KeyPath, Place
+from dicebook.game.place import KeyPath, OptionPlace, Place
 from dicebook.game.reading.key_lines import key_lines
 from dicebook.game.reading.toml_errors import explain_toml_error
 
@@ -193,3 +193,8 @@ def read_document(text: str, file: str) -> Entry:
     except (RecursionError, ValueError) as error:
         cause = "a value is nested too deeply or has too many digits"
         raise InputError(file, cause, "simplify it.", "game-file") from error
+
+
+def option(text: str, value: object, field: str | None = None) -> Entry:
+    """Wrap a value that the caller gave, to be checked like one in a file. `text` is its place."""
+    return Entry(value, OptionPlace(text, field=field), {})

@@ -14,13 +14,13 @@ from dataclasses import replace
 from typing import get_args
 
 from dicebook.game import language, limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Kind, Name
-from dicebook.game.functions import Expression
 from dicebook.game.model import LEFT_OUT, Figure, Gather, Part, Words
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.known_names import KnownNames
+from dicebook.game.reading.naming import NAME, default_label
 from dicebook.game.reading.parser import constant, parse
-from dicebook.game.reading.settings import NAME, default_label
 from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.turn_names import TurnNames
 

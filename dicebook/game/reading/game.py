@@ -9,6 +9,7 @@ import re
 from dataclasses import replace
 from itertools import product
 
+from dicebook.decoding import text_file
 from dicebook.errors import InputError
 from dicebook.game import language, limits
 from dicebook.game.expression import Value
@@ -22,7 +23,6 @@ from dicebook.game.reading.sum_tables import read_sum_tables
 from dicebook.game.reading.sweeps import read_sweeps
 from dicebook.game.reading.traps import traps_in, unread_settings
 from dicebook.game.turn_model import CUT_OFF
-from dicebook.text import text_file
 
 # The first bytes of other kinds of file that are given by mistake.
 _OTHER_FILE_KINDS = {

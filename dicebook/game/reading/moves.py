@@ -22,8 +22,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from dicebook.game import language, limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Kind, Name, previous
-from dicebook.game.functions import Expression
 from dicebook.game.model import Words
 from dicebook.game.reading.decision_labels import DecisionLabels
 from dicebook.game.reading.entry import Entry

@@ -22,6 +22,7 @@ from functools import reduce
 from itertools import pairwise
 
 from dicebook.game import limits
+from dicebook.game.evaluation import BareNumber, Expression, compile_node
 from dicebook.game.expression import (
     Call,
     Constant,
@@ -33,14 +34,7 @@ from dicebook.game.expression import (
     Value,
     kind_of,
 )
-from dicebook.game.functions import (
-    FUNCTIONS,
-    BareNumber,
-    Expression,
-    OptionalConstant,
-    Takes,
-    compile_node,
-)
+from dicebook.game.functions import FUNCTIONS, OptionalConstant, Takes
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.known_names import KnownNames
 from dicebook.game.reading.signatures import MOST_ARGUMENTS, check_call

@@ -11,13 +11,14 @@ import re
 from dataclasses import replace
 
 from dicebook.game import language, limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Kind
-from dicebook.game.functions import Expression
 from dicebook.game.model import Part, Source, Words
-from dicebook.game.reading.entry import Entry
+from dicebook.game.reading.entry import Entry, option
 from dicebook.game.reading.figures import with_figures
+from dicebook.game.reading.naming import NAME
 from dicebook.game.reading.parser import parse
-from dicebook.game.reading.settings import NAME, option, read_settings
+from dicebook.game.reading.settings import read_settings
 from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.turn import read_rules, read_turn_names
 from dicebook.game.turn_model import Rules, Strategy

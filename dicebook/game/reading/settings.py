@@ -12,51 +12,23 @@ An `Entry` is a value from the file, with its place for errors. It is false if i
 """
 
 import math
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from dicebook.errors import suggest
 from dicebook.game import language, limits
 from dicebook.game.expression import Kind, Number, Value, show
-from dicebook.game.place import OptionPlace
-from dicebook.game.reading.entry import Entry
+from dicebook.game.reading.entry import Entry, option
+from dicebook.game.reading.naming import check_name, default_label
 from dicebook.game.reading.parser import parse
 from dicebook.game.reading.settings_in_force import Settings
-from dicebook.game.reading.syntax import KEYWORDS
 from dicebook.game.settings import STANDINGS, UNLIMITED, Input, Setting, describe_range, in_range
 
-NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,39}")
 SPECIAL_SETTINGS = {
     "rerolls": "how often a player may re-roll",
     "standings": "which totals the players see",
 }
 _MOST_READINGS = 10
-
-
-def check_name(name: str, entry: Entry, taken: Iterable[str]) -> None:
-    """Refuse a name that is malformed, reserved or already taken, in any mix of cases."""
-    if not NAME.fullmatch(name):
-        fix = "use up to 40 letters A to Z, digits and underscores; 'label' takes any text."
-        raise entry.error(f"'{name:.60}' cannot be a name", fix)
-    meaning = language.RESERVED_NAMES.get(name.lower())
-    if name in KEYWORDS:
-        meaning = "part of an expression"
-    if meaning:
-        cause = f"'{name}' already has a meaning in game files: {meaning}"
-        raise entry.error(cause, "choose another name.")
-    if name.lower() in {other.lower() for other in taken}:
-        raise entry.error(f"the name '{name}' is used twice", "choose another name.")
-
-
-def default_label(name: str) -> str:
-    """Make a label of a name: turn_total becomes "Turn total"."""
-    return name[:1].upper() + name[1:].replace("_", " ")
-
-
-def option(text: str, value: object, field: str | None = None) -> Entry:
-    """Wrap a value that the caller gave, to be checked like one in a file. `text` is its place."""
-    return Entry(value, OptionPlace(text, field=field), {})
 
 
 def read_settings(

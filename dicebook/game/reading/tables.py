@@ -6,7 +6,7 @@ from dicebook.game import limits
 from dicebook.game.expression import Face, LookupTable, Value
 from dicebook.game.reading.dice import read_faces
 from dicebook.game.reading.entry import Entry
-from dicebook.game.reading.settings import check_name
+from dicebook.game.reading.naming import check_name
 
 _EXAMPLE = "jump = { 4 = 14, 17 = 7 }"
 

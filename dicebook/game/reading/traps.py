@@ -17,8 +17,8 @@ from fractions import Fraction
 
 from dicebook.errors import InputError
 from dicebook.game import limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Constant, Name, Node, new, previous
-from dicebook.game.functions import Expression
 from dicebook.game.model import Part
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.parser import constant

@@ -15,8 +15,8 @@ from dicebook.game.reading.dice import read_dice
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.move_words import FIRST_ROLL_STANDS, strategy_in_words
 from dicebook.game.reading.moves import RuleReader
+from dicebook.game.reading.naming import default_label
 from dicebook.game.reading.parser import parse
-from dicebook.game.reading.settings import default_label
 from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.tables import read_tables
 from dicebook.game.reading.tally_values import with_tally_values

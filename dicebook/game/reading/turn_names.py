@@ -22,6 +22,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dicebook.game import language, limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import (
     Call,
     Constant,
@@ -36,11 +37,10 @@ from dicebook.game.expression import (
     previous,
     set_aside,
 )
-from dicebook.game.functions import Expression
 from dicebook.game.reading.entry import Entry
 from dicebook.game.reading.known_names import KnownNames
+from dicebook.game.reading.naming import check_name, default_label
 from dicebook.game.reading.parser import constant, parse
-from dicebook.game.reading.settings import check_name, default_label
 from dicebook.game.reading.settings_in_force import Settings
 from dicebook.game.reading.spelling import possible_words
 from dicebook.game.turn_model import STANDING_NAMES, Dice, Quantity

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicebook.exact.figures import spread_over_runs
+from dicebook.exact.run_to_run import spread_over_runs
 from dicebook.game import Figure, Part
 from dicebook.game.expression import Kind, Name
 from dicebook.marking.chances import Chances, Floats, Ints, cross_table, numbered

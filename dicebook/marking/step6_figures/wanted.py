@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from dicebook.errors import InputError
-from dicebook.exact.figures import Spread, spread_over_runs
+from dicebook.exact.run_to_run import Spread, spread_over_runs
 from dicebook.game import Figure, Part
 from dicebook.game.expression import Kind, Name
 from dicebook.marking.chances import Floats, encoded, result_name
@@ -24,7 +24,7 @@ from dicebook.marking.step6_figures.reported import ReportedNumber
 from dicebook.simulation.expressions import evaluate
 from dicebook.simulation.figures import as_terms, in_each_run
 from dicebook.simulation.limits import TooLarge
-from dicebook.simulation.seat import input_columns
+from dicebook.simulation.scopes import input_columns
 
 Numbers = Sequence[ReportedNumber]
 

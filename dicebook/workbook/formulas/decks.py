@@ -21,7 +21,7 @@ from dicebook.workbook import roles
 from dicebook.workbook.formulas.building_blocks import if_else, plus
 from dicebook.workbook.formulas.draws import FaceTable
 from dicebook.workbook.formulas.roll_cells import CellOf
-from dicebook.workbook.plan import DrawRange
+from dicebook.workbook.plan.contents import DrawRange
 from dicebook.workbook.roles import DieKind, Role
 
 

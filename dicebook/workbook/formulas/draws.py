@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 
 from dicebook.game.model import Game
 from dicebook.game.turn_model import Dice
-from dicebook.workbook.plan import DRAW, DrawRange
+from dicebook.workbook.plan.contents import DRAW, DrawRange
 
 
 class FaceTable(NamedTuple):

@@ -5,8 +5,8 @@ The rules use exact fractions, and a spreadsheet uses binary floats, in which 0.
 
 from dataclasses import dataclass
 
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Constant, Kind, Name, Node, TableName, previous
-from dicebook.game.functions import Expression
 from dicebook.game.model import Game
 from dicebook.game.turn_model import Rules
 

@@ -22,9 +22,10 @@ from dicebook.game.expression import Constant, Face, Kind, Node, previous
 from dicebook.game.turn_model import Quantity, Strategy
 from dicebook.workbook import roles
 from dicebook.workbook.formulas.building_blocks import if_else, nested_ifs
+from dicebook.workbook.formulas.pools import PoolCells
 from dicebook.workbook.formulas.roll_columns import RollColumns
 from dicebook.workbook.formulas.tallies import TallyCells
-from dicebook.workbook.formulas.translator import PoolCells, Translator, input_name
+from dicebook.workbook.formulas.translator import Translator, input_name
 from dicebook.workbook.roles import DieKind, Role
 
 CellOf = Callable[[Role], str]

@@ -16,7 +16,7 @@ Two limits can forbid a further roll. If the rules allow no more, the player sto
 do, but the sheet has no more columns, a move that would roll is shown as "cut off".
 """
 
-from dicebook.game.functions import Expression
+from dicebook.game.evaluation import Expression
 from dicebook.game.turn_model import CUT_OFF, Move, Strategy
 from dicebook.workbook import roles
 from dicebook.workbook.formulas.building_blocks import (

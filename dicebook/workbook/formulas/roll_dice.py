@@ -13,8 +13,8 @@ The draw sits inside the IF. So each die has one cell, and the recorded workbook
 place of RANDBETWEEN and still follow changed inputs. Until it is saved, DRAW stands in that place.
 """
 
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Call, Constant, Kind, in_play, kind_of
-from dicebook.game.functions import Expression
 from dicebook.game.turn_model import Dice
 from dicebook.workbook import roles
 from dicebook.workbook.formulas.building_blocks import (
@@ -28,7 +28,7 @@ from dicebook.workbook.formulas.decks import DeckFormulas
 from dicebook.workbook.formulas.draws import FaceTable, die_face, die_range
 from dicebook.workbook.formulas.roll_cells import RollCells
 from dicebook.workbook.formulas.roll_columns import FATES
-from dicebook.workbook.plan import DRAW, DrawRange
+from dicebook.workbook.plan.contents import DRAW, DrawRange
 from dicebook.workbook.roles import Role
 
 ROLL, KEEP, ASIDE, OUT = map(literal, FATES)  # each fate, quoted for a formula

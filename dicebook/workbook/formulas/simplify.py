@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from dicebook.game.evaluation import compile_node
 from dicebook.game.expression import Call, Constant, Kind, Name, Node
-from dicebook.game.functions import compile_node
 
 
 def simplify(node: Node, known: Mapping[str, Node]) -> Node:

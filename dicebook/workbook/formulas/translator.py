@@ -31,6 +31,7 @@ from dicebook.game.expression import (
 from dicebook.game.functions import can_fail
 from dicebook.workbook.formulas.building_blocks import BLANK, if_else, literal, rounded
 from dicebook.workbook.formulas.inexact import InexactNames
+from dicebook.workbook.formulas.pools import PoolCells
 from dicebook.workbook.formulas.simplify import simplify
 from dicebook.workbook.formulas.tallies import TallyCells
 
@@ -48,7 +49,6 @@ _SPREADSHEET_FUNCTIONS = {
 }
 """The functions that take the same arguments in a spreadsheet."""
 _POOL_KINDS = (Kind.POOL, Kind.WORD_POOL)
-_FEW_DICE = 5  # a term for each of so many is easier to follow than a formula of arrays
 
 
 def input_name(name: str) -> str:
@@ -64,32 +64,6 @@ def table_name(name: str) -> str:
 def equals(node: Node, value: Value) -> Node:
     """Make the expression `node == value`."""
     return Call("==", (node, Constant(value, kind_of(value))), Kind.TRUTH)
-
-
-class PoolCells(NamedTuple):
-    """The cells of a pool's dice, side by side. As text, it is their range."""
-
-    cells: list[str]
-    has_gaps: bool
-    """Whether a die can be off the table, which leaves its cell blank."""
-
-    def __str__(self) -> str:
-        return f"{self.cells[0]}:{self.cells[-1]}"
-
-    def for_each_die(self, formula: Callable[[str], str], if_absent: str) -> str:
-        """List a formula of each die's cell, as the arguments of SUM or MAX."""
-        if not self.has_gaps:
-            return ",".join(map(formula, self.cells))
-        return ",".join(f"IF({die}={BLANK},{if_absent},{formula(die)})" for die in self.cells)
-
-    def nth(self, n: int, *, highest: bool) -> str:
-        """Give the nth highest or lowest face, or 0 if there are fewer than n dice."""
-        if n > len(self.cells):
-            return "0"
-        if n == 1:
-            return f"MAX({self})" if highest else f"MIN({self})"
-        nth = f"LARGE({self},{n})" if highest else f"SMALL({self},{n})"
-        return f"IF(COUNT({self})<{n},0,{nth})" if self.has_gaps else nth
 
 
 class _Term(NamedTuple):
@@ -239,11 +213,11 @@ class Translator:
             case "highest_up_to", [top]:  # if n dice show `top` or less, it is the nth lowest
                 return f'IFERROR(SMALL({pool},COUNTIF({pool},"<="&{self._without_error(top)})),0)'
             case "most_alike", _:
-                return _most_alike(pool, name.kind)
+                return pool.most_alike(name.kind)
             case "distinct", _:
-                return _distinct(pool)
+                return pool.distinct()
             case "commonest", _:
-                return _commonest(pool, self._text(_call("most_alike", name)))
+                return pool.commonest(self._text(_call("most_alike", name)))
         raise NotImplementedError(f"{function}() has no formula")
 
     def _call_on_tally(self, call: Call) -> str | None:
@@ -305,38 +279,3 @@ def _constant(value: Value, kind: Kind) -> _Term:
     if is_exact_decimal:
         return _Term(decimal, _ADD if value < 0 else _ATOM)
     return _Term(str(value), _ADD if value < 0 else _MULTIPLY)
-
-
-def _most_alike(pool: PoolCells, kind: Kind) -> str:
-    """Count the dice that show the commonest face. If MODE finds no repeat, any face will do."""
-    if kind is Kind.POOL:
-        return f"COUNTIF({pool},IFERROR(MODE({pool}),MAX({pool})))"
-    if len(pool.cells) <= _FEW_DICE:
-        return f"MAX({pool.for_each_die(lambda die: f'COUNTIF({pool},{die})', '0')})"
-    # SUMPRODUCT makes COUNTIF count each die's word in turn.
-    is_there = f"*({pool}<>{BLANK})" if pool.has_gaps else ""
-    return f"SUMPRODUCT(MAX(COUNTIF({pool},{pool}){is_there}))"
-
-
-def _distinct(pool: PoolCells) -> str:
-    """Count the dice that are the first to show their face, or else 1/n for each of n alike."""
-    if len(pool.cells) <= _FEW_DICE:
-        start = pool.cells[0]
-        firsts = pool.for_each_die(lambda die: f"IF(COUNTIF({start}:{die},{die})=1,1,0)", "0")
-        return f"SUM({firsts})"
-    if not pool.has_gaps:
-        return f"ROUND(SUMPRODUCT(1/COUNTIF({pool},{pool})),0)"
-    return f"ROUND(SUMPRODUCT(({pool}<>{BLANK})/COUNTIF({pool},{pool}&{BLANK})),0)"
-
-
-def _commonest(pool: PoolCells, most_alike: str) -> str:
-    """Find the highest face among those that come up most often.
-
-    Each die with that many copies offers its face to MAX. Any other offers the pool's lowest face,
-    which cannot raise the result.
-    """
-    lowest = f"MIN({pool})"
-    candidates = pool.for_each_die(
-        lambda die: f"IF(COUNTIF({pool},{die})={most_alike},{die},{lowest})", lowest
-    )
-    return f"MAX({candidates})"

@@ -26,7 +26,7 @@ from dicebook.results.wording import capital
 from dicebook.workbook import roles
 from dicebook.workbook.formulas.building_blocks import literal
 from dicebook.workbook.map import NOT_KNOWN
-from dicebook.workbook.plan import Formula
+from dicebook.workbook.plan.contents import Formula
 from dicebook.workbook.sheets.outcome_table import CHANCE, ROLLS_TAKEN, SCORE, OutcomeTable
 
 LABEL_COLUMNS = 3

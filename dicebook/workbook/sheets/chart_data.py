@@ -22,7 +22,10 @@ from dicebook.results.histograms import distributions_of, shared_bins, what_is_c
 from dicebook.results.wording import capital, who
 from dicebook.workbook.formulas.building_blocks import BLANK
 from dicebook.workbook.map import ShareCell
-from dicebook.workbook.plan import GAP, Chart, ChartSeries, Formula, Sheet, WorkbookPlan
+from dicebook.workbook.plan.charts import Chart, ChartSeries
+from dicebook.workbook.plan.contents import Formula
+from dicebook.workbook.plan.sheet import GAP, Sheet
+from dicebook.workbook.plan.workbook import WorkbookPlan
 from dicebook.workbook.sheets.inputs_sheet import InputsSheet
 from dicebook.workbook.sheets.live_bars import (
     ROWS_ABOVE,

@@ -11,8 +11,11 @@ from dicebook.cells import CellRange
 from dicebook.game.model import Game
 from dicebook.results.answers import Expectation, is_rough
 from dicebook.results.bins import round_step
-from dicebook.results.comparison_views import LINES_TO_A_CHART, ComparisonViews, HeatMap, Lines
-from dicebook.workbook.plan import CHART_ROWS, Chart, ChartSeries, Sheet, WorkbookPlan
+from dicebook.results.comparison_charts import LINES_TO_A_CHART, ComparisonCharts, HeatMap, Lines
+from dicebook.results.comparison_table import ComparisonTable
+from dicebook.workbook.plan.charts import CHART_ROWS, Chart, ChartSeries
+from dicebook.workbook.plan.sheet import Sheet
+from dicebook.workbook.plan.workbook import WorkbookPlan
 
 _WIDTH = 16  # widths are in characters
 _LINE_WIDTH = 12  # of a column with the numbers of one line of a chart
@@ -24,32 +27,35 @@ _GREY_ITALICS = "start"  # the style is named for the starting values in a table
 _ABOUT = "Each number is exact, over endless play, unless it is in grey italics."
 
 
-def plan_comparison(game: Game, views: ComparisonViews, notes: Sequence[str]) -> WorkbookPlan:
+def plan_comparison(game: Game, comparison: ComparisonTable, notes: Sequence[str]) -> WorkbookPlan:
     """Plan the workbook, without the sheets that would be empty."""
+    charts = ComparisonCharts(comparison)
     sheets = [
-        _table_sheet(game.title, views, notes),
-        _heat_map_sheet(views.heat_maps()),
-        _chart_sheet(views.lines()),
+        _table_sheet(game.title, comparison, notes),
+        _heat_map_sheet(charts.heat_maps()),
+        _chart_sheet(charts.lines()),
     ]
     return WorkbookPlan(game, [sheet for sheet in sheets if sheet.cells])
 
 
-def _table_sheet(title: str, views: ComparisonViews, notes: Sequence[str]) -> Sheet:
+def _table_sheet(title: str, comparison: ComparisonTable, notes: Sequence[str]) -> Sheet:
     """Give each game and choice of settings a row, and each figure a column."""
-    columns = views.table()
-    headings = [*views.keys, *columns]  # the keys are "Game" and the settings that are varied
+    columns = comparison.columns()
+    headings = [*comparison.keys, *columns]  # the keys are "Game" and the settings that are varied
     sheet = Sheet("Comparison", widths=dict.fromkeys(range(1, len(headings) + 1), _WIDTH))
     sheet.title(title)
     first_row = _HEADING_ROW + 1
     sheet.put_row(_HEADING_ROW, 1, headings, "heading")
     sheet.fit_row(_HEADING_ROW)
     sheet.header_rows = range(_HEADING_ROW, first_row)
-    for index, compared in enumerate(views.rows):
+    for index, compared in enumerate(comparison.rows):
         row = first_row + index
-        sheet.put_row(row, 1, [compared.game, *map(compared.settings.get, views.varied)], "cell")
-        for column, numbers in enumerate(columns.values(), start=len(views.keys) + 1):
+        sheet.put_row(
+            row, 1, [compared.game, *map(compared.settings.get, comparison.varied)], "cell"
+        )
+        for column, numbers in enumerate(columns.values(), start=len(comparison.keys) + 1):
             _put_expectation(sheet, row, column, numbers[index])
-    row = first_row + len(views.rows) + 1  # after a blank row
+    row = first_row + len(comparison.rows) + 1  # after a blank row
     for note in [_ABOUT, *notes]:
         row = sheet.paragraph(row, 1, max(len(headings), _FEWEST_NOTE_COLUMNS), note, "note")
     return sheet

@@ -24,7 +24,9 @@ from dicebook.results.answers import Expectation
 from dicebook.workbook.formulas.building_blocks import BLANK, all_of
 from dicebook.workbook.formulas.translator import input_name
 from dicebook.workbook.map import ChangedCell
-from dicebook.workbook.plan import Formula, Sheet, WorkbookPlan
+from dicebook.workbook.plan.contents import Formula
+from dicebook.workbook.plan.sheet import Sheet
+from dicebook.workbook.plan.workbook import WorkbookPlan
 
 NAME = "Inputs"
 _NO_LIMIT = 10**14  # a validation rule needs both its ends

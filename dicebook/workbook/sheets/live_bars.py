@@ -23,7 +23,8 @@ from typing import NamedTuple
 from dicebook.cells import Cell, CellRange
 from dicebook.results.bins import FEW_OUTCOMES, NUDGE, OPEN_END, Bin
 from dicebook.workbook.formulas.building_blocks import BLANK, literal, unless_blank
-from dicebook.workbook.plan import Formula, Sheet
+from dicebook.workbook.plan.contents import Formula
+from dicebook.workbook.plan.sheet import Sheet
 
 ROWS_ABOVE = 2
 """The rows that the scale takes, with its own headings, above the headings of the bars."""

@@ -21,7 +21,8 @@ from dicebook.results.outcomes import MOST_OUTCOMES, TurnOutcomes
 from dicebook.results.wording import listed
 from dicebook.workbook import roles
 from dicebook.workbook.map import OddsMap
-from dicebook.workbook.plan import Sheet, WorkbookPlan
+from dicebook.workbook.plan.sheet import Sheet
+from dicebook.workbook.plan.workbook import WorkbookPlan
 from dicebook.workbook.sheets.answer_table import LABEL_COLUMNS, AnswerCells, AnswerTable
 from dicebook.workbook.sheets.outcome_table import OutcomeTable
 from dicebook.workbook.sheets.position_table import PositionTable

@@ -22,8 +22,8 @@ from functools import cached_property
 
 from dicebook.cells import Cell, column_letters
 from dicebook.game import limits
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import Held, Kind, Name, Value, kind_of
-from dicebook.game.functions import Expression
 from dicebook.game.model import Figure, Game
 from dicebook.game.turn_model import Quantity
 from dicebook.results.outcomes import MoveMade, Outcome, TurnOutcomes
@@ -43,7 +43,8 @@ from dicebook.workbook.formulas.roll_cells import LATER_ROLL, AnyRoll, RollCells
 from dicebook.workbook.formulas.roll_columns import RollColumns
 from dicebook.workbook.formulas.translator import equals
 from dicebook.workbook.map import ROW, formula_in_row
-from dicebook.workbook.plan import Content, FilledColumn, Formula, Sheet, typed
+from dicebook.workbook.plan.contents import Content, FilledColumn, Formula, typed
+from dicebook.workbook.plan.sheet import Sheet
 from dicebook.workbook.roles import Role
 from dicebook.workbook.sheets.table import ColumnHeading
 

@@ -12,11 +12,12 @@ from dicebook.game.model import Figure, Game
 from dicebook.game.turn_model import Rules
 from dicebook.results.wording import describe_strategies, own_values, who
 from dicebook.workbook import roles
-from dicebook.workbook.formulas import figures
+from dicebook.workbook.formulas import figures, winners
 from dicebook.workbook.formulas.building_blocks import literal
 from dicebook.workbook.formulas.inexact import InexactNames
 from dicebook.workbook.map import AnySummaryCell, FigureCell, PartMap, UnfinishedCell, VerdictCell
-from dicebook.workbook.plan import GAP, LINE_HEIGHT, Formula, Sheet, text_height
+from dicebook.workbook.plan.contents import Formula
+from dicebook.workbook.plan.sheet import GAP, LINE_HEIGHT, Sheet, text_height
 from dicebook.workbook.sheets.table import Key, SheetTable
 
 TABLE_TOP = 3
@@ -104,7 +105,7 @@ class PartSheet(ABC):
         totals = [rounds.area(Key(roles.TOTAL, player)) for player in self.players]
         verdict = ""
         if self.part.is_match:
-            verdict = figures.verdict_formula(
+            verdict = winners.verdict_formula(
                 self.part,
                 [Cell(total.sheet, total.bottom, total.left).address for total in totals],
                 lowest_wins=self.rules.lowest_wins,
@@ -145,7 +146,7 @@ class PartSheet(ABC):
             built.summary_cells.append(FigureCell(cell, figure.name))
         if self.part.is_match:
             built.verdict = sheet.put(panel.bottom - 1, panel.right, Formula(verdict), "figure")
-            words = figures.verdict_words(self.part)
+            words = winners.verdict_words(self.part)
             built.summary_cells.append(VerdictCell(built.verdict, self.number, words))
             self._put_banner(built, built.verdict, words)
         sheet.put(panel.bottom, panel.right, Formula(unfinished), "figure")

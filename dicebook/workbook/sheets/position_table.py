@@ -31,7 +31,7 @@ from dicebook.results.outcomes import Position
 from dicebook.workbook.formulas.building_blocks import all_of, nested_ifs
 from dicebook.workbook.formulas.translator import equals
 from dicebook.workbook.map import ROW_ABOVE, formula_in_row
-from dicebook.workbook.plan import Content, FilledColumn, Formula, typed
+from dicebook.workbook.plan.contents import Content, FilledColumn, Formula, typed
 from dicebook.workbook.sheets.outcome_table import CHANCE, NEXT, TIMES, OutcomeTable
 from dicebook.workbook.sheets.table import heading_width
 

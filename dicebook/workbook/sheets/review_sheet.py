@@ -13,20 +13,18 @@ from collections.abc import Mapping, Sequence
 from dicebook.cells import CellRange
 from dicebook.game.model import Game
 from dicebook.number_words import value_text
-from dicebook.results.grades import (
+from dicebook.results.grades import HIGHEST_MARK, OUT_OF, GradedStudent, Review, ReviewRow
+from dicebook.results.review_format import (
     AS_WRITTEN,
     CLASS_SHEET,
     EARLIER,
-    HIGHEST_MARK,
-    OUT_OF,
     REVIEW_FORMAT,
     REVIEW_HEADINGS,
     WITH_VERSIONS,
-    GradedStudent,
-    Review,
-    ReviewRow,
 )
-from dicebook.workbook.plan import Content, Sheet, WorkbookPlan
+from dicebook.workbook.plan.contents import Content
+from dicebook.workbook.plan.sheet import Sheet
+from dicebook.workbook.plan.workbook import WorkbookPlan
 
 _WIDTHS = {
     "ID": 9,

@@ -30,7 +30,7 @@ from collections.abc import Callable
 from dicebook.game.expression import Call, Kind, Name, walk
 from dicebook.game.model import Figure, Part
 from dicebook.results.wording import capital
-from dicebook.workbook.formulas import figures
+from dicebook.workbook.formulas import figures, winners
 from dicebook.workbook.formulas.building_blocks import (
     BLANK,
     any_of,
@@ -301,7 +301,7 @@ class RollLog:
         def total_seen(rival: int) -> str:
             return self.here(START, rival) if self.rules.round_start else self.above(TOTAL, rival)
 
-        return figures.best_rival(self.part, player, total_seen)
+        return winners.best_rival(self.part, player, total_seen)
 
     def _game_over(self) -> str:
         """Test that the turn which ends in this row is the last of its game."""
@@ -311,7 +311,7 @@ class RollLog:
                 return is_last_round
             return f"AND({is_last_round},{self._is_turn_of(self.players[-1])})"
         totals = [self.here(TOTAL, player) for player in self.players]
-        highest = figures.best_of(totals, lowest_wins=False)
+        highest = winners.best_of(totals, lowest_wins=False)
         # Translate `score >= goal`, with the highest total standing in for `score`.
         has_reached = Call(">=", (Name("score", Kind.NUMBER), self.part.goal.tree), Kind.TRUTH)
         return self.formulas.cells.translate.with_cells({"score": highest})(has_reached)

@@ -23,10 +23,10 @@ from dicebook.game.turn_model import CUT_OFF
 from dicebook.results.room import SheetSize
 from dicebook.results.wording import capital
 from dicebook.workbook import roles
-from dicebook.workbook.formulas import figures
+from dicebook.workbook.formulas import figures, winners
 from dicebook.workbook.formulas.building_blocks import BLANK, literal, plus, unless_blank
 from dicebook.workbook.map import PartMap
-from dicebook.workbook.plan import GAP
+from dicebook.workbook.plan.sheet import GAP
 from dicebook.workbook.roles import FINISHED, GAME, ROUND, SCORE, TOTAL, TURNS, WON, Role
 from dicebook.workbook.sheets.part_sheet import TABLE_TOP, BuiltPart, PartSheet
 from dicebook.workbook.sheets.roll_log import RollLog
@@ -46,7 +46,7 @@ class _LogSheet(PartSheet):
     def __init__(self, game: Game, number: int, name: str, size: SheetSize) -> None:
         super().__init__(game, number, name)
         self.size = size
-        (rows,) = size.rolls  # the players share the log, so it has a single size
+        rows = size.log_rows
         self.log = RollLog(self, rows)
 
     def table_beside_log(self, rows: int) -> SheetTable:
@@ -70,7 +70,7 @@ class _LogSheet(PartSheet):
 
     def best_other_score(self, results: SheetTable, player: int) -> str:
         """Give the best of the other players' scores, in a row of the results."""
-        return figures.best_rival(self.part, player, lambda rival: results.cell(Key(SCORE, rival)))
+        return winners.best_rival(self.part, player, lambda rival: results.cell(Key(SCORE, rival)))
 
     def guide(self, results: str) -> str:
         """Write the note on how to read the sheet. `results` says what the second table has."""
@@ -179,7 +179,7 @@ class GameSheet(_LogSheet):
             scores = self.rounds.area(Key(SCORE, rival)).absolute
             return f"SUMIF({numbers},{self.log.here(ROUND)},{scores})"
 
-        return figures.best_rival(self.part, player, score)
+        return winners.best_rival(self.part, player, score)
 
     def _guide(self) -> str:
         results = f"each {self.game.words.round}, added up from its rolls"
@@ -261,7 +261,7 @@ class SeriesSheet(_LogSheet):
         other = self.best_other_score(games, key.player)
         if key.role == WON:
             lowest_wins, is_inexact = self.rules.lowest_wins, "score" in self.inexact.names
-            wins = figures.beats(score, other, lowest_wins=lowest_wins, is_inexact=is_inexact)
+            wins = winners.beats(score, other, lowest_wins=lowest_wins, is_inexact=is_inexact)
             return f"IF({wins},1,0)"
         cells = {"score": score, "turns": games.cell(Key(TURNS))}
         if self.part.is_match:
@@ -278,4 +278,4 @@ class SeriesSheet(_LogSheet):
         if not self.part.is_match:
             return ""
         wins = [f"SUM({self.games.area(Key(WON, player)).absolute})" for player in self.players]
-        return figures.verdict_formula(self.part, wins, lowest_wins=False, is_inexact=False)
+        return winners.verdict_formula(self.part, wins, lowest_wins=False, is_inexact=False)

@@ -19,7 +19,9 @@ from dicebook.results.wording import who
 from dicebook.workbook.assemble import build_parts, start_plan
 from dicebook.workbook.formulas.building_blocks import literal, nested_ifs
 from dicebook.workbook.map import TableMap
-from dicebook.workbook.plan import Formula, Sheet, SheetNames, WorkbookPlan
+from dicebook.workbook.plan.contents import Formula
+from dicebook.workbook.plan.sheet import Sheet, SheetNames
+from dicebook.workbook.plan.workbook import WorkbookPlan
 from dicebook.workbook.sheets.part_sheet import BuiltPart
 
 _WORKED = "On each part's sheet, click along the worked row until you can explain every formula."

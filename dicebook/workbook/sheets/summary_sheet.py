@@ -21,7 +21,7 @@ from dicebook.game.model import Figure, Part
 from dicebook.results.answers import Expectation, FigureAnswer, Odds, PartAnswer
 from dicebook.results.wording import cautions, label_of, long_run_verdict, who
 from dicebook.results.wording.means import long_run_heading
-from dicebook.workbook.formulas import figures
+from dicebook.workbook.formulas import winners
 from dicebook.workbook.formulas.building_blocks import if_else, literal, nested_ifs
 from dicebook.workbook.map import (
     NOT_KNOWN,
@@ -31,19 +31,10 @@ from dicebook.workbook.map import (
     UnfinishedCell,
     VerdictCell,
 )
-from dicebook.workbook.plan import (
-    CHART_ROWS,
-    CHART_WIDTH,
-    GAP,
-    LINE_HEIGHT,
-    Chart,
-    Content,
-    Formula,
-    LiveOrRecorded,
-    Sheet,
-    WorkbookPlan,
-    text_height,
-)
+from dicebook.workbook.plan.charts import CHART_ROWS, CHART_WIDTH, Chart
+from dicebook.workbook.plan.contents import Content, Formula, LiveOrRecorded
+from dicebook.workbook.plan.sheet import GAP, LINE_HEIGHT, Sheet, text_height
+from dicebook.workbook.plan.workbook import WorkbookPlan
 from dicebook.workbook.sheets.inputs_sheet import Effect, InputsSheet
 from dicebook.workbook.sheets.part_sheet import BuiltPart
 from dicebook.workbook.sheets.what_if_sheet import needs_win_chances
@@ -192,7 +183,7 @@ class SummarySheet:
         part = self.game.parts[number]
         self.sheet.put(self._row, _LABEL, "Winner", "label")
         winner = self.sheet.put(self._row, _ROLLED, Formula(verdict.reference), "figure")
-        self.plan.summary_cells.append(VerdictCell(winner, number, figures.verdict_words(part)))
+        self.plan.summary_cells.append(VerdictCell(winner, number, winners.verdict_words(part)))
         self.sheet.put_row(self._row, _NOW, [None] * (_IN_PDF - _NOW), "cell")
         self.sheet.put(self._row, _IN_PDF, Formula(verdict.reference, frozen=True), "given")
         self._end_row()

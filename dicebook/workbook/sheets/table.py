@@ -17,7 +17,8 @@ from typing import NamedTuple
 from dicebook.cells import CellRange, column_letters
 from dicebook.workbook import roles
 from dicebook.workbook.map import ROW, ROW_ABOVE, WHOLE_TURN, ColumnMap, TableMap
-from dicebook.workbook.plan import LINE_HEIGHT, DrawRange, FilledColumn, Sheet
+from dicebook.workbook.plan.contents import DrawRange, FilledColumn
+from dicebook.workbook.plan.sheet import LINE_HEIGHT, Sheet
 from dicebook.workbook.roles import Role
 
 _NARROWEST = 6  # widths are in characters

@@ -12,13 +12,15 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from dicebook.cells import CellRange
+from dicebook.game.evaluation import Expression
 from dicebook.game.expression import LookupTable, Value
-from dicebook.game.functions import Expression
-from dicebook.game.reading.settings import default_label
+from dicebook.game.reading.naming import default_label
 from dicebook.workbook.formulas.draws import FaceTable
 from dicebook.workbook.formulas.inexact import InexactNames
 from dicebook.workbook.formulas.translator import Translator, input_name, table_name
-from dicebook.workbook.plan import Formula, Sheet, WorkbookPlan, typed
+from dicebook.workbook.plan.contents import Formula, typed
+from dicebook.workbook.plan.sheet import Sheet
+from dicebook.workbook.plan.workbook import WorkbookPlan
 
 NAME = "Tables"
 _COLUMNS = 7

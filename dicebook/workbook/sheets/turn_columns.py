@@ -23,7 +23,7 @@ from functools import partial
 
 from dicebook.results.wording import capital
 from dicebook.workbook import roles
-from dicebook.workbook.formulas import figures
+from dicebook.workbook.formulas import figures, winners
 from dicebook.workbook.formulas.building_blocks import (
     BLANK,
     holds_one_of,
@@ -299,7 +299,7 @@ class TurnColumns:
             case "banked" | "opponent":
                 return self._total_before(role)
             case "other":
-                return figures.best_rival(
+                return winners.best_rival(
                     self.part, self.player, lambda rival: table.cell(Key(roles.SCORE, rival))
                 )
             case "rolls":
@@ -313,7 +313,7 @@ class TurnColumns:
         """Give the player's own total, or the opponent's, as the turn begins."""
         if role == roles.BANKED:
             return self.table.above(self.key(roles.TOTAL))
-        return figures.best_rival(self.part, self.player, self._total_seen)
+        return winners.best_rival(self.part, self.player, self._total_seen)
 
     def _total_seen(self, rival: int) -> str:
         """Give the cell with a rival's total as this player sees it: this round's, or the last."""

@@ -24,16 +24,10 @@ from dicebook.results.wording.phrases import in_sentence
 from dicebook.workbook.formulas.building_blocks import BLANK, all_of, literal
 from dicebook.workbook.formulas.translator import input_name
 from dicebook.workbook.map import NOT_KNOWN, ROW, ExactCell, WhatIfMap
-from dicebook.workbook.plan import (
-    CHART_ROWS,
-    Chart,
-    ChartSeries,
-    FilledColumn,
-    Formula,
-    Sheet,
-    WorkbookPlan,
-    text_height,
-)
+from dicebook.workbook.plan.charts import CHART_ROWS, Chart, ChartSeries
+from dicebook.workbook.plan.contents import FilledColumn, Formula
+from dicebook.workbook.plan.sheet import Sheet, text_height
+from dicebook.workbook.plan.workbook import WorkbookPlan
 from dicebook.workbook.sheets.chart_data import ChartData
 from dicebook.workbook.sheets.inputs_sheet import InputsSheet
 

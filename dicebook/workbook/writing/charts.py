@@ -5,13 +5,20 @@ x axis. The looks "best" and "in use" each mark one point on a curve.
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from dicebook.cells import CellRange
 from dicebook.results.bins import round_step
-from dicebook.workbook.plan import Chart, ChartSeries
+from dicebook.workbook.plan.charts import Chart, ChartSeries
 from dicebook.workbook.writing.styles import ACCENT, INK, SERIES_COLOURS
 from dicebook.workbook.writing.worksheet import corners
+
+
+class _Marker(NamedTuple):
+    shape: str
+    size: int
+    colour: str
+
 
 _SIZE = {"width": 440, "height": 292}
 _FONT = {"size": 10, "bold": False}
@@ -19,12 +26,12 @@ _CHART_TYPES = {"bars": "column", "curve": "scatter"}
 """By the look of the first series. Any other makes a line chart."""
 _DASHES = ("solid", "dash", "square_dot", "dash_dot")
 _MARKERS = {
-    "marks": ("diamond", 6, ACCENT),
-    "curve": ("circle", 4, INK),
-    "best": ("x", 14, "#3C7D22"),
-    "in use": ("diamond", 10, ACCENT),
+    "marks": _Marker("diamond", 6, ACCENT),
+    "curve": _Marker("circle", 4, INK),
+    "best": _Marker("x", 14, "#3C7D22"),
+    "in use": _Marker("diamond", 10, ACCENT),
 }
-"""By look: the shape, the size and the colour."""
+"""By look."""
 _CROWDED = 25  # with more points than this, the markers shrink
 _CHARACTERS_ACROSS = 52  # that fit along the x axis
 _SLANTED_LABEL = 6  # longer labels are slanted if they do not fit
@@ -60,12 +67,14 @@ def _x_axis(chart: Chart) -> dict[str, object]:
         start, end, step = chart.x_scale
         return _axis(chart.x_title) | {"min": start, "max": end, "major_unit": step}
     points, axis = chart.categories.height, _axis(chart.x_title)
-    characters: float = (chart.longest_label or len(str(points))) + 1
+    labels_are_rounds = not chart.longest_label  # 1, 2, 3 and so on, up to `points`
+    longest_label = len(str(points)) if labels_are_rounds else chart.longest_label
+    characters: float = longest_label + 1  # along the axis, for a label and a space
     if characters > _SLANTED_LABEL and points * characters > _CHARACTERS_ACROSS:
         axis["num_font"] = _FONT | {"rotation": -45}
-        characters = _SLANTED_LABEL / 2
-    every = math.ceil(points * characters / _CHARACTERS_ACROSS)
-    if not chart.longest_label and every > 1:  # rounds, which are best labelled at round steps
+        characters = _SLANTED_LABEL / 2  # a slanted label needs this much, however long it is
+    every = math.ceil(points * characters / _CHARACTERS_ACROSS)  # 3 labels every third point
+    if labels_are_rounds and every > 1:
         every = int(round_step(every))
     return axis | {"interval_unit": every, "interval_tick": every}
 

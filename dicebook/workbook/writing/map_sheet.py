@@ -19,7 +19,9 @@ from dicebook.workbook.map import (
     Workings,
     map_to_cells,
 )
-from dicebook.workbook.plan import CellValue, Formula, Sheet, WorkbookPlan, as_saved
+from dicebook.workbook.plan.contents import CellValue, Formula, as_saved
+from dicebook.workbook.plan.sheet import Sheet
+from dicebook.workbook.plan.workbook import WorkbookPlan
 
 
 def map_sheet(
@@ -56,7 +58,8 @@ def map_sheet(
 
 def _figures(plan: WorkbookPlan, values: Mapping[Cell, CellValue]) -> dict[str, float | str]:
     """Give each figure's value in the saved run, by its name."""
-    figures = {f.name: values[f.at] for f in plan.summary_cells if isinstance(f, FigureCell)}
+    cells = [cell for cell in plan.summary_cells if isinstance(cell, FigureCell)]
+    figures = {cell.name: values[cell.at] for cell in cells}
     return {name: value for name, value in figures.items() if value is not None}
 
 

@@ -8,10 +8,18 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from dicebook.cells import CellRange
-from dicebook.workbook.plan import CHART_ROWS, GAP, LINE_HEIGHT, USUAL_WIDTH, Sheet
+from dicebook.workbook.plan.charts import CHART_ROWS
+from dicebook.workbook.plan.sheet import GAP, LINE_HEIGHT, USUAL_WIDTH, Sheet
 from dicebook.workbook.writing.worksheet import corners
 
-_PAPERS = {"letter": (1, 612, 792), "a4": (9, 595, 842)}  # Excel's code, the width and the height
+
+class _Paper(NamedTuple):
+    excel_code: int
+    short_side: int
+    long_side: int
+
+
+_PAPERS = {"letter": _Paper(1, 612, 792), "a4": _Paper(9, 595, 842)}
 _MARGINS = {"left": 0.35, "right": 0.35, "top": 0.5, "bottom": 0.65}  # in inches
 _INCH = 72
 _POINTS_A_DIGIT, _COLUMN_PADDING = 5.6, 4  # as LibreOffice prints them, which is wider than Excel
@@ -148,8 +156,9 @@ def _page_lefts(sheet: Sheet, area: CellRange, room: float) -> list[int]:
     kept_whole = set(range(min(charts, default=area.right) + 1, area.right + 1))
     for merged in sheet.merges:
         _, style = sheet.cells.get((merged.top, merged.left), (None, ""))
-        if style == "label":  # it stays with its value, which is in the next column
-            kept_whole.update(range(merged.left + 1, merged.right + 2))
+        if style == "label":  # it stays on the same page as its value
+            value_column = merged.right + 1
+            kept_whole.update(range(merged.left + 1, value_column + 1))
 
     def width(column: int) -> float:
         return _column_width(sheet, column)
@@ -166,10 +175,11 @@ def _page_starts(
 ) -> list[int]:
     """Break rows or columns into pages. Give the first line of each page but the first."""
     starts = [lines[0]]
-    used, line = 0.0, lines[0]
+    used, line = 0.0, lines[0]  # `used` is how much of the page is filled
     while line in lines:
         used += size(line)
-        if used > room and line > starts[-1]:
+        is_first_on_page = line == starts[-1]  # it stays there, even if it is too large
+        if used > room and not is_first_on_page:
             line = _best_break(range(line, starts[-1], -1), preferred, avoided)
             starts.append(line)
             used = size(line)

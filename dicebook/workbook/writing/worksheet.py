@@ -21,7 +21,7 @@ from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import CellFormulaTuple, Worksheet
 
 from dicebook.cells import CellRange
-from dicebook.workbook.plan import CellValue
+from dicebook.workbook.plan.contents import CellValue
 
 Result = CellValue | Enum
 """A formula's value. An error, such as #N/A, is an Enum whose value is that text."""

@@ -14,17 +14,16 @@ from typing import Any
 import xlsxwriter
 
 from dicebook.cells import Cell, CellRange
-from dicebook.workbook.plan import (
+from dicebook.workbook.plan.contents import (
     DRAW,
-    USUAL_WIDTH,
     CellValue,
     Content,
     FilledColumn,
     Formula,
-    Sheet,
-    WorkbookPlan,
     as_saved,
 )
+from dicebook.workbook.plan.sheet import USUAL_WIDTH, Sheet
+from dicebook.workbook.plan.workbook import WorkbookPlan
 from dicebook.workbook.writing.charts import make_chart
 from dicebook.workbook.writing.map_sheet import map_sheet
 from dicebook.workbook.writing.printing import set_up_printing
@@ -36,6 +35,7 @@ _NOT_ZERO = {"type": "cell", "criteria": "!=", "value": 0}
 _ALL_CELLS = "A1:XFD1048576"
 _MOVE_BUT_KEEP_SIZE = 2  # XlsxWriter's code for a chart that moves with the cells under it
 _ON_SCREEN_AND_PAPER = 2  # XlsxWriter's code for where to hide the gridlines
+_WINDOW_PIXELS = 1920, 1080
 _CREATED = datetime(2026, 1, 1)  # a fixed date, so that the same seed gives the same bytes
 
 
@@ -72,7 +72,7 @@ def write_workbook(
             "comments": f"Built by dicebook{seeded}.",
         }
     )
-    workbook.set_size(1920, 1080)
+    workbook.set_size(*_WINDOW_PIXELS)
     writer = _SheetWriter(workbook, stored, details.paper, recorded)
     for sheet in plan.sheets:
         writer.write(sheet)

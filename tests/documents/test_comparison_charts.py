@@ -4,7 +4,8 @@ from itertools import product
 
 from dicebook.results.answers import Expectation
 from dicebook.results.comparison import ComparedRow
-from dicebook.results.comparison_views import ComparisonViews
+from dicebook.results.comparison_charts import ComparisonCharts
+from dicebook.results.comparison_table import ComparisonTable
 
 
 def rows_of(game, figure):
@@ -16,8 +17,8 @@ def rows_of(game, figure):
 
 
 def test_a_game_gets_no_heat_map_of_a_figure_that_it_lacks():
-    views = ComparisonViews([*rows_of("attack", "Hits"), *rows_of("defence", "Saves")])
-    assert {heat_map.title: heat_map.rows for heat_map in views.heat_maps()} == {
+    table = ComparisonTable([*rows_of("attack", "Hits"), *rows_of("defence", "Saves")])
+    assert {heat_map.title: heat_map.rows for heat_map in ComparisonCharts(table).heat_maps()} == {
         "attack. Hits": {"1": [3, 4], "2": [6, 8]},
         "defence. Saves": {"1": [3, 4], "2": [6, 8]},
     }

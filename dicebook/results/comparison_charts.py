@@ -1,11 +1,9 @@
-"""Arrange the result of `compare` as a table and charts, for the screen, the PDF and the workbook.
+"""Arrange the result of `compare` as charts, for the PDF and the workbook to draw.
 
-A comparison has a row for each game and each combination of the settings that are varied. Two games
-with `sides` of 6, 8 and 10 make six rows. From the rows come:
+Each row of the table is one game, with one value for each setting that is varied. From them come:
 
-    table, text_tables   a column for each figure, such as the mean score
-    heat_maps            a figure over a grid of two settings
-    lines                a figure against one setting, and then the distributions of scores
+    heat_maps   a figure, such as the mean score, over a grid of two settings
+    lines       a figure against one setting, and then the distributions of scores
 """
 
 import math
@@ -13,16 +11,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from dicebook.number_words import ALL_DIGITS, figure_text, value_text
-from dicebook.results.answers import Chances, Expectation, ScoreDistribution
+from dicebook.results.answers import Chances
 from dicebook.results.bins import Bin, make_bins
 from dicebook.results.comparison import ComparedRow
-from dicebook.results.tables import Table
-from dicebook.results.wording.means import hedged
+from dicebook.results.comparison_table import ComparisonTable, setting_text
 
 LINES_TO_A_CHART = 6
 _MOST_LINES = 12  # a figure or distribution that would need more lines than this is not charted
-_COLUMNS_TO_A_TABLE = 4
 
 Settings = Mapping[str, float | str]
 
@@ -54,69 +49,22 @@ class HeatMap(NamedTuple):
     """The range of the shading, which is the same for all the maps of one figure."""
 
 
-class ComparisonViews:
-    """The rows of a comparison, arranged for showing."""
+class ComparisonCharts:
+    """The charts that can be made of a comparison's table."""
 
-    def __init__(self, rows: Sequence[ComparedRow]) -> None:
-        self.rows = rows
-        self.games = list(dict.fromkeys(row.game for row in rows))
-        self.varied = _values_tried(rows)
-        """The values of each setting that is varied."""
-        self.labels = _figure_labels(rows)
-        """The label of each figure, by its name."""
-        self.distribution_labels = {
-            name: scores.label for row in rows for name, scores in row.distributions.items()
-        }
-        """The label of each distribution, by its name."""
-
-    @property
-    def keys(self) -> list[str]:
-        """The headings of the columns that say which row is which."""
-        return ["Game", *self.varied]
-
-    def key_of(self, row: ComparedRow) -> list[str]:
-        """Return a row's cells under those headings."""
-        return [row.game, *(_setting_text(row.settings.get(name, "")) for name in self.varied)]
-
-    def table(self) -> dict[str, list[Expectation | None]]:
-        """Return each column of numbers by its heading: the figures, then the deviations."""
-        columns = {}
-        all_labels = list(self.labels.values())
-        for name, label in self.labels.items():
-            heading = label if all_labels.count(label) == 1 else name
-            columns[heading] = [row.numbers.get(name) for row in self.rows]
-        for name, label in self.distribution_labels.items():
-            heading = "Standard deviation"
-            if len(self.distribution_labels) > 1:
-                heading += f" ({label})"
-            if heading in columns:  # two distributions share a label
-                heading += f" {name}"
-            columns[heading] = [
-                _standard_deviation(row.distributions.get(name)) for row in self.rows
-            ]
-        return columns
-
-    def text_tables(self) -> Iterator[Table]:
-        """Yield the table as text, in pieces that are narrow enough to read."""
-        columns = self.table()
-        all_headings = list(columns)
-        for first in range(0, len(columns), _COLUMNS_TO_A_TABLE):
-            headings = all_headings[first : first + _COLUMNS_TO_A_TABLE]
-            rows = []
-            for index, row in enumerate(self.rows):
-                answers = [columns[heading][index] for heading in headings]
-                if any(answers):
-                    rows.append([*self.key_of(row), *map(_answer_text, answers)])
-            yield Table([*self.keys, *headings], rows, text_columns=len(self.keys))
+    def __init__(self, table: ComparisonTable) -> None:
+        self._table = table
 
     def heat_maps(self) -> Iterator[HeatMap]:
         """Yield a map of each figure that changes, for each game, if two settings are varied."""
-        if len(self.varied) != 2:
+        if len(self._table.varied) != 2:
             return
-        down, across = self.varied
-        columns = [_setting_text(value) for value in self.varied[across]]
-        for figure, label in self.labels.items():
-            grids = {game: self._heat_map_rows(game, figure, down, across) for game in self.games}
+        down, across = self._table.varied
+        columns = [setting_text(value) for value in self._table.varied[across]]
+        for figure, label in self._table.labels.items():
+            grids = {
+                game: self._heat_map_rows(game, figure, down, across) for game in self._table.games
+            }
             low, high = _span(row for grid in grids.values() for row in grid.values())
             if low == high:  # the figure never changes
                 continue
@@ -130,18 +78,18 @@ class ComparisonViews:
         self, game: str, figure: str, down: str, across: str
     ) -> dict[str, list[float]]:
         return {
-            _setting_text(value): self._means_along(across, game, {down: value}, figure)
-            for value in self.varied[down]
+            setting_text(value): self._means_along(across, game, {down: value}, figure)
+            for value in self._table.varied[down]
         }
 
     def lines(self) -> Iterator[Lines]:
         """Yield charts of each figure against the first varied setting, then the distributions."""
-        if self.varied:
+        if self._table.varied:
             yield from self._figure_charts()
-        for name, label in self.distribution_labels.items():
+        for name, label in self._table.distribution_labels.items():
             distributions = {
                 self._line_name(row.game, row.settings): row.distributions[name].by_value
-                for row in self.rows
+                for row in self._table.rows
                 if name in row.distributions
             }
             if len(distributions) <= _MOST_LINES:
@@ -149,17 +97,17 @@ class ComparisonViews:
 
     def _figure_charts(self) -> Iterator[Lines]:
         """Yield charts with a line for each game and each combination of the other settings."""
-        across, *others = self.varied
+        across, *others = self._table.varied
         combinations = [
             dict(zip(others, values, strict=True))
-            for values in product(*(self.varied[name] for name in others))
+            for values in product(*(self._table.varied[name] for name in others))
         ]
-        if len(self.games) * len(combinations) > _MOST_LINES:
+        if len(self._table.games) * len(combinations) > _MOST_LINES:
             return
-        x_labels = [_setting_text(value) for value in self.varied[across]]
-        for figure, label in self.labels.items():
+        x_labels = [setting_text(value) for value in self._table.varied[across]]
+        for figure, label in self._table.labels.items():
             series = {}
-            for game, settings in product(self.games, combinations):
+            for game, settings in product(self._table.games, combinations):
                 heights = self._means_along(across, game, settings, figure)
                 if not _is_blank(heights):
                     series[self._line_name(game, settings)] = heights
@@ -168,21 +116,22 @@ class ComparisonViews:
                 yield from _split_evenly(Lines(label, across, x_labels, series, (low, high)))
 
     def _line_name(self, game: str, settings: Settings) -> str:
-        words = [f"{name}={_setting_text(value)}" for name, value in settings.items()]
-        if len(self.games) > 1 or not words:
+        words = [f"{name}={setting_text(value)}" for name, value in settings.items()]
+        if len(self._table.games) > 1 or not words:
             words.insert(0, game)
         return ", ".join(words)
 
     def _means_along(self, setting: str, game: str, others: Settings, figure: str) -> list[float]:
         """Return a figure's mean at each value of one setting, with the others fixed."""
         return [
-            self._mean(game, {**others, setting: value}, figure) for value in self.varied[setting]
+            self._mean(game, {**others, setting: value}, figure)
+            for value in self._table.varied[setting]
         ]
 
     def _mean(self, game: str, settings: Settings, figure: str) -> float:
         """Return a figure's mean, or NaN if the game has no such figure, or no finite mean."""
         # A game may lack a varied setting. Its row then stands for all of that setting's values.
-        rows = (row for row in self.rows if row.game == game)
+        rows = (row for row in self._table.rows if row.game == game)
         row = next(row for row in rows if _agrees_with(row, settings))
         answer = row.numbers.get(figure)
         return answer.value if answer and math.isfinite(answer.value) else math.nan
@@ -191,41 +140,6 @@ class ComparisonViews:
 def _agrees_with(row: ComparedRow, settings: Settings) -> bool:
     """Return whether every setting that a row has is at the value given for it."""
     return all(settings.get(name) == value for name, value in row.settings.items())
-
-
-def _values_tried(rows: Sequence[ComparedRow]) -> dict[str, list[float | str]]:
-    tried: dict[str, list[float | str]] = {}
-    for row in rows:
-        for name, value in row.settings.items():
-            if value not in tried.setdefault(name, []):
-                tried[name].append(value)
-    return tried
-
-
-def _figure_labels(rows: Sequence[ComparedRow]) -> dict[str, str]:
-    """Return each figure's label, or its name if the games label it differently."""
-    labels: dict[str, str] = {}
-    for row in rows:
-        for name, answer in row.numbers.items():
-            if labels.setdefault(name, answer.label) != answer.label:
-                labels[name] = name
-    return labels
-
-
-def _standard_deviation(scores: ScoreDistribution | None) -> Expectation | None:
-    return Expectation(scores.sd, simulated=scores.simulated) if scores else None
-
-
-def _setting_text(value: float | str) -> str:
-    return value if isinstance(value, str) else value_text(value, ALL_DIGITS)
-
-
-def _answer_text(answer: Expectation | None) -> str:
-    if answer is None:
-        return ""
-    if not math.isfinite(answer.value):
-        return answer.in_words or "infinite"
-    return hedged(answer, figure_text(answer.value, 4, keep_zeros=True))
 
 
 def _is_blank(numbers: Iterable[float]) -> bool:
