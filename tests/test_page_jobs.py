@@ -214,15 +214,20 @@ def test_a_class_can_be_dealt_again_from_its_versions():
 
 
 def test_a_class_gets_the_deal_that_has_most_of_its_students():
+    def found(*classes):
+        listed = [[{"id": id_, "name": name} for id_, name in own.items()] for own in classes]
+        options = {"roster": CLASS["roster"], "classes": listed}
+        return answer("handouts.find_deal", options=options)["result"]
+
     hand_in()
-    classes = [
-        ["Omega Jade", "Alpha Red", "Sigma Teal"],
-        ["Alpha Red", "Gamma Blue"],
-        [*STUDENTS.values()],
-    ]
-    for known, found in [(1, None), (2, 1), (3, 2)]:
-        options = {"roster": CLASS["roster"], "classes": classes[:known]}
-        assert answer("handouts.find_deal", options=options)["result"] == found
+    same_ids = STUDENTS | {"101": "Omega Jade", "102": "Sigma Teal"}
+    most = {"101": "Alpha Red", "103": "Gamma Blue"}
+    assert found(same_ids) is None
+    assert found(same_ids, most) == 1
+    assert found(most, STUDENTS) == 1
+    assert found({id_: id_ for id_ in STUDENTS}) == 0
+    Path(CLASS["roster"]).write_text(as_csv([["ID"], *([id_] for id_ in STUDENTS)]), "utf-8")
+    assert found(STUDENTS) == 0
 
 
 def test_a_class_gets_the_review_of_its_own_students_game_and_work(monkeypatch):

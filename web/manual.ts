@@ -39,10 +39,10 @@ function pageOf(name: string): ManualPage {
   return { name, title: title?.raw ?? name, headings, html };
 }
 
-/** The pages in the order of the README's table, but with the page's own first. */
+/** The pages in the order of the README's list, but with the page's own first. */
 function pageNames(): string[] {
   const readme = readFileSync(new URL("README.md", ROOT), "utf8");
-  const listed = [...readme.matchAll(/^\| \[.*?\]\(docs\/([\w-]+)\.md\)/gm)].map(
+  const listed = [...readme.matchAll(/^- \[.*?\]\(docs\/([\w-]+)\.md\)/gm)].map(
     ([, name]) => name ?? "",
   );
   return [...new Set([FIRST, ...listed])];

@@ -17,7 +17,7 @@ export interface KeptDeal {
   /** The values that were dealt, as they were typed, by name. */
   vary: Record<string, string>;
   versions: Download;
-  students: Pick<Dealt, "name" | "idAndName">[];
+  students: Pick<Dealt, "id" | "name" | "idAndName">[];
   /** When it was dealt, in milliseconds. */
   time: number;
 }
@@ -33,7 +33,7 @@ export function keepDeal(
   deal: Pick<KeptDeal, "id" | "game" | "vary" | "versions">,
   dealt: Dealt[],
 ): void {
-  const students = dealt.map(({ name, idAndName }) => ({ name, idAndName }));
+  const students = dealt.map(({ id, name, idAndName }) => ({ id, name, idAndName }));
   const label = classLabel(deal.game, students);
   browser.keep(KEPT + deal.id, { ...deal, label, students, time: Date.now() } satisfies KeptDeal);
 }
@@ -57,7 +57,7 @@ export async function findDeal(
   const path = `given/roster/${roster.name}`;
   const options = {
     roster: path,
-    classes: deals.map(({ students }) => students.map(({ name }) => name)),
+    classes: deals.map(({ students }) => students),
   };
   const found = await ask(
     "handouts.find_deal",

@@ -116,6 +116,7 @@ export interface Sheet {
 
 /** One student's version of the assignment. */
 export interface Dealt {
+  id: string;
   name: string;
   idAndName: string;
   inWords: string;

@@ -11,6 +11,7 @@ from dicebook.api.page_style import page_style
 from dicebook.documents.handout import Terms
 from dicebook.game import Game, load_game
 from dicebook.gradebook.names import name_key
+from dicebook.gradebook.roster import Roster
 from dicebook.results.wording import described
 from dicebook.text import safe_name
 from dicebook.zips import zipped
@@ -79,18 +80,27 @@ def _restore_folder(students: list[str]) -> None:
 
 
 def find_deal(request: Request, bar: Bar) -> int | None:
-    """Which of some classes, each a list of names, is the roster's. The first wins a tie.
+    """Which of some classes is the roster's. Each lists its students, and the first wins a tie.
 
     As for a review, half of the smaller of the two must be the same students.
     """
-    students = class_files.roster(Path(request.options["roster"])).students
-    on_the_roster = {name_key(student.name) for student in students}
+    roster = class_files.roster(Path(request.options["roster"]))
+    names = {name_key(student.name) for student in roster.students}
     shared_by_place = {}
-    for place, names in enumerate(request.options["classes"]):
-        shared = len(on_the_roster & set(map(name_key, names)))
-        if shared >= min(len(names), len(students)) / 2:
+    for place, dealt in enumerate(request.options["classes"]):
+        shared = sum(_is_on(roster, names, student) for student in dealt)
+        if shared >= min(len(dealt), len(roster.students)) / 2:
             shared_by_place[place] = shared
     return max(shared_by_place, key=lambda place: shared_by_place[place], default=None)
+
+
+def _is_on(roster: Roster, names: set[str], dealt: Json) -> bool:
+    """Whether a roster has a student's name; or their ID, where there are no names to compare."""
+    if name_key(dealt["name"]) in names:
+        return True
+    student = roster.with_id(dealt["id"])
+    was_nameless = dealt["name"] == dealt["id"]
+    return student is not None and (was_nameless or not student.has_name)
 
 
 def _who_has_which(game: Game, roster: Path) -> list[Json]:
@@ -98,6 +108,7 @@ def _who_has_which(game: Game, roster: Path) -> list[Json]:
     dealt = class_files.by_student(listed, class_files.roster(roster))
     return [
         {
+            "id": student.id,
             "name": student.name,
             "idAndName": student.id_and_name,
             "inWords": described(version),
