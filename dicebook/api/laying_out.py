@@ -41,7 +41,7 @@ class LaidOutGame:
 def lay_out(
     solved: SolvedGame, layout: Layout | Sequence[SheetSize], progress: Progress
 ) -> LaidOutGame:
-    """Size the sheets of play, write their formulas, and gather what the other sheets list."""
+    """Size each part's sheet, write their formulas, and gather what the other sheets list."""
     progress("Trying other inputs", 0)
     sizing = Sizing(solved.game, layout, progress)
     parts = build_parts(solved.game, sizing.room.sizes)
@@ -51,32 +51,35 @@ def lay_out(
 class Sizing:
     """Finds how large each sheet must be, by solving the game with other values of its inputs.
 
-    `layout` is "auto", "rounds" or "rolls" for a new workbook, or else the sizes of one that
-    exists. `room` is the result: the sizes, and the values of each input that fit in them.
+    For a new workbook, `layout` says what has a row: "rounds", "rolls" or "auto". For one that
+    exists, it is the sizes of its sheets, which are kept.
+
+    `room` is the result: the sizes, and the values of each input that fit in them.
     """
 
     def __init__(
         self, game: Game, layout: Layout | Sequence[SheetSize], progress: Progress
     ) -> None:
         risk = layouts.RISK / len(game.parts)  # each part's allowed chance of running out of room
+        fixed_sizes = None
         if isinstance(layout, str):  # a new workbook
             _refuse_if_plainly_too_large(game, layout, risk)
             least, largest = _sheet_sizes(game, layout, risk)
             build_parts(game, least)  # to refuse a game that is too large before trying its inputs
         else:
-            least = largest = list(layout)
+            least = largest = fixed_sizes = list(layout)
         # `Trials` solves the game with other inputs. `InputRanges` finds the values that fit.
         self._trials = Trials(game, [size.is_by_roll for size in least], risk)
         self._ranges = InputRanges(self._trials, largest, progress)
         self.room = self._ranges.room(least)
-        if not isinstance(layout, str):  # an existing workbook keeps its sizes
-            self.room = replace(self.room, sizes=least)
+        if fixed_sizes is not None:
+            self.room = replace(self.room, sizes=fixed_sizes)
 
     def long_run(self, answers: Sequence[PartAnswer], sweeps: Sequence[SweepAnswer]) -> LongRun:
         """Gather the exact answers that the Summary, Odds and What if sheets show."""
         game = self._trials.game
-        accepted = {input_.name: self._ranges.covered(input_) for input_ in game.inputs}
-        turns = list_turns(game, accepted)
+        values_that_fit = {input_.name: self._ranges.covered(input_) for input_ in game.inputs}
+        turns = list_turns(game, values_that_fit)
         tables = list(what_ifs(self._trials, self._ranges, sweeps))
         most_scores = [self._trials.most_scores(number) for number in range(len(game.parts))]
         return LongRun(answers, turns, tables, most_scores)
@@ -94,15 +97,15 @@ class _SheetSizes(NamedTuple):
 def _sheet_sizes(game: Game, layout: Layout, risk: float) -> _SheetSizes:
     least, largest = [], []
     for number, part in enumerate(game.parts):
-        room = exact.find_room(part, risk)  # enough rolls for all but `risk` of plays
-        by_roll = layouts.is_by_roll(game, number, room, layout)
-        if by_roll:  # the sheet is a log, with a row for each roll, which is measured differently
-            room = exact.find_room(part, risk, by_roll=True)
-        size = layouts.least_size(part, room, by_roll)
+        needed = exact.find_room(part, risk)  # enough rolls for all but `risk` of plays
+        by_roll = layouts.is_by_roll(game, number, needed, layout)
+        if by_roll:  # a sheet with a row for each roll is measured differently
+            needed = exact.find_room(part, risk, by_roll=True)
+        size = layouts.least_size(part, needed, by_roll)
         if by_roll and not part.is_series:  # print only the rows that nearly every run fills
             size = size._replace(usual_rows=rolls_in_a_short_game(part))
         least.append(size)
-        largest.append(layouts.largest_size(part, room, by_roll))
+        largest.append(layouts.largest_size(part, needed, by_roll))
     return _SheetSizes(least, largest)
 
 

@@ -1,13 +1,15 @@
-"""Record which of a student's work a mark or a comment was typed for, as a short text.
+"""Make a *fingerprint* of a student's files: a short text that changes when their content does.
 
-That text is a *fingerprint*. When a student's fingerprint changes, what the instructor typed before
-no longer counts. Every `work` of a `HandedIn`, a `ReviewRow` or an `EarlierEntry` is one of these:
+A mark or a comment that the instructor types is kept with the fingerprint of the files that they
+saw, in a field called `work`. If the student then hands in other files, it no longer counts.
 
-    "9f86d081..."                   a digest of the student's files
+A fingerprint is one of these:
+
+    "9f86d081..."                   the usual kind: a SHA-256 digest of the student's files
     "nothing"                       the student handed in no files
-    "a workbook that earns 80"      all that a review without digests shows (`outline_of_work`)
-    "another assignment"            fits no work, so what was typed never counts again
-    ""                              not known, so what was typed fits any work
+    "a workbook that earns 80"      a stand-in, made in review.py, if review.xlsx has no digest
+    "another assignment"            matches no files, so what was typed never counts again
+    ""                              not known, so what was typed counts for any files
 """
 
 import hashlib

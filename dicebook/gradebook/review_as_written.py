@@ -16,6 +16,7 @@ from dicebook.results.grades import EarlierEntry
 from dicebook.results.review_format import REVIEW_FORMAT, WITH_VERSIONS
 
 _IdAndName = tuple[str, str]
+_GAME_COLUMN, _FORMAT_COLUMN, _VERSIONS_COLUMN = range(3)  # in the first row
 
 
 @dataclass
@@ -45,42 +46,45 @@ class HiddenSheet:
         """`visible` has the ID and name in each row of the sheet that the instructor edits."""
         self.game: str | None = None
         self.has_versions = False
+        """Whether students were given their own versions of the game."""
         self.students: list[AsWritten] = []
         if table.rows:  # the instructor may have deleted the sheet
-            self.game = table.cell(0, 0)
-            self.has_versions = table.cell(0, 2) == WITH_VERSIONS
+            self.game = table.cell(0, _GAME_COLUMN)
+            self.has_versions = table.cell(0, _VERSIONS_COLUMN) == WITH_VERSIONS
             self._check_format(table)
             self._read_students(table)
         self._by_id: dict[str, AsWritten] = {}
         for student in self.students:
             self._by_id.setdefault(student.id, student)
-        self._renumbered = self._find_renumbered(visible)
+        self._with_changed_id = self._find_changed_ids(visible)
 
     def find(self, id_: str, name: str) -> AsWritten | None:
-        """What a row was written with, even if its ID or its name has been corrected since.
+        """Find what dicebook wrote for the visible row with this ID and name.
 
-        None for a row that was added, even with another student's name or former ID.
+        A row is matched by its ID or, if the instructor has corrected that, by its name. None for
+        a row that the instructor added.
         """
-        if name in self._renumbered:
-            return self._renumbered[name]
+        if name in self._with_changed_id:
+            return self._with_changed_id[name]
         student = self._by_id.get(id_key(id_))
-        if student is None or student.name in self._renumbered:
+        if student is None:
             return None
-        return student
+        is_their_former_id = student.name in self._with_changed_id
+        return None if is_their_former_id else student
 
-    def _find_renumbered(self, visible: Set[_IdAndName]) -> dict[str, AsWritten]:
-        """By name, the students whose name is still in some row, but no longer beside their ID."""
+    def _find_changed_ids(self, visible: Set[_IdAndName]) -> dict[str, AsWritten]:
+        """Find, by name, the students whose ID was changed: their name now has another ID."""
         visible_names = {name for _, name in visible if name}
-        uses = Counter(student.name for student in self.students)
-        renumbered = {}
+        students_called = Counter(student.name for student in self.students)
+        changed = {}
         for student in self.students:
-            is_known_by_name = uses[student.name] == 1 and student.name in visible_names
+            is_known_by_name = students_called[student.name] == 1 and student.name in visible_names
             if is_known_by_name and (student.id, student.name) not in visible:
-                renumbered[student.name] = student
-        return renumbered
+                changed[student.name] = student
+        return changed
 
     def _check_format(self, table: StudentTable) -> None:
-        number = number_in(table.cell(0, 1)) or 1
+        number = number_in(table.cell(0, _FORMAT_COLUMN)) or 1
         if number > REVIEW_FORMAT:
             cause = f"this review is in format {value_text(number)}"
             raise InputError(table.place, cause, "install a newer dicebook.", "newer-format")

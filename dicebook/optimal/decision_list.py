@@ -1,4 +1,4 @@
-"""Sum up the best move in many situations as a few lines, of which the first that fits applies.
+"""Sum up the best moves as a decision list: a few lines, of which the first that fits applies.
 
 A "situation" is a point at which the player must choose, known here only by its number, from 0.
 Given six of them, in which the feature "Die" is 1 to 6 and "roll" is best up to 3, it finds:
@@ -23,7 +23,7 @@ from dicebook.game.expression import show
 from dicebook.results.best_play import Advice
 
 Moves = tuple[str, ...]
-"""What one line advises: a move, and any that tie with it."""
+"""What one line advises, also called its *answer*: a move, and any that tie with it."""
 Situations = int
 """A set of situations, as an integer with one bit for each."""
 _EVERY_SITUATION: Situations = -1  # every bit is set
@@ -44,30 +44,30 @@ class Feature:
         """Its value in each situation."""
         self.values = sorted(set(by_situation))
         self._is_number = not isinstance(self.values[0], str | tuple)
-        self._having: dict[Any, Situations] = dict.fromkeys(self.values, 0)
+        self._situations_by_value: dict[Any, Situations] = dict.fromkeys(self.values, 0)
         for situation, value in enumerate(by_situation):
-            self._having[value] |= 1 << situation
+            self._situations_by_value[value] |= 1 << situation
 
     def situations_with(self, values: Sequence[Any]) -> Situations:
         """The situations in which the feature has any of these values."""
         situations = 0
         for value in values:
-            situations |= self._having[value]
+            situations |= self._situations_by_value[value]
         return situations
 
-    def widen(self, seed: Any, right: Situations, wrong: Situations) -> list[Any]:
+    def widen(self, seed_value: Any, right: Situations, wrong: Situations) -> list[Any]:
         """Choose values that a line can test for, to take in right situations and no wrong one.
 
-        `seed` is the feature's value in the seed situation. The result is one range if that is
-        safe, or else a short list, or else the widest safe range round the seed.
+        The result is one range if that is safe, or else a short list, or else the widest safe range
+        around `seed_value`, the feature's value in the seed situation.
         """
-        is_safe = [not self._having[value] & wrong for value in self.values]
-        useful = [
-            place
-            for place, value in enumerate(self.values)
-            if is_safe[place] and self._having[value] & right
+        is_safe = [not self._situations_by_value[value] & wrong for value in self.values]
+        useful_indices = [
+            index
+            for index, value in enumerate(self.values)
+            if is_safe[index] and self._situations_by_value[value] & right
         ]
-        low, high = useful[0], useful[-1]
+        low, high = useful_indices[0], useful_indices[-1]
         one_range_is_safe = self._is_number and all(is_safe[low:high])
         if one_range_is_safe:
             # "4 or more" is easier to read than "4 to 6", if it is as safe.
@@ -75,16 +75,16 @@ class Feature:
                 low = 0 if all(is_safe[:low]) else low
                 high = len(is_safe) - 1 if all(is_safe[high:]) else high
             return self.values[low : high + 1]
-        listed = [self.values[place] for place in useful]
+        listed = [self.values[index] for index in useful_indices]
         if len(listed) <= _MOST_VALUES_LISTED:
             return listed
         if self._is_number:
-            return self._safe_range_round(seed, is_safe)
-        others = [value for value in listed if value != seed]
-        return [seed, *others][:_MOST_VALUES_LISTED]
+            return self._safe_range_around(seed_value, is_safe)
+        others = [value for value in listed if value != seed_value]
+        return [seed_value, *others][:_MOST_VALUES_LISTED]
 
-    def _safe_range_round(self, seed: Any, is_safe: list[bool]) -> list[Any]:
-        low = high = self.values.index(seed)
+    def _safe_range_around(self, seed_value: Any, is_safe: list[bool]) -> list[Any]:
+        low = high = self.values.index(seed_value)
         while low > 0 and is_safe[low - 1]:
             low -= 1
         while high + 1 < len(is_safe) and is_safe[high + 1]:
@@ -206,9 +206,8 @@ def _greedy_lines(
         for moves in commonest_first[:_MOVES_TRIED]:
             right, wrong = unsettled & right_in[moves], unsettled & ~right_in[moves]
             if right:
-                candidates += [
-                    DecisionLine(found, moves) for found in _safe_conditions(features, right, wrong)
-                ]
+                for condition in _safe_conditions(features, right, wrong):
+                    candidates.append(DecisionLine(condition, moves))
         if not candidates:
             return []
         best = max(candidates, key=lambda line: _settled_per_effort(line.condition, unsettled))
@@ -243,11 +242,11 @@ def _safe_conditions(
     first = (right & -right).bit_length() - 1  # the lowest bit that is set
     last = right.bit_length() - 1
     for seed in {first, last}:
-        like_seed = (
+        same_as_seed = (
             {feature: [feature.by_situation[seed]] for feature in feature_set}
             for feature_set in feature_sets
         )
-        safe = (condition for condition in like_seed if not _where_true(condition) & wrong)
+        safe = (condition for condition in same_as_seed if not _where_true(condition) & wrong)
         for condition in islice(safe, _SEEDED_CONDITIONS_TRIED):
             yield _widened(condition, seed, right, wrong)
 

@@ -95,7 +95,7 @@ class Turn:
 
     @property
     def expressions(self) -> list[Expression]:
-        """All that is worked out once the dice are in hand."""
+        """The expressions of the rules, of the strategy, and of quantities that change by roll."""
         expressions = [*self.rules.expressions, *self.strategy.expressions]
         for quantity in self.quantities:
             if quantity.per_roll:
@@ -105,7 +105,7 @@ class Turn:
         return expressions
 
     def before_rolling(self, standing: Standing) -> dict[str, Any]:
-        """The names that hold for the whole turn."""
+        """The part of the scope that is the same for the whole turn."""
         scope: dict[str, Any] = {**self.rules.inputs, **standing._asdict()}
         for quantity in self.quantities:
             if not quantity.per_roll:
@@ -119,16 +119,16 @@ class Turn:
         fates: list[Fate] = []
         faces: list[Face | None] = []
         for dice in self.rules.dice:
-            fates += _afresh(dice, counts.get(dice.name), scope)
+            fates += _fates_afresh(dice, counts.get(dice.name), scope)
             faces += dice.faces if dice.is_laid_out else [None] * dice.count
         variables = tuple(variable.start(scope) for variable in self.variables if variable.start)
         return Throw(tuple(fates), tuple(faces), variables, 0)
 
     def land(self, throw: Throw, standing: Standing, roll_die: Callable[[int], Face]) -> Roll:
-        """Roll the dice that the throw names; `roll_die` gets each one's place on the table."""
+        """Roll the dice that the throw names; `roll_die` gets each one's position on the table."""
         faces = tuple(
-            roll_die(die) if fate is Fate.ROLL else throw.faces[die]
-            for die, fate in enumerate(throw.fates)
+            roll_die(position) if fate is Fate.ROLL else throw.faces[position]
+            for position, fate in enumerate(throw.fates)
         )
         scope = self.before_rolling(standing)
         scope["roll"] = throw.rolls + 1
@@ -203,7 +203,9 @@ class Turn:
     def short_deck(self, throw: Throw) -> Dice | None:
         """A deck with fewer cards left than a throw draws from it."""
         for deck, (name, gone) in zip(self.rules.decks_drawn_again, throw.gone, strict=True):
-            if len(gone) + throw.fates[self.rules.spans[name]].count(Fate.ROLL) > deck.ways:
+            cards_left = deck.ways - len(gone)
+            cards_wanted = throw.fates[self.rules.spans[name]].count(Fate.ROLL)
+            if cards_wanted > cards_left:
                 return deck
         return None
 
@@ -214,9 +216,11 @@ class Turn:
         for dice in self.rules.dice:
             span = self.rules.spans[dice.name]
             if dice.name in counts:
-                fates += _afresh(dice, counts[dice.name], roll.scope)
+                fates += _fates_afresh(dice, counts[dice.name], roll.scope)
             else:
-                fates += _pick(move, dice, roll.faces[span], roll.throw.fates[span], roll.scope)
+                fates += _fates_by_tests(
+                    move, dice, roll.faces[span], roll.throw.fates[span], roll.scope
+                )
         return tuple(fates)
 
 
@@ -253,15 +257,15 @@ def _dice_names(
     }
 
 
-def _afresh(dice: Dice, count: Expression | None, scope: dict[str, Any]) -> list[Fate]:
+def _fates_afresh(dice: Dice, count: Expression | None, scope: dict[str, Any]) -> list[Fate]:
     """The fates of a pool that starts again: `count` dice, or all, are rolled and the rest out."""
     if dice.is_laid_out:  # like the tiles of Shut the Box, which are never rolled
         return [Fate.KEEP] * dice.count
     wanted = count(scope) if count else dice.count
-    return [Fate.ROLL if die <= wanted else Fate.OUT for die in range(1, dice.count + 1)]
+    return [Fate.ROLL if number <= wanted else Fate.OUT for number in range(1, dice.count + 1)]
 
 
-def _pick(
+def _fates_by_tests(
     move: Move, dice: Dice, faces: tuple[Any, ...], before: tuple[Fate, ...], scope: dict[str, Any]
 ) -> Iterator[Fate]:
     """Each die's fate, by the first of the move's tests that it passes. Aside or out is final.
@@ -281,5 +285,5 @@ def _pick(
             seen.append(face)
             copy = seen.count(face)
             rank = copy + sum(other > face for other in scope[in_play(dice.name)])
-            die = {**scope, "face": face, "copy": copy, "rank": rank}
-            yield next((new for test, new in tests if test and test(die)), otherwise)
+            die_scope = {**scope, "face": face, "copy": copy, "rank": rank}
+            yield next((new for test, new in tests if test and test(die_scope)), otherwise)

@@ -19,6 +19,11 @@ from dicebook.simulation import limits
 from dicebook.simulation.encoding import Column, Matrix
 from dicebook.simulation.matrices import GrowingArray, RowIndex, distinct, ranges
 
+StateNumbers = Column
+"""Some states, each given by its number."""
+StateRows = Matrix
+"""Some states, each given in full as a row of integers."""
+
 
 class Transitions:
     """A sparse transition matrix: for each source, the targets that it leads to and their chances.
@@ -31,7 +36,7 @@ class Transitions:
         self._counts = GrowingArray(np.intp)  # by source, how many it has
         self._targets = GrowingArray(np.intp)
         self._chances = GrowingArray(float)
-        self._last_carried: _Gathered | None = None
+        self._last_gathered: _Gathered | None = None
 
     def __len__(self) -> int:
         return len(self._targets)
@@ -50,15 +55,15 @@ class Transitions:
         """Add all the transitions of some new sources. Those between the same pair become one."""
         if not len(source):
             return
-        # `examples` has one transition of each different pair, and `pair` numbers every one's pair.
-        examples, pair = distinct(np.stack([source, target]))
-        source = source[examples]  # now in rising order
+        # Group the transitions that have the same source and target, and keep one of each group.
+        kept, group = distinct(np.stack([source, target]))
+        source = source[kept]  # now in rising order
         starts = np.flatnonzero(np.diff(source, prepend=-1))  # each source's first transition
         self.make_room(int(source[-1]) + 1)
         self._first.all[source[starts]] = len(self) + starts
         self._counts.all[source[starts]] = np.diff(starts, append=len(source))
-        self._targets.extend(target[examples])
-        self._chances.extend(np.bincount(pair, chance))
+        self._targets.extend(target[kept])
+        self._chances.extend(np.bincount(group, chance))
 
     def of(self, sources: Column) -> tuple[Column, Column, Column]:
         """Each transition of these sources: its source's place among them, target and chance."""
@@ -81,14 +86,14 @@ class Transitions:
         The last answer is kept, since a turn with a loop is soon in the same states at each roll.
         """
         key = (len(self), sources.tobytes())
-        if self._last_carried is None or self._last_carried.key != key:
+        if self._last_gathered is None or self._last_gathered.key != key:
             counts = self.counts[sources]
             wanted = ranges(self._first.all[sources], counts)
             targets = self._targets.all[wanted]
             lowest = int(targets.min()) if len(targets) else 0
             chances = self._chances.all[wanted]
-            self._last_carried = _Gathered(key, counts, lowest, targets - lowest, chances)
-        return self._last_carried
+            self._last_gathered = _Gathered(key, counts, lowest, targets - lowest, chances)
+        return self._last_gathered
 
 
 class _Gathered(NamedTuple):
@@ -113,7 +118,7 @@ class Exits(NamedTuple):
     chance: Column
     goes_on: Column
     """Whether it leads to another state, and not to an ending."""
-    states: Matrix
+    states: StateRows
     """A row for each way that goes on."""
     endings: Matrix
     """A row for each of the others."""
@@ -133,8 +138,8 @@ class MarkovChain(ABC):
         self._visits = GrowingArray(float)
 
     @abstractmethod
-    def exits(self, states: Matrix) -> Iterable[Exits]:
-        """Every way to leave these states, in as many lots as memory calls for."""
+    def exits(self, states: StateRows) -> Iterable[Exits]:
+        """Every way to leave these states, in batches small enough to fit in memory."""
 
     @property
     def explored(self) -> Column:
@@ -147,10 +152,10 @@ class MarkovChain(ABC):
         return self._visits.all
 
     @property
-    def every_state(self) -> Column:
+    def every_state(self) -> StateNumbers:
         return np.arange(len(self.states))
 
-    def add(self, states: Matrix) -> Column:
+    def add(self, states: StateRows) -> StateNumbers:
         """Add the states that are new, and return the number of every one."""
         numbers = self.states.add(states)
         size = len(self.states)
@@ -161,7 +166,7 @@ class MarkovChain(ABC):
         self.to_endings.make_room(size)
         return numbers
 
-    def explore(self, states: Column) -> None:
+    def explore(self, states: StateNumbers) -> None:
         """Work out where these states lead, if that is not yet known."""
         new = states[~self.explored[states]]
         if not len(new):
@@ -174,7 +179,7 @@ class MarkovChain(ABC):
             self.explored[source] = True
             limits.check_steps(len(self.to_states) + len(self.to_endings), self.what)
 
-    def step(self, states: Column, chances: Column) -> tuple[Column, Column]:
+    def step(self, states: StateNumbers, chances: Column) -> tuple[StateNumbers, Column]:
         """The distribution one step later, without the play that has ended."""
         self.explore(states)
         self.visits[states] += chances
@@ -184,7 +189,7 @@ class MarkovChain(ABC):
         """The endings that play has come to so far, and the chance of each."""
         return self.to_endings.carry(self.every_state, self.visits)
 
-    def trapped(self) -> Column:
+    def trapped(self) -> StateNumbers:
         """The states from which no ending can be reached. An unexplored state may yet end."""
         source, target, _ = self.to_states.of(self.every_state)
         can_end = (self.to_endings.counts > 0) | ~self.explored
@@ -195,7 +200,7 @@ class MarkovChain(ABC):
             source, target = source[in_doubt], target[in_doubt]
         return np.flatnonzero(~can_end)
 
-    def finish(self, states: Column, chances: Column) -> None:
+    def finish(self, states: StateNumbers, chances: Column) -> None:
         """Add every visit still to come from this distribution, in a fully explored chain.
 
         With the transition matrix Q, those visits solve the linear equations (I - Qᵀ) v = chances.

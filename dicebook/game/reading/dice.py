@@ -8,7 +8,8 @@ Each key of the section names one of them:
     card = { sides = 13, copies = 4, replace = false }        # a deck
     tiles = { pieces = [1, 2, 3] }                            # pieces
 
-The keys `count`, `weights` and `copies` are read in counts_and_weights.py.
+The keys `count`, `weights` and `copies` are read in counts_and_weights.py. A count or a weight is
+*live* if it depends on an input, and so can be edited in the workbook.
 
 An `Entry` is a value in the file that knows its place, for errors. A missing one is false.
 """
@@ -31,6 +32,7 @@ _PLAIN_WORD = re.compile(r"[^\W\d_]([^\W\d_]|[ -])*")
 
 
 def read_dice(section: Entry, settings: Settings) -> tuple[Dice, ...]:
+    """Read every die, pool, deck and set of pieces, in the order of the file."""
     by_name: dict[str, Dice] = {}
     for name, written in section.items():
         check_name(name, written, [*settings.names, *by_name])
@@ -52,7 +54,9 @@ def read_dice(section: Entry, settings: Settings) -> tuple[Dice, ...]:
 
 
 def _read_rolled_dice(name: str, entry: Entry, settings: Settings) -> Dice:
-    faces = listed = _read_sides_or_faces(entry, settings)
+    """Read a die, a pool or a deck."""
+    faces = _read_sides_or_faces(entry, settings)
+    words = _words_among(faces)  # now, since a face may turn out to have 0 copies
     is_deck = not entry["replace"].or_default(True).boolean()
     weights = Weights()
     if entry["weights"]:
@@ -67,21 +71,27 @@ def _read_rolled_dice(name: str, entry: Entry, settings: Settings) -> Dice:
             fix = "draw fewer, add cards, or leave out replace = false."
             raise entry["count"].error(cause, fix)
         faces = tuple(Counter(faces).elements())  # group equal cards: 1, 2, 1 becomes 1, 1, 2
+    label = entry["label"].or_default("Die" if name == "dice" else default_label(name)).label()
+    fewest_to_start_with = settings.fixed_number(entry["fewest"].or_default(count.most))
     dice = Dice(
         name=name,
-        label=entry["label"].or_default("Die" if name == "dice" else default_label(name)).label(),
+        label=label,
         faces=faces,
         count=count.most,
         is_pool=bool(entry["count"]),
-        fewest=settings.fixed_number(entry["fewest"].or_default(count.most)).whole(1, count.most),
+        fewest=fewest_to_start_with.whole(1, count.most),
         is_hidden=entry["hidden"].or_default(False).boolean(),
         weights=weights.fixed,
         is_deck=is_deck,
-        words=frozenset(face for face in listed if isinstance(face, str)),
+        words=words,
         live_count=count.live,
         live_weights=weights.live,
     )
     return dice.with_inputs(settings.input_values)
+
+
+def _words_among(faces: tuple[Face, ...]) -> frozenset[str]:
+    return frozenset(face for face in faces if isinstance(face, str))
 
 
 def _check_may_have_weights(entry: Entry, is_deck: bool) -> None:
@@ -113,7 +123,7 @@ def _read_pieces(name: str, entry: Entry) -> Dice:
         raise entry["pieces"].error("there are no pieces", "list them, as in pieces = [1, 2, 3].")
     label = entry["label"].or_default(default_label(name)).label()
     count = len(faces)
-    words = frozenset(face for face in faces if isinstance(face, str))
+    words = _words_among(faces)
     return Dice(
         name, label, faces, count, is_pool=True, fewest=count, is_laid_out=True, words=words
     )

@@ -11,6 +11,8 @@ A game gets only the columns that it uses. From left to right, a roll may have:
 A *quantity* is one of the game file's values or variables. A die's *fate* is what a move does with
 it. "Re-roll both" needs no columns for fates, since its label says it all. "Keep the sixes" does.
 
+A heading's `words` are the texts that its cells can hold, which set the column's width.
+
 A die can have these kinds of column:
 
     pick         for a card, its random number: which of the cards still in the deck
@@ -38,8 +40,8 @@ from dicebook.workbook.sheets.table import ColumnHeading
 
 FATES = ("roll", "keep", "aside", "out")
 """A move can roll a die, keep it for one roll, set it aside, or take it off the table."""
-_MOST_IN_SIGHT = 12  # dice of one pool. A larger pool shows only its first few.
-_IN_SIGHT_OF_MANY = 6
+_LARGEST_POOL_SHOWN_IN_FULL = 12
+_DICE_SHOWN_OF_LARGER_POOL = 6  # the columns of the rest are folded away
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ class RollColumns:
     @property
     def shows_choice(self) -> bool:
         """Whether a move can turn out to be a stop, so that choice and decision can differ."""
-        # A move that gives fates may leave no die to roll.
+        # A move is a stop if it only sets variables, or if its fates leave no die to roll.
         some_move_only_sets = self.moves_that_roll != self.all_moves
         return self.has_fates or some_move_only_sets
 
@@ -147,14 +149,14 @@ class RollColumns:
         It would miscount if a face, a value or a column of choices could show a move's label, or
         if it took a label such as "<3" or "*" for a comparison or a pattern.
         """
-        words = {word for quantity in self.quantities for word in self._words_of(quantity)}
+        words = {word for quantity in self.quantities for word in self._words_of_quantity(quantity)}
         words |= {str(face) for dice in self.rules.dice for face in dice.faces}
         taken = {word.lower() for word in words}
         labels = [move.label for move in self.moves_that_roll]
-        are_unique = all(is_plain_word(label) and label.lower() not in taken for label in labels)
-        return are_unique and not self.shows_choice
+        are_countable = all(is_plain_word(label) and label.lower() not in taken for label in labels)
+        return are_countable and not self.shows_choice
 
-    def _words_of(self, quantity: Quantity) -> list[str]:
+    def _words_of_quantity(self, quantity: Quantity) -> list[str]:
         """List the words that a value or variable might hold."""
         sources = [quantity.expression]
         if quantity.start:
@@ -227,6 +229,7 @@ class RollColumns:
         ]
 
     def decision(self) -> ColumnHeading:
+        """Give the heading of what follows a roll: an ending, the stop or a move that rolls."""
         labels = (*self.outcome().words, *(move.label for move in self.moves_that_roll))
         return ColumnHeading(roles.DECISION, "Decision", labels)
 
@@ -245,10 +248,13 @@ class RollColumns:
         """List a quantity's columns as the dice land, or `after` the move. A tally has several."""
         name, label = quantity.name, quantity.label
         if quantity.is_tally:  # a count of each value that it might gain
-            return [ColumnHeading(roles.tally(name, v), f"{label}: {v}") for v in quantity.tallied]
+            return [
+                ColumnHeading(roles.tally(name, counted), f"{label}: {counted}")
+                for counted in quantity.tallied
+            ]
         is_word = quantity.expression.tree.kind is Kind.WORD
         # A heading with no words is taken for numbers, so "word" stands in for any not listed.
-        words = ("word", *self._words_of(quantity)) if is_word else ()
+        words = ("word", *self._words_of_quantity(quantity)) if is_word else ()
         if after and quantity in self.changed_by_moves:
             return [ColumnHeading(roles.after(name), f"{label} after", words)]
         return [ColumnHeading(roles.value(name), label, words)]
@@ -256,20 +262,21 @@ class RollColumns:
     def dice_headings(self, kind: DieKind = "die", pattern: str = "{}") -> list[ColumnHeading]:
         """List a column of one kind for each die that needs it. Its label fills the `pattern`."""
         headings = []
-        for die, dice in enumerate(self.rules.single_dice):
+        for position, dice in enumerate(self.rules.single_dice):
             if not self._needs(kind, dice):
                 continue
             label = dice.label
-            number = die - self.rules.spans[dice.name].start + 1
+            number_in_pool = position - self.rules.spans[dice.name].start + 1
             if dice.count > 1:
-                label += f" {number}"
+                label += f" {number_in_pool}"
             if len(label) == 1:
                 label = f"Die {label}"
             if dice.is_hidden and kind == "die":
                 label += " (hidden)"
-            is_folded = dice.count > _MOST_IN_SIGHT and number > _IN_SIGHT_OF_MANY
-            text, words = pattern.format(label), _words(kind, dice)
-            headings.append(ColumnHeading(Role(kind, die), text, words, is_folded))
+            is_large_pool = dice.count > _LARGEST_POOL_SHOWN_IN_FULL
+            is_folded = is_large_pool and number_in_pool > _DICE_SHOWN_OF_LARGER_POOL
+            text, words = pattern.format(label), _words_of_die(kind, dice)
+            headings.append(ColumnHeading(Role(kind, position), text, words, is_folded))
         return headings
 
     def _needs(self, kind: DieKind, dice: Dice) -> bool:
@@ -291,7 +298,7 @@ class RollColumns:
         return True
 
 
-def _words(kind: DieKind, dice: Dice) -> tuple[str, ...]:
+def _words_of_die(kind: DieKind, dice: Dice) -> tuple[str, ...]:
     """List the words that one of a die's columns can show."""
     if kind == "fate":
         return FATES

@@ -29,23 +29,29 @@ class ValueFormulas:
     def value(self, role: Role) -> str:
         """Translate a value or variable, reading an earlier value's cell to save repeating it."""
         quantity = self._quantity(role)
-        worked_out = {}
-        if not self.cells.player_cell:  # in shared columns, that cell is blank for some players
+        earlier_cells = {}
+        # Where players share the columns, an earlier value's cell is blank for some of them.
+        players_share_columns = bool(self.cells.player_cell)
+        if not players_share_columns:
             quantities = self.columns.quantities
             for earlier in quantities[: quantities.index(quantity)]:
                 if not earlier.is_variable:
-                    worked_out[earlier.expression.tree] = self.cells.cell_named(earlier.name)
-        return replace(self.cells.translate, worked_out=worked_out)(quantity.expression.tree)
+                    earlier_cells[earlier.expression.tree] = self.cells.cell_named(earlier.name)
+        translate = replace(self.cells.translate, worked_out=earlier_cells)
+        return translate(quantity.expression.tree)
 
     def tally(self, role: Role) -> str:
-        """Give a tally's count of one value: the count before, plus 1 if that value came up."""
+        """Give a tally's count of one result: the count before, plus 1 if that result came up."""
         tally = self._quantity(role)
         assert tally.gains is not None
-        value = next(value for value in tally.tallied if roles.tally(tally.name, value) == role)
-        gain = f"IF({self.cells.translate(equals(tally.gains, value))},1,0)"
+        counted = next(
+            result for result in tally.tallied if roles.tally(tally.name, result) == role
+        )
+        gain = f"IF({self.cells.translate(equals(tally.gains, counted))},1,0)"
         if self.cells.is_always_first:
             return gain
-        return f"{if_else(self.cells.first_roll_test, '0', self.cells.before(role))}+{gain}"
+        count_before = if_else(self.cells.first_roll_test, "0", self.cells.before(role))
+        return f"{count_before}+{gain}"
 
     def after_move(self, role: Role) -> str:
         """Give a value or variable once the move has set its variables."""
@@ -57,7 +63,8 @@ class ValueFormulas:
             return self._variable_after(quantity, unchanged)
         # Only the score of a stop reads a value after the move, so otherwise it is just copied.
         stops = "TRUE"
-        if self.columns.moves_that_roll or self.rules.ends:
+        may_not_be_a_stop = bool(self.columns.moves_that_roll or self.rules.ends)
+        if may_not_be_a_stop:
             stops = holds_one_of(self.cells.here(roles.DECISION), [self.rules.stop_label])
         return if_else(stops, self.cells.translate_after_move(quantity.expression.tree), unchanged)
 
@@ -72,9 +79,13 @@ class ValueFormulas:
             cases.append((holds_one_of(self.cells.here(roles.DECISION), [CUT_OFF]), unchanged))
         chosen = self.cells.here(roles.CHOICE if columns.shows_choice else roles.DECISION)
         for move in columns.all_moves:
-            if value := dict(move.sets).get(variable.name):
-                cases.append((holds_one_of(chosen, [move.label]), self.cells.translate(value.tree)))
+            if assigned := dict(move.sets).get(variable.name):
+                cases.append(
+                    (holds_one_of(chosen, [move.label]), self.cells.translate(assigned.tree))
+                )
         return nested_ifs(cases, unchanged)
 
     def _quantity(self, role: Role) -> Quantity:
-        return next(q for q in self.columns.quantities if q.name == role.quantity)
+        return next(
+            quantity for quantity in self.columns.quantities if quantity.name == role.quantity
+        )

@@ -13,29 +13,36 @@ from page.request import Request
 
 
 def write_gallery(folder: Path) -> None:
-    """Save each template's answers, the list of templates, and the editor's help."""
+    """Save each template's answers and index.json in a new folder, and language.json next to it."""
     folder.mkdir()
-    listed = []
-    unseen = Bar(lambda message: None)
+    index = []
     for name in dicebook.list_games():
-        request = Request(name)
-        done = {
-            "games.describe": games.describe(request, unseen),
-            "answers.figures": answers.figures(request, unseen),
-            "answers.best_play": answers.best_play(request, unseen),
-        }
-        _save(folder / f"{name}.json", done)
+        _save(folder / f"{name}.json", _results_by_job(Request(name)))
         about = dicebook.describe(name)
-        listed.append({"name": name, "title": about.title, "teaches": about.teaches})
-    _save(folder / "index.json", listed)
-    words = {
+        index.append({"name": name, "title": about.title, "teaches": about.teaches})
+    _save(folder / "index.json", index)
+    _save(folder.parent / "language.json", _editor_help())
+
+
+def _results_by_job(request: Request) -> dict[str, object]:
+    """Do in advance the jobs that the page would ask Python for, on opening a game."""
+    silent_bar = Bar(lambda message: None)
+    return {
+        "games.describe": games.describe(request, silent_bar),
+        "answers.figures": answers.figures(request, silent_bar),
+        "answers.best_play": answers.best_play(request, silent_bar),
+    }
+
+
+def _editor_help() -> dict[str, object]:
+    """The sections, keys, functions and names of a game file, for the page's editor."""
+    return {
         "sections": language.SECTIONS,
         "keysByPlace": language.KEYS_BY_PLACE | {"settings": language.SPECIAL_SETTINGS},
         "proseKeys": language.PROSE_KEYS,
         "functions": language.FUNCTION_HELP,
         "names": language.RESERVED_NAMES,
     }
-    _save(folder.parent / "language.json", words)
 
 
 def _save(path: Path, value: object) -> None:
