@@ -3,6 +3,7 @@
 `one_turn` cuts a turn out of the sheet, so that it can be played on chosen dice. `replay` plays the
 rules on the same dice, `departures` says where the two part, and `wrong_cell` finds the cell at
 fault. The verdict never rests on any of this. If the dice cannot be followed, there is no example.
+A cell is named only if all that it reads is right, and mending it mends the turn.
 """
 
 from contextlib import suppress
