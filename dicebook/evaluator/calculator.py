@@ -41,15 +41,15 @@ class Calculator:
         self.book = book
         self._program: Program = Program(book, like._program if like else None)
         # A run needs a plan of its own if it overrides any cells, as with inputs.
-        plans = lru_cache(maxsize=8)(partial(make_plans, self._program))
+        plans_for = lru_cache(maxsize=8)(partial(make_plans, self._program))
         as_written = Overrides()
-        circles = plans(as_written).full.schedule.circles
+        circles = plans_for(as_written).full.schedule.circles
         if self._program.recompile_circles(circles):  # INDEX and OFFSET may only seem circular
-            plans.cache_clear()
+            plans_for.cache_clear()
         # The full plan has every formula that compiles, for tracing references. The runnable plan
         # leaves out the cells that a problem stops.
-        self._full, self._runnable = plans(as_written)
-        self._runner = Runner(self._program, plans)
+        self._full, self._runnable = plans_for(as_written)
+        self._runner = Runner(self._program, plans_for)
         self._tracer = self._full.tracer
         self.problems: dict[Cell, Problem] = self._runnable.problems
         """Each cell that cannot be calculated. `Run.problems` adds any that only values reveal."""
@@ -72,9 +72,9 @@ class Calculator:
         """
         return self._tracer.strips_behind(cells)
 
-    def copies_after(self, places: Iterable[int]) -> set[int]:
+    def copies_after(self, indices: Iterable[int]) -> set[int]:
         """Some indices in `copies`, with those of all the formulas that depend on them."""
-        return self._tracer.strips_after(places)
+        return self._tracer.strips_after(indices)
 
     @cached_property
     def draws(self) -> list[Draw]:
@@ -121,7 +121,8 @@ class Calculator:
 
     def downstream(self, cells: Iterable[Cell]) -> frozenset[Cell]:
         """Some cells, and every cell that depends on one of them."""
-        return frozenset(self._tracer.downstream(dict.fromkeys(cells, True)))
+        marks = dict.fromkeys(cells, True)  # the tracer spreads any mark to a cell's dependents
+        return frozenset(self._tracer.downstream(marks))
 
     def unused_cells(self) -> list[Cell]:
         """The formula cells that no formula reads, in reading order."""

@@ -24,7 +24,7 @@ class _Hand(NamedTuple):
     """One result of rolling some dice of a pool, in whatever order they fall."""
 
     numbers: list[int]
-    """Random numbers that would draw it."""
+    """For each die, a result of RANDBETWEEN that would give its face."""
     ways: int
     """How many equally likely rolls give it: on two dice, 2 for (2, 5) and 1 for (5, 5)."""
 
@@ -36,7 +36,8 @@ def outcomes_of(rules: Rules, rolled: Sequence[int], state: TurnState) -> dict[N
     each outcome's position and faces.
     """
     throw, pools = state.throw, rules.dice
-    tops = zip(rules.single_dice, state.tops, strict=True)  # the highest number that each can draw
+    # A die's top is the n of its RANDBETWEEN(1, n), or 0 if it is not rolled.
+    tops = zip(rules.single_dice, state.tops, strict=True)
     out_of = prod(top for dice, top in tops if top and not dice.live_weights)
     hands = [_hands(dice, count, throw.gone) for dice, count in zip(pools, rolled, strict=True)]
     outcomes = {}
@@ -57,7 +58,10 @@ def outcomes_of(rules: Rules, rolled: Sequence[int], state: TurnState) -> dict[N
 
 
 def _hands(dice: Dice, count: int, gone: Gone) -> Iterator[_Hand]:
-    """Each different result of rolling `count` dice of a pool, or of drawing that many cards."""
+    """Each different result of rolling `count` dice of a pool, or of drawing that many cards.
+
+    `gone` has the cards that the turn has drawn already.
+    """
     if dice.is_deck:
         left = Counter(cards_left(dice, gone))
         for hand in _hands_of_cards(sorted(left.items()), count):

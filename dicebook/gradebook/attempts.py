@@ -19,7 +19,13 @@ from dicebook.gradebook.unpacking import WORKBOOK_SUFFIXES, HandedFile
 
 # As in "dice (2).xlsx", "dice-2.xlsx", "dice_v2.xlsx" and "dice.xlsx (2)".
 _NUMBERED_NAME = re.compile(
-    r"(?P<stem>.*?) (\.xls.)? [\s_-]* (v|version\s*|\()? (?P<number>\d{0,3}) \)? (\.xls.)?",
+    r"""
+    (?P<stem>.*?)
+    (\.xls.)?                     # the extension, if it comes before the number
+    [\s_-]* (v|version\s*|\()?    # what leads up to the number
+    (?P<number>\d{0,3}) \)?
+    (\.xls.)?                     # the extension, if it comes after
+    """,
     re.IGNORECASE | re.VERBOSE,
 )
 # Files that are copied or unpacked together get times that are close, and in any order.

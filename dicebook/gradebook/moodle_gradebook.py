@@ -2,6 +2,9 @@
 
 Moodle skips some rows of an upload without saying why: a mark over the maximum, a locked grade, or
 an earlier grade whose date is not in English. Each of those gets a warning here.
+
+The base class, `Gradebook`, scales the marks to points out of `out_of`, and `_filled_in` gives a
+copy of the roster's table with those in it. This class adds the comments, and Moodle's limits.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,17 +30,17 @@ class MoodleGradebook(Gradebook):
 
     def csv(self, graded: Sequence[GradedStudent]) -> bytes:
         table = self._filled_in(graded)
-        comments = self._worksheet.comments
+        comment_column = self._worksheet.comments
         # Defusing puts an apostrophe before text that a spreadsheet would run as a formula. Moodle
         # stores each comment that comes back, so an earlier one is left as it is.
         table.rows = [
-            [cell if column == comments else defused(cell) for column, cell in enumerate(row)]
+            [cell if column == comment_column else defused(cell) for column, cell in enumerate(row)]
             for row in table.rows
         ]
-        if comments is not None:
+        if comment_column is not None:
             for student, result in zip(self.roster.students, graded, strict=True):
                 if result.review.comment:
-                    table.put(student.rows[0], comments, defused(result.review.comment))
+                    table.put(student.rows[0], comment_column, defused(result.review.comment))
         return table.as_saved(table.rows[table.heading_row :])
 
     def notes(self, graded: Sequence[GradedStudent]) -> Iterator[str]:
@@ -80,7 +83,10 @@ class MoodleGradebook(Gradebook):
             cause = f"Moodle will skip the mark of {listed(names)}, because {reason}."
             yield Note(cause, fix, code="mark-skipped")
 
+    # What `Gradebook` asks as it is made: where the marks go, and what they are out of
+
     def _named_column(self, name: str) -> int:
+        """Accept --column only if it names the column of grades."""
         grade = self._worksheet.grade
         if self._find_column(name) != grade:
             fix = f"give '{self.table.headings[grade]}'."
@@ -91,6 +97,7 @@ class MoodleGradebook(Gradebook):
         return self._worksheet.grade
 
     def _points_cell(self) -> tuple[int, int]:
+        """The row and column of the maximum grade. A scale, such as Pass or Fail, is refused."""
         worksheet = self._worksheet
         if worksheet.scale:
             cause = f"Moodle takes no numbers on the scale {listed(worksheet.scale, 'or')}"

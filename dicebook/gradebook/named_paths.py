@@ -51,7 +51,7 @@ class NamedPaths:
             for folder, contents in _by_folder(spreadsheets).items()
             if self._is_class_folder(folder, contents, len(spreadsheets))
         }
-        self._share_a_course_number = self._find_course_numbers()
+        self._students_with_course_ids = self._find_students_with_course_ids()
 
     def owner(self, path: str) -> Student | None:
         """The student whose file this is, or None if that is not clear."""
@@ -62,7 +62,7 @@ class NamedPaths:
                 continue
             if not clue.may_be_a_course:
                 return clue.student
-            if clue.student in self._share_a_course_number:
+            if clue.student in self._students_with_course_ids:
                 continue
             # A number that may be the course's is too weak to overrule a name further in.
             named_inside = {self._clues[inner].student for inner in names[depth:]}
@@ -70,10 +70,10 @@ class NamedPaths:
             return None if is_contradicted else clue.student
         return None
 
-    def _is_class_folder(self, folder: Names, contents: list[Names], spreadsheets: int) -> bool:
+    def _is_class_folder(self, folder: Names, contents: list[Names], total: int) -> bool:
         """Whether a folder that seems to name a student really holds the class's files.
 
-        `contents` are the paths of the spreadsheets in it, out of `spreadsheets` in the download.
+        `contents` are the paths of the spreadsheets in it, out of a `total` in the download.
         The surer the folder's own name is, the more it takes to overrule it.
         """
         own = self._clues[folder[-1]]
@@ -85,7 +85,7 @@ class NamedPaths:
         if own.is_sure:
             # "Alpha Red/" may hold one partner's file and still be Alpha's. It is the class's if it
             # holds two other students' files, or is the whole download and holds two students'.
-            holds_everything = len(contents) == spreadsheets
+            holds_everything = len(contents) == total
             return len(others_surely_named) > 1 or (holds_everything and len(surely_named) > 1)
 
         # An unsure name, such as "May/" or "STAT 101/", gives way to any other student's inside it.
@@ -96,10 +96,10 @@ class NamedPaths:
             return True
         # "STAT 101/" is the class's even without that, if it is too full to be one student's.
         others_named = {clue.student for clue in inside} - {None, own.student}
-        holds_most = len(contents) > spreadsheets / 2
+        holds_most = len(contents) > total / 2
         return own.may_be_a_course and (holds_most or len(others_named) > 1)
 
-    def _find_course_numbers(self) -> set[Student | None]:
+    def _find_students_with_course_ids(self) -> set[Student | None]:
         """The students whose ID is seen to be the number of the course or a section too.
 
         Such a number stands on a class's folder, or beside another student's name: "STAT101_Blue".

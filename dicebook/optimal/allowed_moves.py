@@ -19,7 +19,9 @@ from dicebook.simulation.expressions import EVERY_ROW, evaluate
 from dicebook.simulation.limits import TURN, check_steps
 from dicebook.simulation.throws import Rolls
 
-_PICKS_TO_A_STEP = 10  # most picks are refused by their condition, and take no memory
+# Against the limit on a turn's steps, this many picks of dice count as one. Most picks are refused
+# by their condition, and take no memory.
+_PICKS_TO_A_STEP = 10
 
 
 class AllowedMoves:
@@ -33,9 +35,11 @@ class AllowedMoves:
         """Whether some choice lets the player stop after each roll."""
         rules = self._batch.rules
         may_stop = np.zeros(rolls.size, dtype=bool)
+        if not rules.score:  # the game gives no score for stopping
+            return may_stop
         for choice in rules.choices:
             is_a_stop = choice.move is None
-            if is_a_stop and rules.score:
+            if is_a_stop:
                 may_stop |= evaluate(choice.when, rolls.scope) if choice.when else EVERY_ROW
         return may_stop
 
@@ -61,7 +65,8 @@ class AllowedMoves:
             return
         if choice.when:
             may_move = may_move & evaluate(choice.when, rolls.scope, may_move)
-        source = np.flatnonzero(may_move)
+        source = np.flatnonzero(may_move)  # the numbers of the rolls that the move can follow
         if len(source):
             statuses = self._batch.statuses_after(move, rolls, may_move)[:, source]
-            yield MovesMade(move, source, rolls.only(source), statuses, picked=np.zeros(1, int))
+            nothing_picked = np.zeros(1, int)
+            yield MovesMade(move, source, rolls.only(source), statuses, nothing_picked)

@@ -40,6 +40,7 @@ class StandingsByClass(NamedTuple):
 
     @classmethod
     def of(cls, class_of_standing: Column, class_count: int) -> "StandingsByClass":
+        """Put each class's standings in a row, and pad a short row by repeating its first."""
         by_class = class_of_standing.argsort(kind="stable")
         places, is_real = padded(class_of_standing[by_class], class_count)
         return cls(by_class[places], is_real)
@@ -64,8 +65,8 @@ class BestTurn:
         self._solver = solver
         self._members, self._is_real = classes
         self.scores = grid.in_units(self.graph.ending_scores)
-        """The score of each ending, in the grid's units."""
-        self._class_of_ending = self.graph.ending_contexts
+        """The score of each ending, in units: the step between the grid's totals."""
+        self._class_of_ending = self.graph.ending_contexts  # the graph has a context per class
         self._case_count = classes.members.shape[1]
         self.work = self.graph.work * self._case_count
         """The sums and comparisons that it takes to solve every case."""

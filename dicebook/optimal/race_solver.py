@@ -1,13 +1,18 @@
 """Find the best play in a race to a goal, alone or against one opponent, by policy iteration.
 
+A "standing" is the mover's total and then the opponent's. Scoring nothing at (30, 50) hands the
+other player (50, 30), and `race.after_no_score` maps each standing in that way.
+
 A "policy" is a way to play the turn from every standing, such as "hold at 20" in Pig. It is held as
 a `RaceTurn`: its chances to score nothing (`stays`), reach the goal (`finishes`) or move on.
+`onward(values)` sums, over the ways to move on, the chance times the value of the next standing.
 
 A race has no last round to work back from, and a turn that scores nothing comes back to the same
 standing. So start from a guess at the value of every standing, and repeat two steps until no turn
 gains 1e-11:
 
-1. Improve: find the best turn from each standing, given those values.
+1. Improve: find the best turn from each standing, given those values. `race.worth` turns them into
+   what `race.best_turn` needs: the value of ending the turn with each score.
 2. Evaluate: find the values of playing those turns for ever, by iterating their equations.
 
 Alone, a value is minus the mean number of turns still needed, so that higher is better. With two

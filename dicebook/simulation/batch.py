@@ -4,6 +4,9 @@ A "throw" is the dice and variables just before a roll, and a matrix holds one i
 `throws.py` shows. A die's "side" is the number of its face, from 0. Its "status" says whether it is
 to be rolled, is out, or is kept or set aside showing some side.
 
+A "context" has the values that hold for a whole turn, such as the players' totals and the inputs.
+A "tally" is a variable that counts how often each value has come up, such as the faces seen so far.
+
 A turn goes round these methods of `Batch`, in which `land` turns throws into `Rolls`:
 
     start -> land -> ends -> statuses_after -> next_throws -> land ...
@@ -68,6 +71,7 @@ class Batch:
         self.layout = ThrowLayout(rules, self.variables, tallies)
 
         inputs = {name: value for name, value in rules.inputs.items() if name != swept}
+        # A throw must also tell apart whatever the quantities and their starting values read.
         used += [quantity.expression for quantity in self.quantities if quantity.per_roll]
         used += [variable.start for variable in self.variables if variable.start]
         self._find_what_plays_alike(used, tallies, inputs, swept)
@@ -131,6 +135,7 @@ class Batch:
         for variable in self.variables:
             assert variable.start
             fields.append(evaluate(variable.start, contexts))
+        # The remaining fields count each tally's values, and the cards gone from each deck.
         empty_counts = [0] * (self.layout.fields - len(fields))
         return stack([*fields, *empty_counts], size)
 
@@ -286,6 +291,6 @@ class Batch:
             fields += list(self.layout.gone_after(deck, rolls))
         throws = stack(fields, rolls.size)
         for dice in self.rules.dice:
-            if dice.count > 1:
+            if dice.count > 1:  # make throws equal if they differ only in the order of their dice
                 self.layout.statuses(dice, throws).sort(axis=0)  # in place
         return throws

@@ -5,7 +5,8 @@ totals on, next to and well away from 20. It is done in three stages:
 
 1. A `TurnSampler` *explores* the turn. It lists *steps*: ways for one roll to land, each with the
    decision that follows.
-2. The steps that test something new are picked out: a rule, or a side of a threshold.
+2. The steps that test something new are picked out: a rule, or a *side* of a threshold. For
+   `total < 20` the sides are well below, just below, on, just above and well above 20.
 3. Each is extended into a *script*: a whole turn on chosen dice.
 
 A strategy may depend on the standing, so this is done for each *standing class*: standings from
@@ -125,7 +126,7 @@ class PlayerScripts:
         """List the longest turn, then those that show something new, then any others."""
         novel = self._novel_turns(sampler)
         others = self._remaining_turns(sampler, novel) if self._effort.every_step else []
-        longest, shorter = novel[:1], novel[1:]
+        longest, shorter = novel[:1], novel[1:]  # the first goes through the latest roll
         return [*longest, *self._shuffled(shorter), *self._shuffled(others)]
 
     def _shuffled(self, scripts: list[Script]) -> list[Script]:
@@ -155,11 +156,11 @@ class PlayerScripts:
         for another roll. A log that does not count the rolls tells only the first from the rest.
         """
         earlier_rolls = step.roll.throw.rolls
-        roll = earlier_rolls if self.columns.counts_rolls else min(earlier_rolls, 1)
+        nth_roll = earlier_rolls if self.columns.counts_rolls else min(earlier_rolls, 1)
         label = step.decision.label  # as the sheet shows it, such as "pig out"
-        rule = (roll, label, id(step.decision.rule))
+        rule = (nth_roll, label, id(step.decision.rule))
         sides = self._thresholds.sides_of_roll(step.roll, known_sides)
-        return [rule, *((roll, label, threshold, side) for threshold, side in enumerate(sides))]
+        return [rule, *((nth_roll, label, threshold, side) for threshold, side in enumerate(sides))]
 
     def _remaining_turns(self, sampler: TurnSampler, chosen: list[Script]) -> list[Script]:
         """Choose turns that take every step which the chosen ones do not."""

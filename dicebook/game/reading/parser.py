@@ -78,7 +78,7 @@ def parse(entry: Entry, known_names: KnownNames, kind: Kind | None = None) -> Ex
         kind = Kind.WORD if tree.kind is Kind.WORD else Kind.NUMBER
     is_number_as_condition = tree.kind is Kind.NUMBER and kind is Kind.TRUTH
     # In a figure, count = "a" was probably meant to be total = "a", or count = "a == 6".
-    is_in_a_figure = "figures" in entry.place.path[:1]
+    is_in_a_figure = entry.place.path[:1] == ("figures",)
     if is_number_as_condition and is_in_a_figure:
         parser.bare_numbers.append(BareNumber(text, tree))
     return Expression(parser.convert(tree, kind), text, entry.place, tuple(parser.bare_numbers))
@@ -113,7 +113,7 @@ class _ExpressionParser:
         self.known_names = known_names
         self.spelling = SpellingCheck(entry, known_names.words)
         self.bare_numbers: list[BareNumber] = []
-        """Each number used as a condition, such as `a` in `a and b > 0`."""
+        """Each number used as a condition, as `a` in `a and b > 0`: allowed, but maybe a slip."""
 
     def read(self, syntax: ast.expr) -> Node:
         match syntax:
@@ -158,7 +158,7 @@ class _ExpressionParser:
         raise self.known_names.error_for_unknown(name, self.entry)
 
     def read_derived_name(self, function: str, syntax: ast.expr) -> Node:
-        """Read previous(x), in_play(x) or the like: not a call, but a name with brackets."""
+        """Read previous(x), in_play(x) or the like. The whole text is looked up as one name."""
         name = ast.unparse(syntax)
         if meaning := self.known_names.meaning(f"{function}({name})"):
             return meaning
@@ -250,13 +250,13 @@ class _ExpressionParser:
 
     def read_if(self, test: ast.expr, then: ast.expr, otherwise: ast.expr) -> Node:
         condition = self.read_condition(test)
-        first, second = self.read(then), self.read(otherwise)
-        keeps_kind = first.kind is second.kind and first.kind in (Kind.TRUTH, Kind.WORD)
-        kind = first.kind if keeps_kind else Kind.NUMBER
-        first, second = self.convert(first, kind), self.convert(second, kind)
+        if_true, if_false = self.read(then), self.read(otherwise)
+        keeps_kind = if_true.kind is if_false.kind and if_true.kind in (Kind.TRUTH, Kind.WORD)
+        kind = if_true.kind if keeps_kind else Kind.NUMBER
+        if_true, if_false = self.convert(if_true, kind), self.convert(if_false, kind)
         if isinstance(condition, Constant):
-            return first if condition.value else second
-        return Call("if", (condition, first, second), kind)
+            return if_true if condition.value else if_false
+        return Call("if", (condition, if_true, if_false), kind)
 
     def read_comparison(self, sign: ast.cmpop, left: ast.expr, right: ast.expr) -> Node:
         match sign:
