@@ -1,4 +1,10 @@
-"""A part's long-run answers: exact where the limits allow, and simulated where not."""
+"""A part's long-run answers: exact where the limits allow, and simulated where not.
+
+A "part" is one way to play the game: who plays, for how long, and the "figures" to report, such as
+the average score. `solve` gives its distributions, or else a `TooLarge`, whose `what` says whether
+one TURN or only the whole game has too many states. A solution's `lost` is the chance left out by
+cutting off endless play, and becomes the tolerance of the odds.
+"""
 
 import math
 from collections.abc import Mapping

@@ -7,6 +7,10 @@ in its state it has endlessly many, and no fractions. So the count is left out o
 possible, and read from the chain's `tail`: the chance of still going after each roll. Rolling
 until a 6 has one state, and the tail 1, 5/6, 25/36... A figure of the rolls is solved that way for
 up to 20,000 of them, and so is a "waiting game", which scores its number of rolls.
+
+A `Seat` is one player's rules and strategy. An "ending" is one way for the turn to finish: its
+score, and what the seat's figures need of the last roll. `seat.value` gives a figure's value at
+each ending, and a figure that `needs_other` also reads the best rival's score in the same round.
 """
 
 from collections.abc import Sequence

@@ -13,6 +13,9 @@ is found on the sheet in one of two ways:
 - If they lead round in a circle, a table follows the rolls until less than 1e-9 is left.
 
 A turn with too many outcomes is not listed, nor a circle whose tables need too many cells.
+
+A `Throw` has each die's "fate" (to be rolled, kept, set aside or out) and any face that it shows,
+the variables, the number of `rolls` so far, and the cards `gone` from each deck.
 """
 
 from collections import defaultdict

@@ -7,6 +7,10 @@ each path by the visits to its standing gives the chances for a round taken at r
 That gives a figure's "term", its value in one turn, exactly. Its distribution over a whole game is
 not followed. The 95% range comes from 1,000 to 10,000 games, drawn from the exact chances with a
 fixed seed.
+
+`chain.states.rows[field, state]` has the standings, and those whose PLAYER to move is 0 begin a
+round. `chain.tables` has a table for each player, which numbers the "endings" of their turn: its
+score, and what their figures need. `part.length` is the number of rounds.
 """
 
 from collections.abc import Callable

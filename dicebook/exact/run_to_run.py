@@ -3,6 +3,10 @@
 A "run" is one recalculation, and a figure's "term" is its value in one turn or game. The total of
 100 scores is a sum of independent terms, so its standard deviation is exactly 10 times a term's.
 Their median has no such formula, so many runs are drawn at random.
+
+A run has `part.length` terms, and `in_each_run` gathers `terms[term, run]` into a figure. That is
+"additive" if it is a sum or a mean that leaves no term out. Where rounds affect each other, terms
+are not independent, and a distribution's `sample_terms` draws them a whole game at a time.
 """
 
 import math

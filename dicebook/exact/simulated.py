@@ -2,6 +2,12 @@
 
 The seed is fixed, so a game always gets the same answers. Each has a 95% margin, and the part
 says why it was simulated. A few turns are played first, to see how many games can be afforded.
+
+A "roller" plays one player's turn in all the games at once. Its `going_on` counts the turns that
+needed more than 0, 1, 2... rolls, so their sum is the rolls made.
+
+A "run" is one recalculation of the workbook. That is one game or, in a "series" (a part with a goal
+or several games), `part.games` of them. A figure's "usual" range holds 95% of runs.
 """
 
 from collections import Counter

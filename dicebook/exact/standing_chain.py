@@ -5,7 +5,8 @@ and then each player's total. A total may be a fraction packed into an integer, 
 totals goes through `apply`. One step is one player's turn, and play ends when the goal is reached.
 
 The base class numbers the standings as play comes to them. To "explore" one is to ask `exits` where
-it leads, and with what chances.
+it leads, and with what chances. Its `step` explores any new standings, and then moves their chances
+on. `states.rows` is the matrix of all those met so far.
 
 The chain is kept small by forgetting what makes no difference. The round is counted only if some
 rule reads it. If nothing but the lead matters, player 1's total is taken from every total, so

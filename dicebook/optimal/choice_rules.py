@@ -1,4 +1,13 @@
-"""Say what the rules leave a player to choose, and what those choices can depend on."""
+"""Say what the rules leave a player to choose, and what those choices can depend on.
+
+A "choice" is an entry of `turn.choices`: a move, or None for a stop, and perhaps a condition. Pig
+has two, hold and roll. A move's `roll` names the dice that it rolls, and it `picks_any` if the
+player may pick whichever dice they like, as with `keep = "any"`.
+
+A "quantity" is a named expression in the game file: a value, worked out afresh, or a variable,
+which carries over from roll to roll. A `Batch` plays the rules on arrays. It tracks only the
+`names` that are read, and merges the states that those cannot tell apart.
+"""
 
 from dicebook.game.evaluation import Expression
 from dicebook.game.expression import previous, set_aside

@@ -84,6 +84,7 @@ def _allowed(when: Expression | None, rolls: Rolls, picks: _Picks) -> Column:
     """The numbers of the picks for which a condition holds."""
     if when is None:
         return np.arange(len(picks.source))
+    # A tally has a second entry in the scope, `values_of(name)`: the values that it counts.
     names = rolls.scope.keys() & {*when.names, *map(values_of, when.names)} - {PICKED}
     scope = {name: matrices.pick(rolls.scope[name], picks.source) for name in names}
     holds = evaluate(when, {**scope, PICKED: picks.faces})
