@@ -15,7 +15,9 @@ class ChosenDraws(Mapping[Draw, Array]):
     """Draws for `recalculate`, each given as a share of its range: at least 0, and below 1.
 
     So 0.9 means a 6 whether the die is RANDBETWEEN(1,6) or INT(RAND()*6)+1. A NaN is left to
-    chance.
+    chance. `chosen` has each draw's shares, one for each recalculation, and `recalculate` gets the
+    results by looking a draw up here. `whole` is asked for each draw's range, so it must have the
+    cells that the range is read from, even if only an excerpt is recalculated.
     """
 
     def __init__(self, whole: Calculator, chosen: Mapping[Draw, Array]) -> None:

@@ -6,6 +6,10 @@ has the range's first cell but not its last, so all the copies of the formula fi
 
 The store holds every value calculated so far. It gives the new rows in `pieces`: arrays of shape
 (rows, recalculations). Text and errors are "boxed" in them, as special NaNs.
+
+A spreadsheet function is given a range as an `Area`, the base class here, and calls its methods:
+SUM calls `fold` and `errors`, and COUNTIF may call `measured`. An Area works those out from its
+`grid` of all the values. This one overrides them to use what is remembered.
 """
 
 from collections.abc import Callable

@@ -7,6 +7,10 @@ called for each size of window: with A1:A2 for the first and third, and A1:A3 fo
 The formula is calculated one cell at a time, so a "lane" here is one recalculation. Arrays have
 a value for each lane along their last axis, or one value for them all. `places` lists some lanes,
 by their indices along that axis.
+
+A function is given a range as an `Area`, whose `grid` has the values in shape (rows, columns,
+lanes). The `Frame` stands for the cell being calculated: `frame.area` reads a range for it,
+`frame.size` counts its lanes, and `frame.part` is a frame for just some of them.
 """
 
 from collections.abc import Callable, Sequence

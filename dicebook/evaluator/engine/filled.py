@@ -4,6 +4,10 @@ This is for a formula like {=TRANSPOSE(A1:A9)}, which cannot be rewritten as one
 cell. The array is worked out once in a run, when the first of its cells is calculated, and each
 cell then takes its own part. Arrays have the shape (rows, columns, recalculations). A Frame says
 which cells are being calculated, and its `width` is the number of recalculations.
+
+The frame's cells are `frame.rows` cells of one column, from `frame.row` down. `frame.spread` lays
+a `Block` of their values out flat, as a formula must give them. A "dynamic" array is one that Excel
+sizes to fit its result. Any other has a set area, to which its result is cut, repeated or padded.
 """
 
 from functools import partial

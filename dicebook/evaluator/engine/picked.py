@@ -11,6 +11,10 @@ read. This module finds the reach, and joins up the functions of `picking` that 
 A reach can be so wide that a sound formula seems circular. The formula is first compiled with no
 `Circle`. If the workbook's references then turn out to form a loop through it, it is compiled again
 with that loop as its `Circle`, and its reach is cut down to one side of the formula.
+
+A reach is built from two `Extent`s, which say where the rows, and the columns, may begin and end.
+It becomes a `Reference` of four `Edge`s. An edge is a row or column number if it is `fixed`, as by
+`$`, and otherwise a distance from the formula's own cell.
 """
 
 from collections.abc import Callable, Collection

@@ -3,6 +3,10 @@
     SUM(IF(x,A:A,B:B))    becomes    IF(x,SUM(A:A),SUM(B:B))
 
 A compiled IF can choose only among values, and after this it has no ranges to choose among.
+
+`gives_range` says that a node may stand for several cells, and `gives_reference` that it may stand
+for cells at all, even one. The PICKERS are OFFSET, INDEX and ":", which is the colon of a range
+like A1:INDEX(A:A,5), parsed as a call. RANGE_KINDS are the kinds of parameter that take a range.
 """
 
 from dicebook.evaluator.engine.operands import (

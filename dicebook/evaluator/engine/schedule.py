@@ -10,6 +10,10 @@ Strips are put in stages, each after those that it reads. A stage is done in one
 
 Long strips are first cut into bands of rows. Going down a sheet band by band lets each band's
 workings be freed before the next is begun.
+
+The layout lists all the strips, and finds those `within` a range. A formula's `references` serve
+all its copies: `reference.at` gives the range that one copy reads, and `strip.sweep` the range that
+they read between them. The compiler sets `needs_own_row` if the copies must be done one at a time.
 """
 
 from collections.abc import Collection, Iterator, Sequence

@@ -7,6 +7,10 @@ for each recalculation of each cell.
 Each argument comes as an `Area`, whose `cells` have the shape (cells, recalculations). A value
 given directly is an area of one cell. A "measure" says what each cell adds to a result, and
 `Area.fold` combines the cells' measures: COUNT adds up the measure `is_number`.
+
+`@function` registers a function, with the kinds of its parameters. A "range" is an Area. So is an
+"array", but inside it operators work on whole ranges, as in SUMPRODUCT(A1:A9*2). Text and errors,
+such as VALUE, are special NaNs. `frame.doubt` notes that apps may differ on the formula's result.
 """
 
 from collections.abc import Sequence

@@ -6,6 +6,10 @@ are grouped, and each group gets a test from `criterion_tests`.
 
 Cells come as float64s, in which any value but a number is a NaN that the `Vocabulary` can look up.
 Like Excel, this compares numbers only to 15 digits.
+
+A range comes as an `Area`, whose `cells` have the shape (cells, lanes). `area.measured(measure)` is
+`measure(area.cells)`, except that a range which grows as it is filled down remembers the result.
+A criterion is a `Threshold`, or an array with a value for each lane or one for them all.
 """
 
 from dataclasses import dataclass

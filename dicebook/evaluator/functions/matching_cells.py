@@ -34,6 +34,10 @@ class MatchingCells(Area):
     """The cells of `values` beside which every range meets its criterion. The rest are blank.
 
     `pairs` is a range, its criterion, another range, and so on. With no `values`, each cell is 1.
+    A criterion is an array of each lane's value, or a `Threshold` for one written like ">"&A1.
+
+    SUM or the like takes this for any other Area, and calls `fold` and then `errors`. Only the base
+    class's `errors` reads `grid`, to find which error comes first.
     """
 
     def __init__(self, frame: Frame, values: Area | None, pairs: Sequence[Any]) -> None:

@@ -5,6 +5,10 @@ and each lane has its own sample, since a cell may hold a number in one lane and
 
 Errors such as NUM are values in those arrays. `with_errors` and `pass_errors` replace a result, in
 any lane where an argument has an error, with that error.
+
+`@function` lists the kinds of the required parameters, and then of the optional ones. A "range" or
+an "array" comes as an `Area`, whose `cells` are such a list. A "value" has an entry for each lane,
+or one for them all.
 """
 
 from collections.abc import Callable, Sequence

@@ -6,6 +6,10 @@ value in column A. Each copy then tests only those values, whatever kind of crit
 
 If the cells to add up hold an error, or there are more groups than cells, there are no subtotals,
 and each formula reads its ranges itself.
+
+The `Store` holds the values calculated so far, and `remembered` results for later formulas. It
+gives a range in `pieces` of a few rows, cut at the same places in ranges of equal size, so that
+they pair up. `DistinctRows` numbers each distinct combination of values, which here is a group.
 """
 
 from collections.abc import Sequence
