@@ -53,6 +53,7 @@ def _faults_of_chart(
 
 def _values_to_try(bar: ShareCell) -> set[float]:
     """Choose values in a bar: both its ends if they are whole numbers, or else one well inside."""
+    # A chart's outer bars reach to OPEN_END, a huge number that stands for infinity.
     is_open_below, is_open_above = bar.low <= -OPEN_END, bar.high > OPEN_END / 2
     if is_open_below:
         return {min(0, 2 * bar.high - 1)}  # below `high`, whatever its sign

@@ -4,6 +4,10 @@ For each value, the share of results up to it is compared with the exact chance.
 Chernoff-Hoeffding bound, the mean of n independent shares strays from p as far as q with a chance
 below exp(-n * KL(q, p)), where KL is the relative entropy. Each value is tested on both sides, and
 the limit is set so that all those chances add up to FALSE_ALARM.
+
+The columns tested are each player's score in a round. In a *series*, a part with a goal or several
+games, they are each game's result and who won it. A part is skipped if any play *ran out of room*,
+by needing more rolls than its sheet holds, since its results are then not those of the rules.
 """
 
 import math

@@ -2,6 +2,10 @@
 
 The stored values are those of the last recalculation before the file was saved. `report` quotes
 them, so it first makes sure here that they follow from the stored dice.
+
+The reference simulator plays each part, and asks `Replay._draw` for one die at a time. The
+workbook's *map*, on its hidden sheet, says which cell shows that die. The play fills an
+`ExpectedWorkbook`, which has what every cell should then show.
 """
 
 from collections.abc import Callable
@@ -30,7 +34,10 @@ class StoredRun(NamedTuple):
     """The run that a workbook was saved with."""
 
     draws: dict[DrawKey, int]
-    """What RANDBETWEEN gave for each die that was rolled. No other draw matters."""
+    """What RANDBETWEEN gave for each die that was rolled. No other draw matters.
+
+    A key is (part, player, row, roll, die).
+    """
     faults: list[Fault]
     """Stored values that do not follow from the stored dice by the rules."""
 

@@ -1,7 +1,8 @@
 """Check the formulas that sum play up: tables of results, figures and verdicts.
 
-A part's `play` is the table that rolls the dice. If that is a log, `results` is the table of rounds
-or games beside it.
+A part's `play` is the table that rolls the dice. If that is a log, with a row for each roll,
+`results` is the table of rounds or games beside it. A *run* is one recalculation as the reference
+simulator played it: an `ExpectedWorkbook`, with its inputs and what each cell should show.
 
 The tables of play are not calculated here. Their cells are *supplied* with the values that the
 rules have, so a run is quick, and can be arranged to make the first row, the last or a tie matter.

@@ -5,6 +5,10 @@ count of `score == 0`, reads a column that play needs anyway. Any other gets a *
 which works out what each row adds to it. That is blank where the figure's `given` does not hold.
 
 A number is *inexact* if its cell may carry binary rounding error, as thirds and tenths do.
+
+In the game file, a figure has an expression for each round or game, and a way to `gather` those,
+such as "average". It is *conditional* if it also has a `given`, a test of which rows to include. It
+is *additive* if it is a sum or a mean over every row.
 """
 
 from typing import NamedTuple

@@ -1,6 +1,10 @@
 """Find the expressions in which a spreadsheet's floats may err, so that only those get a ROUND.
 
 The rules use exact fractions, and a spreadsheet uses binary floats, in which 0.1 + 0.2 is not 0.3.
+
+An error starts at a constant such as 0.1, a division such as `a / 3`, or an input that may be a
+fraction. It spreads to whatever reads that: `a / 3 + 1` is inexact, and `floor(a / 3)` is not.
+Expressions are trees, in which `a / 3` is roughly `Call("/", (Name("a"), Constant(3)))`.
 """
 
 from dataclasses import dataclass

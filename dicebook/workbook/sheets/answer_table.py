@@ -14,6 +14,10 @@ Its formulas add up the `OutcomeTable`, which has a row for each way that a roll
 
 The answers say "n/a" if the chances do not add up to 100%, as happens when a changed input leads
 to a roll or a score that is not listed.
+
+A figure gathers an expression over the turns, as a sum, a mean or a *spread* such as the standard
+deviation. A *conditional* one takes only the turns that pass its test. Its column is blank in the
+other rows, so its mean is divided by the chance of a row with a number.
 """
 
 from typing import NamedTuple
@@ -151,7 +155,7 @@ class AnswerTable:
         # An average is worth one turn, so the average score is the mean that is written already.
         lines = {_LineKey(SCORE): mean_answer}
         cells = {}
-        for number, _ in self._turn.seats:
+        for number, _ in self._turn.seats:  # each (part, player) that takes this turn
             part = self._game.parts[number]
             for figure in part.figures:
                 if figure not in self._turn.figures:

@@ -9,6 +9,10 @@ Each histogram has a row for each bar, with the share of this roll's results and
 If nothing can change a part's results, dicebook chooses the bars, and that table is all. Otherwise
 three stand side by side. The first is plotted, and copies one of the others: the bars as built or,
 once an input or a table has been changed, the bars that the formulas of `LiveBars` choose.
+
+"This roll" is the present recalculation, and "as built" is before any edit. A bar as built is a
+`Bin`: the results from `low` up to, but not including, `high`, where OPEN_END stands for infinity.
+Its cell is also listed as a `ShareCell`, which tells `verify` what it should count.
 """
 
 import math

@@ -15,6 +15,9 @@ One row, the *scale*, settles that. Below it is a row for each bar. For the valu
 
 "Next value" lists the different values, and "From" is where a bar starts. "Exactly that" counts the
 values equal to that start. If those are all the values, a label is "40" rather than "40 to <60".
+
+"A few" is at most FEW_OUTCOMES. A `Bin` is a bar of the chart as built, and its `first` is the
+first value that its label names. OPEN_END is a huge number that stands for infinity.
 """
 
 from collections.abc import Callable, Sequence

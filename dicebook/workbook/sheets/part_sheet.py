@@ -2,6 +2,10 @@
 
 The title and the strategies stand above the tables of play. On their right is a panel with the
 figures, and below that are some notes. A subclass lays out the tables, and then calls `finish`.
+
+A *match* is a part with several players, and a *series* one with a goal or several games. A table
+has a fixed size, so play that needs more rolls than it holds *runs out of room*. Each formula in
+the panel is also listed in `summary_cells`, which tell `verify` what it should show.
 """
 
 from abc import ABC, abstractmethod

@@ -50,7 +50,7 @@ class RoundsSheet(PartSheet):
         return self.finish_game(part_map, table, self._unfinished(), self._guide(), table.rows[-1])
 
     def figure_formula(self, figure: Figure, unfinished: Cell) -> str:
-        """Give the formula that gathers a figure down a column.
+        """Give the formula that gathers a figure down a column. `finish_game` calls this for each.
 
         A simple figure, such as "score" or "score > 3", reads a column that is there already. Any
         other has a helper column, with what each row adds to it.
