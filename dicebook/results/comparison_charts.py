@@ -4,6 +4,9 @@ Each row of the table is one game, with one value for each setting that is varie
 
     heat_maps   a figure, such as the mean score, over a grid of two settings
     lines       a figure against one setting, and then the distributions of scores
+
+The table's `varied` has the values of each such setting, as in {"sides": [6, 8, 10]}, and its
+`labels` has each figure's label by its name.
 """
 
 import math

@@ -31,5 +31,6 @@ and then WITH_VERSIONS if the class was graded with a version for each student.
 
 Each student then has a row of ID, mark, name, work and file. Below it, each of their earlier
 entries has one with no ID: its work and file, and then its override, report mark and comment.
+The "work" is a fingerprint of the student's files, which changes if their content does.
 """
 WITH_VERSIONS = "with versions"

@@ -3,6 +3,10 @@
 `play_turn` plays one turn on the dice that it is given, and `take_turns` makes a game of such
 turns. `turn_scopes` and `game_scopes` then give what the report's figures can read, such as
 {"score": 7, "other": 4, ...}. A `Standing` is the round and the totals as a turn begins.
+
+A `Turn` supplies the steps. `start` gives a *throw*, the table just before the dice land, and
+`land` makes it a `Roll`. `decide` then gives a `Decision`, with a score or else the next throw. A
+throw's `rolls` is how many came before it.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -1,6 +1,11 @@
 """List every way in which some throws can land, with the chance of each.
 
 The exact solver and the search for the best play use this where a simulation would roll the dice.
+
+A "throw" is the dice and variables just before a roll, and `throws[field, row]` has one in each
+row. An "outcome" gives each die a "side": the place of its face, from 0. A `Batch` applies the
+rules: its `lister` lists the outcomes, and its `land` makes `Rolls` of throws and outcomes. For
+that it needs the `contexts`: the values that hold for a whole turn, such as the players' totals.
 """
 
 from collections.abc import Iterator
@@ -65,6 +70,7 @@ def land_in_every_way(
 def _throws_in_a_lot(layout: ThrowLayout, sides: Matrix) -> int:
     """How many throws can be landed at once, if each has the outcomes `sides[die, outcome]`."""
     dice, outcomes = sides.shape
+    # Besides its dice, a throw counts each value in a tally, and each card gone from a deck.
     counts = sum(fields.stop - fields.start for fields in layout.count_fields.values())
     entries_for_a_throw = int((dice + counts) * outcomes)
     return max(1, _ENTRIES_AT_ONCE // entries_for_a_throw)

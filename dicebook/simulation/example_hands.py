@@ -6,6 +6,10 @@ Twenty dice have 53,130 hands, but only 101 sums. If the sum is the only statist
     die by die      sums, counts, the highest and the lowest, of dice
     by matches      `most_alike` and `distinct` of fair dice, as in the birthday problem
     face by face    any statistics, and cards too, but its work grows as the cube of the dice
+
+A "hand" is the faces that a pool shows, in any order. Each method returns `Hands`: the matrix
+`sides[die, hand]`, in which a side is a face's place from 0, and an array of their chances. Every
+`Statistic` but `most_alike` and `distinct` is of the kind "sum", even a count or the highest die.
 """
 
 from functools import lru_cache

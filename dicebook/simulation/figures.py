@@ -24,7 +24,10 @@ _ROUNDING = 1e-12  # relative, in a sum of chances
 
 
 def as_terms(codes: Column) -> Column:
-    """Decode a figure's terms into floats."""
+    """Decode a figure's terms into floats, from the integer codes that keep values exact.
+
+    Where its `given` fails, a figure's expression gives LEFT_OUT, which becomes NaN.
+    """
     is_left_out = codes == LEFT_OUT_CODE
     if not is_left_out.any():
         return as_floats(codes)

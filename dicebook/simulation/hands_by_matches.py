@@ -4,7 +4,8 @@ The dice 2, 2, 2, 5, 6 have a `most_alike` of 3, and 3 `distinct` faces. If the 
 than that, one hand can stand for all with the same two numbers. Their chance is found by counting.
 
 A "hand" is the faces that a pool shows, in any order. Arrays hold a face as its "side": its place,
-from 0, among the die's different faces in rising order.
+from 0, among the die's different faces in rising order. The result, `Hands`, is `sides[die, hand]`
+with their chances.
 """
 
 from functools import lru_cache
@@ -26,6 +27,7 @@ def hands_by_matches(dice: Dice, rolled: int, tracked: tuple[Statistic, ...]) ->
     table = _chances_of_matches(len(dice.ways_to), size)[rolled]
     most, different = table.nonzero()
     read = [most if statistic.kind == "most_alike" else different for statistic in tracked]
+    # Merge the pairs that agree in all that is read: one pair of each group, and each pair's group.
     examples, groups = distinct(np.array(read))
     chances = np.bincount(groups, table[most, different])
     most, different = most[examples], different[examples]

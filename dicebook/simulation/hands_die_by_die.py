@@ -5,7 +5,8 @@ on. Each sum remembers one way to come to it, from which an example hand is trac
 
 A "hand" is the faces that a pool shows, in any order. Arrays hold a face as its "side": its place,
 from 0, among the die's different faces in rising order. A `Statistic` is such a sum, and its
-`worth` has what each side adds.
+`worth` has what each side adds. Its `ranks` say which dice count: None for all, (1,) for the
+highest, and (-1,) for the lowest. The result, `Hands`, is `sides[die, hand]` with their chances.
 """
 
 from functools import lru_cache

@@ -6,6 +6,10 @@ grows as the cube of the number of dice.
 A "hand" is the faces that a pool shows, in any order. Arrays hold a face as its "side": its place,
 from 0, among the die's different faces in rising order. `Dice.ways_to` has each face's weight, or
 its copies in a deck.
+
+A `Statistic` is `distinct`, `most_alike` or a sum. In a sum, a die adds `worth[side]` if it is at
+one of the `ranks`, where 1 is the highest die, -1 the lowest, and None means all. The result,
+`Hands`, is `sides[die, hand]` with their chances.
 """
 
 from collections.abc import Sequence

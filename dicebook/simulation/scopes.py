@@ -2,6 +2,9 @@
 
 These are the inputs, the best `other` score, and for a whole game its `score`, `won` and `turns`.
 Each is a `Column`: an array with an entry for each round or game, or one entry that all share.
+
+The entries are integer codes that keep fractions exact: `column_of` encodes values, and `apply`
+works out an operator or function on the codes.
 """
 
 from collections.abc import Sequence

@@ -2,6 +2,10 @@
 
 A "standing" is the round and the players' totals as a turn begins. Its "context" adds the inputs,
 and so has every value that stays fixed during the turn.
+
+Both come as `Columns`: by name, an array with an entry for each standing. A `Batch` holds the
+rules. Its `standing_pieces` are the subexpressions that read the standing, and its
+`standing_classes` gives their values as `[piece, standing]`. Equal values make one class.
 """
 
 from collections.abc import Callable

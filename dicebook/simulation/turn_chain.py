@@ -58,6 +58,9 @@ class TurnChain(MarkovChain):
     ) -> None:
         """Follow the turn in each of `size` contexts.
 
+        `seat` is the player's rules and strategy. Given some rolls, its `decide` says which go on,
+        the next throws of those, and the endings of the others.
+
         `most_rolls` is how long `tail` may grow. Raising it lengthens only a complete chain's: one
         that still meets new states after `limits.ROLLS` rolls is given up.
         """

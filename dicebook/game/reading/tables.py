@@ -1,4 +1,8 @@
-"""Read [tables]: the lookup tables of a game, such as jump = { 4 = 14, 17 = 7 }."""
+"""Read [tables]: the lookup tables of a game, such as jump = { 4 = 14, 17 = 7 }.
+
+An `Entry` is a value of the file with its place, for errors. Its `items` are a table's keys, each
+with an entry of its own, and `is_word` is true of text that does not spell a number.
+"""
 
 from collections.abc import Iterable
 

@@ -48,7 +48,11 @@ def _unclear_reads(part: Part) -> Iterator[InputError]:
 def _unclear_reads_in(
     searched: Quantity, variable: Quantity, by_name: dict[str, Quantity], seen: set[str]
 ) -> Iterator[InputError]:
-    """Search one expression: the variable's own, or that of a named value which it reads."""
+    """Search one expression: the variable's own, or that of a named value which it reads.
+
+    A `Quantity` is a variable or a named value. Its `plain_names` are those that the file wrote
+    in it without `previous(...)` or `new(...)`.
+    """
     for name in sorted((searched.expression.names & by_name.keys()) - seen):
         other = by_name[name]
         if not other.is_variable:

@@ -4,6 +4,10 @@ It takes two steps. `read_turn_names` reads all that an expression can name: dic
 and variables. `read_rules` then reads how a turn ends and scores, and what a player may do.
 
 An `Entry` is a value in the file that knows its place, for errors. A missing one is false.
+
+A strategy is what a player does, and `turn.choices` all that they may do. Both are lists of `Rule`:
+a condition, `when`, and a `move`, which is None for a stop. A strategy's `first` says how many dice
+of a pool start the turn. Values and variables together are the turn's `quantities`.
 """
 
 from dataclasses import replace

@@ -3,6 +3,10 @@
 A figure is a number that a game reports, such as the average score. Its mean is written
 "22/9 = 2.4444" if it is exact. It is written "about 2.4431" if it is *rough*: simulated, or solved
 to fewer than four decimal places. The notes say which means are rough or infinite, and why.
+
+A mean comes as an `Expectation`, whose `tolerance` is how far off it can be. If it is no finite
+number, its `in_words` says why, such as NO_MEAN for an infinite mean, NO_LIMIT for a min or max
+without bound, or NO_CASES if the figure's `given`, the condition for a turn to count, never holds.
 """
 
 import math
