@@ -1,4 +1,9 @@
-"""`preview`: the first rows of a workbook, rolled once, for the web page to show as a grid."""
+"""`preview`: the first rows of a workbook, rolled once, for the web page to show as a grid.
+
+It is drawn from the workbook's *plan*, and not from a file. A sheet of the plan has single `cells`,
+and formulas that are `filled` down a column. A cell's style is a text of words, which `properties`
+turns into XlsxWriter's format properties.
+"""
 
 from collections.abc import Mapping
 from itertools import product

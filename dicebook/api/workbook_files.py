@@ -1,4 +1,9 @@
-"""Write a rolled workbook's two files, and check the live one. None of this needs ReportLab."""
+"""Write a rolled workbook's two files, and check the live one. None of this needs ReportLab.
+
+A *rolled* workbook is a `plan` of its cells, with the values of one recalculation `stored`. The
+*live* file rolls new dice at each recalculation. Its *recorded twin* has those of that one run as
+plain numbers. The check reads the live file back, and compares it with the reference simulator.
+"""
 
 from dicebook.api.results import RECORDED
 from dicebook.api.rolling import RolledWorkbook

@@ -1,4 +1,9 @@
-"""The assignment sheet for students, as a PDF and as a web page."""
+"""The assignment sheet for students, as a PDF and as a web page.
+
+Each *part* of the game is one task, with *figures* to report, such as the average score. A *series*
+is a part with a goal or with several games, and a *match* has several players. A *reading* is one
+way to settle what the rules leave open: one value of a setting, which its `meaning` puts in words.
+"""
 
 from dataclasses import asdict, dataclass, replace
 

@@ -1,4 +1,8 @@
-"""The report's section on one part of a game: its strategies, findings and charts."""
+"""The report's section on one part of a game: its strategies, findings and charts.
+
+A part's `answer` is what happens in the long run, and its `run` is what its sheet showed after one
+recalculation. A *series* is a part with a goal, or with several games.
+"""
 
 from collections.abc import Iterator
 
@@ -57,6 +61,7 @@ def _add_both_orders(pages: Pages, part: Part, odds: Odds) -> None:
     if not exchanged or not odds.seats_matter or odds.players_alike:
         return
     rows = []
+    # Each strategy's chance to win when it moves first, and when it moves second.
     for player, (first, second) in enumerate(by_seat(odds, exchanged)):
         strategy = who(part, player) + part.players[player].label
         chances = [first, second, average(first, second)]

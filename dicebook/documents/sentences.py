@@ -2,6 +2,10 @@
 
 A run is one roll of the whole workbook. A function that has nothing to say returns "". Sentences
 that the sheets or the screen need too are in `results.wording`.
+
+A part's `answer` is what happens in the long run, and `Chances` map each score to its chance. A
+*series* is a part with a goal or with several games, and a *match* has several players. A sheet has
+*room* for only so many rolls, and play that needs more is cut off.
 """
 
 from dicebook.documents.contents import PartRun, ReportContents

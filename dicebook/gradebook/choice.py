@@ -10,6 +10,10 @@ Say that a student hands in dice.xlsx, "dice (2).xlsx" and values.xlsx. Each is 
 
 A person decides if a candidate cannot be read or understood, if two candidates earn different
 marks for one part, or if a part may come from an attempt that the student gave up.
+
+A workbook's `traits` sum up its labels, columns and formulas. Its `evidence[part].met` says which
+criteria it meets, such as "dice" and "strategy". A *credit* is one line of the mark scheme, whose
+`earned` is None if a person must decide.
 """
 
 from collections.abc import Iterator, Mapping

@@ -88,6 +88,7 @@ def _about_the_mark(student: GradedStudent, game: Game) -> list[str]:
         else:
             said.append(f"That includes {report} for your report.")
     if not student.parts:
+        # `why` has a line for each reason that there is no mark. Only the first is for the student.
         why_unmarked, _, _for_the_instructor = student.why.partition("\n")
         said.append(why_unmarked)
     elif student.status == "needs a person":

@@ -2,6 +2,9 @@
 
 This module chooses what the page says of each part, and `feedback_heading` what comes before them.
 The template documents/html/feedback.html lays it out.
+
+The marker's `Evidence` on a part has *findings*, each of which may name some cells. A finding is a
+"fault", which makes the part wrong, a "doubt", which leaves it to the instructor, or just a "note".
 """
 
 from collections.abc import Sequence

@@ -91,7 +91,10 @@ def mark_file(task: ToMark) -> MarkedFile:
 
 
 def _recorded_copy(task: ToMark) -> Note:
-    """Point to the live workbook, by its name if this one still has the name that `build` gave."""
+    """Point to the live workbook, by its name if this one still has the name that `build` gave.
+
+    `build` writes both: the live one rolls dice, and the recorded copy has them as plain numbers.
+    """
     name = task.game.name
     live = f", {name}.xlsx" if task.file.path.stem.endswith(f"{name}-recorded") else ""
     return Note("this is the recorded copy", f"check the live one{live}.", code="recorded-copy")

@@ -3,6 +3,9 @@
 The criteria are fair dice, the rules, the strategy, the number of rounds, and each figure. Each is
 earned whole or lost whole. With the usual weights of 15, 20, 25 and 10, and two figures of 10 each,
 a part that is worth 45 marks gives 45 * 20 / 90 = 10 for the rules.
+
+`PLAY` names the first four criteria. `game.marks` has the criteria's weights and the marks that are
+kept for the report, and `game.weights` has each part's weight.
 """
 
 from typing import NamedTuple

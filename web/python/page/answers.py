@@ -1,4 +1,9 @@
-"""The jobs that solve a game. They give the answers in words, as tables and charts to show."""
+"""The jobs that solve a game. They give the answers in words, as tables and charts to show.
+
+A *figure* is a number that the game file asks for, such as the average score. A *sweep* is one
+figure at each value of an input. `dicebook.solve` names its distributions like "Part1_Scores", or
+like "Part1_Turns" for the length of a game to a goal.
+"""
 
 import math
 from collections.abc import Iterator

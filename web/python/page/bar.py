@@ -34,6 +34,8 @@ class Bar:
         """Give the progress for a stage of the job, which fills the bar from `start` to `end`.
 
         Nobody knows how many steps the stage will take, so each fills a share of what is left.
+        The result is called with a step's name and how much of that step is done, from 0 to 1.
+        Halfway through the third step, 0.7 ** 2.5 of the stage is left.
         """
         steps: list[str] = []
 

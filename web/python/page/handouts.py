@@ -1,4 +1,9 @@
-"""The jobs that hand out an assignment."""
+"""The jobs that hand out an assignment.
+
+With a roster, each student is *dealt* a *version*: their own values for some of the game's settings
+or inputs. `dicebook.handout` lists these in versions.csv, and reads its earlier output so that
+nobody's version changes. The browser keeps each class's deal, and gives it back for that purpose.
+"""
 
 from pathlib import Path
 

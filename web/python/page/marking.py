@@ -143,7 +143,11 @@ def _built_for_other_options(game: Game) -> str:
 
 
 def _urgency(student: GradedStudent) -> int:
-    """Rank a student in the list. Overrides are ignored, so that typing one moves no row."""
+    """Rank a student in the list. Overrides are ignored, so that typing one moves no row.
+
+    First come those with an entry that was typed for work since replaced, or with a workbook but no
+    mark. Then come the flagged, then the marked, and last those with no workbook.
+    """
     is_unmarked = student.why != ""
     if student.review.earlier or (is_unmarked and student.file):
         return 0

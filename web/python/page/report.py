@@ -1,4 +1,9 @@
-"""The job that writes `build`'s report. It stands apart, since its imports are slow."""
+"""The job that writes `build`'s report. It stands apart, since its imports are slow.
+
+A `Run` is the game rolled from the request's seed. It keeps the steps that earlier jobs took, such
+as checking the workbook. `CHECKED` and `REPORTED` are the points on the progress bar at which the
+check and the report end.
+"""
 
 from dicebook.api.build import report_on
 from dicebook.api.page_style import page_style

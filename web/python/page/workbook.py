@@ -2,6 +2,10 @@
 
 They take `build`'s own steps, but each stops at the last that it needs. The latest result of each
 step is kept, so a report follows on from the workbook, and a new roll from the layout.
+
+The steps are to solve the game, lay out its sheets, *roll* them (recalculate once), write the
+*live* workbook, and check that against the rules. Its *recorded twin* has the dice of that roll as
+plain numbers.
 """
 
 import csv
