@@ -245,6 +245,8 @@ def test_a_percentage_and_a_dash_are_taken_as_they_were_meant(typed):
     with editing(typed) as book:
         (cell,) = (cell for cell in book["Class"]["E"] if cell.value == 0.85)
         cell.number_format = "0%"
+        (cell,) = (cell for cell in book["Class"]["E"] if cell.value == 1)
+        cell.number_format = '0"%"'
     grading = grade(typed)
     assert marks_of(grading) == {"1": 40, "2": 85, "3": 0, "4": 1}
     assert grading.students[1].review.comment == "-see me"

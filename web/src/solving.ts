@@ -69,8 +69,9 @@ async function prepared<J extends Job>(job: J): Promise<Results[J]> {
 }
 
 /** Records the game's title, and drops the typed values that its file has overtaken. */
-function takeUp({ title, lapsed }: Description): void {
-  noteTitle(title);
+function takeUp(read: Description): void {
+  noteTitle(read.title);
+  const lapsed = read.lapsed.filter((name) => Object.hasOwn(state.game.typed, name));
   if (!lapsed.length) return;
   const values = lapsed.map((name) => `${name} = ${state.game.typed[name]}`).join(", ");
   forgetTyped(lapsed);

@@ -1,11 +1,15 @@
 """Find the cells that show their number as a percentage."""
 
 import io
+import re
 import warnings
 
 from openpyxl import load_workbook
 
 from dicebook.cells import Cell
+
+# In a number format, as in 0"%" or 0\%, this is only printed, and does not multiply by 100.
+_PLAIN_TEXT = re.compile(r'"[^"]*"|\\.')
 
 
 def shown_as_percentages(data: bytes, sheet: str) -> set[Cell]:
@@ -17,5 +21,5 @@ def shown_as_percentages(data: bytes, sheet: str) -> set[Cell]:
             Cell(sheet, cell.row, cell.column)
             for row in page.iter_rows()
             for cell in row
-            if cell.value is not None and "%" in cell.number_format
+            if cell.value is not None and "%" in _PLAIN_TEXT.sub("", cell.number_format)
         }
