@@ -35,6 +35,7 @@ def check_saved(live: bytes, rolled: RolledWorkbook, progress: Progress) -> list
     file, *_ = file_names(rolled.laid_out.solved.game)
     saved = open_book(read_book(live, file), file)
     dice = ChosenDice(saved, rolled.seed, quick=True)
+    # `stored_from` saves calculating the stored values again, if the file has these same formulas.
     check = cross_check(saved, dice, progress=progress, stored_from=rolled.formulas)
     if not check.passed:
         raise CheckError(f"The cross-check failed, so nothing was written. {check.faults[0]}")

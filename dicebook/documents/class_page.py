@@ -28,9 +28,9 @@ def class_page(game: Game, students: Sequence[GradedStudent], style: PageStyle) 
     pages.heading("The marks")
     pages.text(_about_marks(students, marks))
     if marks:
-        plot = Plot(style.fonts, "How the marks are spread", pages.width, 150)
+        plot = Plot(style.fonts, "How the marks are spread", pages.width, 150)  # 150 points tall
         pages.add(spread_of_marks(plot, marks, OUT_OF))
-    marked = [student for student in students if student.parts]
+    marked = [student for student in students if student.parts]  # their workbook could be read
     if marked:
         _add_mistakes(pages, game, marked)
         _add_criteria(pages, game, marked)
@@ -71,6 +71,7 @@ def _add_mistakes(pages: Pages, game: Game, marked: Sequence[GradedStudent]) -> 
         rows.append([mistake, ", ".join(sheets), str(len(made_by[mistake]))])
     pages.heading("The commonest mistakes")
     if rows:
+        # The list of numbers gives the columns' relative widths.
         pages.table(Table(["Mistake", "Where", "Students"], rows, text_columns=2), [4, 2.5, 1])
     else:
         pages.text("No mistake was found.")

@@ -40,7 +40,7 @@ _DATE_FORMS = (
 )
 _DATE = "|".join(_DATE_FORMS)
 _TIME = r"\d+(?::\d+){1,2}(?:[.,]\d+)?(?: ?[ap]m)?|\d+ [ap]m"  # 12:30, 0:07,5 or 3 pm
-_FRACTION = r"[-+]?\d+ \d+/\d+"  # 1 1/2, which is told from a date only by its whole part
+_FRACTION = r"[-+]?\d+ \d+/\d+"  # 1 1/2, a mixed number. A bare 1/2 is among the dates.
 DATE_OR_TIME = re.compile(rf"(?:{_DATE})(?:[ T](?:{_TIME}))?|{_TIME}|{_FRACTION}", re.IGNORECASE)
 
 

@@ -10,7 +10,8 @@ from dicebook.evaluator.calculator import Calculator
 def excerpt(whole: Calculator, cells: Collection[Cell]) -> Calculator:
     """A calculator for just some cells.
 
-    The other cells are blank, unless the caller gives them values when it recalculates.
+    The other cells are blank, unless the caller gives them values when it recalculates. It reuses
+    the formulas that `whole` has compiled.
     """
     book = whole.book
     formulas = {cell: book.formulas[cell] for cell in cells if cell in book.formulas}

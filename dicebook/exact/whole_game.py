@@ -5,8 +5,8 @@ for the part's rounds or, in a race, until less than 1e-13 of the chance is stil
 left out is counted as `lost`, and becomes the tolerance of the answers.
 
 The chain numbers the standings that it has met, and the endings (standings at the goal). The
-matrices `chain.states.rows` and `chain.endings.rows` have a column for each number. Row PLAYER says
-who is to move, and the rows from TOTALS on hold the players' totals.
+matrices `chain.states.rows` and `chain.endings.rows` have a column for each number. Their rows from
+TOTALS on hold the players' totals.
 """
 
 from typing import NamedTuple
@@ -58,7 +58,9 @@ def solve_together(part: Part) -> PartSolution:
     scopes = [game_scope(part.rules, totals, rounds, player) for player in range(chain.players)]
     wins = [float(chances @ scope["won"]) for scope in scopes] if part.is_match else []
     if not part.is_series:
-        figures, turns, paths = random_round(chain, lost)  # its figures are of turns
+        # Its figures are of turns, not games, so they come from a round taken at random.
+        # `paths` counts the ways for such a round to go that had to be worked out.
+        figures, turns, paths = random_round(chain, lost)
         work = game.work + _WORK_OF_A_PATH * paths
         return PartSolution(figures, turns, results=None, wins=wins, lost=lost, steps=work)
     figures = {
@@ -113,6 +115,7 @@ class _GameInProgress:
             if step == _TRAP_CHECK and len(self._chain.trapped()):
                 raise trapped_race(self._part)
             if steps_into_round == 0:
+                # Raises if hardly any game is ending, and the totals are sinking from the goal.
                 stall.check(rounds_done, self._totals(), self._chances)
         if self._chances.sum() > _UNFINISHED:
             raise endless_race(self._part)

@@ -23,7 +23,8 @@ def choice_expressions(rules: Rules) -> list[Expression]:
 def free_batch(rules: Rules) -> Batch:
     """A Batch for a player who is free to choose: it tracks every name that any choice reads."""
     batch = Batch(rules, choice_expressions(rules))
-    # Advice may name a value of a tally, so tallies with the same counts must not be merged.
+    # A Batch may merge tallies that have the same counts, such as 4, 4, 6 and 1, 1, 5. Advice on
+    # the best play may name the values, so here they must be kept apart.
     batch.tallies = [detail._replace(tells_values_apart=True) for detail in batch.tallies]
     return batch
 
@@ -47,6 +48,7 @@ def pools_read_only_in_play(batch: Batch) -> list[Dice]:
 
 
 def _chooses_how_many(rules: Rules) -> bool:
+    """Whether the player may choose to start with only some of a pool's dice."""
     return any(dice.fewest < dice.count for dice in rules.dice)
 
 

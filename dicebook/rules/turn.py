@@ -115,7 +115,7 @@ class Turn:
     def start(self, standing: Standing) -> Throw:
         """The first throw."""
         scope = self.before_rolling(standing)
-        counts = dict(self.strategy.first)
+        counts = dict(self.strategy.first)  # by pool, how many dice to start with, if not all
         fates: list[Fate] = []
         faces: list[Face | None] = []
         for dice in self.rules.dice:
@@ -203,7 +203,7 @@ class Turn:
     def short_deck(self, throw: Throw) -> Dice | None:
         """A deck with fewer cards left than a throw draws from it."""
         for deck, (name, gone) in zip(self.rules.decks_drawn_again, throw.gone, strict=True):
-            cards_left = deck.ways - len(gone)
+            cards_left = deck.ways - len(gone)  # `ways` is the number of cards in the full deck
             cards_wanted = throw.fates[self.rules.spans[name]].count(Fate.ROLL)
             if cards_wanted > cards_left:
                 return deck
@@ -279,7 +279,7 @@ def _fates_by_tests(
     for face, fate in zip(faces, before, strict=True):
         if fate in (Fate.ASIDE, Fate.OUT):
             yield fate
-        elif dice.name not in move.pools:
+        elif dice.name not in move.pools:  # the move does not test these dice one by one
             yield otherwise
         else:
             seen.append(face)

@@ -2,7 +2,7 @@
 
 A short turn gets a row for each round, with its rolls side by side. A long turn, or a series of
 games, gets a *log* with a row for each roll. There the turns share the spare rows, where each would
-need spare columns of its own: the assignment takes under half the formulas that way.
+need spare columns of its own: the difference game takes under half the formulas that way.
 
 *Room* is the rolls or rows that a sheet has space for. Play beyond it is cut off. Its
 `capacities` count rolls: (800,) for a log of 800 rows, or (12, 9) for two players' turns.

@@ -75,7 +75,8 @@ def script_games(part: Part, part_map: PartMap, effort: Effort, rng: Random) -> 
     """Play the steered games, and then the patterned ones.
 
     `effort` limits the `cells` that steered games may fill, and the number of `patterns`. With
-    `every_step`, it asks for every explored roll to be tried, and not only the telling ones.
+    `every_step`, it asks for every explored roll to be tried, and not only those that meet a new
+    rule or a new side of a threshold.
     """
     return _GameScripter(part, part_map, effort, rng).play_all()
 
@@ -179,7 +180,7 @@ class _GameScripter:
     # The patterns
 
     def _patterns(self) -> Iterator[_Pattern]:
-        """Yield the patterns, with the most telling first."""
+        """Yield the patterns, with those most likely to show a fault first."""
         part = self._part
         yield partial(_ending, LONGEST)
         yield _random_dice
@@ -219,7 +220,7 @@ class _GameScripter:
         return turn.scripts.nearest(self._totals[0] - self._totals[turn.player])
 
     def _tied_with_points(self, turn: _NextTurn) -> Script:
-        """Make a tie in which the last round counts."""
+        """Tie with the first player, who scores their highest, so that the last round counts."""
         return self._tied(turn) or turn.scripts.highest()
 
     def _decided_in_last_round(self, turn: _NextTurn) -> Script | None:

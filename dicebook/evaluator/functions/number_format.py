@@ -12,6 +12,7 @@ from typing import TypeGuard
 from dicebook.evaluator.problems import FormulaError
 from dicebook.evaluator.values import Value, as_text, in_scientific_notation, text_as_number
 
+# Literal text: anything in quotes, a character after a backslash, or a sign that needs neither.
 _LITERAL = r"""(?:"[^"]*"|\\.|[-+$%() :!^&'~{}<>=£€¥−])*+"""
 _SECTION = re.compile(
     rf"""

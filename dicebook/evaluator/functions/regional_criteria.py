@@ -2,7 +2,10 @@
 
 The criterion "3,4" is text in Britain and the number 3.4 in Germany. Among cells that hold "3,4"
 and "4,3" both find the same ones, so it is calculated. It is refused only once the range holds a
-cell on which they part, such as the number 3.4 or the text "3,40".
+cell on which they disagree, such as the number 3.4 or the text "3,40".
+
+A criterion has a `symbol` and a `target`: in "<>3,4" they are "<>" and "3,4". With no symbol
+written, it is "=". A text is *regional* if only some regions read it as a number, date or time.
 
 Cells come as float64s, in which any value but a number is a NaN that the `Vocabulary` can look up.
 """
@@ -23,7 +26,7 @@ _EARLIEST_DATE = 10_959  # 1 January 1930, the first that a year of two digits c
 
 
 def check_for_text(vocabulary: Vocabulary, symbol: str, target: str) -> Check | None:
-    """The check for a criterion whose target is text in English. None if it is so everywhere."""
+    """The check for a target that English Excel reads as text. None if every region does so."""
 
     def check_number(cells: Array) -> None:
         if _regions_disagree(vocabulary, symbol, target, boxed(cells)):
@@ -53,7 +56,8 @@ def _regions_disagree(vocabulary: Vocabulary, symbol: str, target: str, cells: A
     if _holds_its_number(target, cells):
         return True
     if symbol == "<>":
-        # No text equals a number here, so the text "3,4" meets "<>3,4" where that is a number.
+        # With "<>", no text equals a number. So a cell with the text "3,4" meets "<>3,4" in
+        # Germany, where the target is a number, but not in Britain.
         return _holds_text(vocabulary, cells, target)
     spellings = vocabulary.texts_that_may_mean(regional.meanings(target))
     others = [text for text in spellings if text.lower() != target.lower()]

@@ -53,7 +53,7 @@ def subtotals(
     if key not in store.remembered:
         found = _find_subtotals(store, fold, values, ranges)
         size = found.table.size if found else 0
-        store.remember(key, found, size, source=ranges[0])
+        store.remember(key, found, size, source=ranges[0])  # forgotten along with that range
     known: Subtotals | None = store.remembered[key]
     return known
 
@@ -104,7 +104,7 @@ def _fold_by_group(
         if has_errors(cells):
             return None
         width = max(numbers.shape[-1], cells.shape[-1])
-        store.reserve(count * width)
+        store.reserve(count * width)  # raises if the table would pass the limit on memory
         if width not in tables_by_width:
             tables_by_width[width] = np.full((count, width), fold.start)
         _fold_into(tables_by_width[width], fold, numbers, cells)

@@ -13,7 +13,8 @@ follow it.
 
 A name's "meaning" is the node that the parser puts in its place: a `Constant`, or a `Name` with its
 type. A `KnownNames` gives the parser those meanings. Some names are spelt like calls:
-`previous("total")` is just the name "previous(total)".
+`previous("total")` is just the name "previous(total)". That is the variable before this roll, and
+`new("total")` is the variable after it.
 """
 
 from collections import defaultdict
@@ -91,7 +92,10 @@ class TurnNames:
         self._being_read: list[str] = []
         """The definitions under way, each waiting for the next."""
         self._plain_names: defaultdict[str, set[str]] = defaultdict(set)
-        """For each definition, the names in it that have no `new` or `previous`, for traps.py."""
+        """For each definition, the names in it that have no `new` or `previous`.
+
+        traps.py reports those that could mean a variable either before this roll or after it.
+        """
         self._declare_all(turn)
         self._read_all()
 

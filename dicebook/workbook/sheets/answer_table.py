@@ -132,6 +132,7 @@ class AnswerTable:
         """Show the mean by counting, if all rows are equally likely and every roll is alike."""
         outcomes = self._outcomes
         rows = self._turn.outcomes
+        # Each row can land in just one way, and has no die whose weights depend on an input.
         are_equally_likely = all(row.ways == 1 and not row.live_faces for row in rows)
         is_whole = all(score.denominator == 1 for score in self._turn.scores)
         may_have_rounding_error = bool(outcomes.columns.inexact.names)

@@ -18,9 +18,9 @@ The positions are the states of a Markov chain, and "Times in a turn" is the exp
 visits to each. The plain equations for those would be a circular reference, so there are two other
 ways:
 
-- If no position leads to an earlier one, its visits are the sum of TIMES in the earlier positions'
-  rows whose NEXT it is, plus 1 at the start. If a roll can leave things as they were, that is
-  divided by 1 less the chance to stay.
+- If no position leads to an earlier one, a position's visits are the sum of TIMES in the earlier
+  rows that lead to it, plus 1 if the turn starts there. If a roll can leave things as they were,
+  that is divided by (1 - the chance to stay).
 - Otherwise, one more table has the transition matrix, and another has the chance of being at each
   position for roll 1, 2, 3 and so on, until almost none is left. The visits are its column sums.
 """
@@ -46,7 +46,8 @@ class PositionTable:
     def __init__(self, outcomes: OutcomeTable, left: int) -> None:
         self._outcomes, self._sheet, self._turn = outcomes, outcomes.sheet, outcomes.turn
         turn = outcomes.turn
-        self._has_cycles = turn.rolls_to_follow > 0
+        self._has_cycles = turn.rolls_to_follow > 0  # 0 unless a position can come round again
+        # Whether some roll, with some move after it, leads back to the position it was made from.
         self._can_stay = any(
             outcome.position in outcome.leads_to.values() for outcome in turn.outcomes
         )
