@@ -6,7 +6,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-gc.set_threshold(100_000)  # as the command line does
+gc.set_threshold(100_000)  # the tests make many small objects, as a command does
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has a worker already
 
 

@@ -41,5 +41,5 @@ def recalculate(book: Path, times: int) -> float:
 
 def _warm_up() -> None:
     """Bring this process to the state of a loaded page, with dicebook's modules imported."""
-    gc.set_threshold(100_000)  # as the page and the command line do
+    gc.set_threshold(5_000_000)  # as the page and the command line do
     dicebook.solve("d2", best_play=False)

@@ -28,7 +28,7 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as for Ctrl-C
     # The matrices here are small, and a second thread only waits on the first.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(1_000_000)  # a workbook is many small objects that all stay alive
+    gc.set_threshold(5_000_000)  # a workbook is many small objects that all stay alive
     sys.exit(run(sys.argv[1:]))
 
 

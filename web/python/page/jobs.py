@@ -9,7 +9,7 @@ from page.bar import Bar, Tell
 from page.fixes import problem_of
 from page.request import Request
 
-gc.set_threshold(1_000_000)  # a workbook is many small objects that all stay alive
+gc.set_threshold(5_000_000)  # a workbook is many small objects that all stay alive
 
 
 def run(job: str, request: str, tell: Tell) -> str:
