@@ -180,3 +180,33 @@ def test_a_running_count_goes_on_from_the_row_above(function, count):
     run = running(function)
     assert run.value(at("B2000")) == count
     assert run.peak_bytes < 1.1 * running("COUNT").peak_bytes
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "=K{r}+ROW()",
+        '=IF(K{r}="","",K{r})',
+        '=IF(K{r}="","",K{p})',
+        '=IF(K{r}<>"",1,2)',
+        "=IF(K{r}=0,1,2)",
+        "=IF(K{r}=0,1,SUM(K{r}))",
+        "=IF(K{r}=2,1,0)",
+        '=IF(K{r}&""="",1,K{p}<>0)',
+        "=ISNUMBER(K{r})*(K{p}=0)",
+    ],
+)
+def test_a_log_gives_the_same_in_one_recalculation_as_in_several(formula):
+    chance = random.Random(1)
+    rows = range(2, 200)
+    contents = {f"K{row}": chance.choice([*KEYS, -1, ErrorValue.NA]) for row in rows}
+    contents = {cell: value for cell, value in contents.items() if value is not None}
+    # Each row reads the one above, so that the two columns are calculated a cell at a time.
+    for row in rows:
+        inner = formula.format(r=row, p=row - 1).removeprefix("=")
+        contents[f"A{row}"] = f"=IF(ISERROR(B{row - 1}),0,0)"
+        contents[f"B{row}"] = f"=IF(A{row}=0,{inner})"
+    cells = [at(f"B{row}") for row in rows]
+    once, twice = (recalculate(contents, times).values(cells)[:, 0].tolist() for times in (1, 2))
+    assert once == twice
+    assert len(set(once)) > 1

@@ -4,6 +4,7 @@ The function takes a Frame (some copies of the formula, in many recalculations) 
 formula's value in all of them. The rest is for those who order and run the formulas.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -18,8 +19,10 @@ class CompiledFormula:
     """A compiled formula, which serves all its copies."""
 
     evaluate: Expression = field(init=False)
-    references: dict[Reference, None] = field(default_factory=dict)
-    """What it reads. The dict is a set that keeps its order."""
+    references: Counter[Reference] = field(default_factory=Counter)
+    """What it reads, in order, with how often it names each."""
+    tests: Counter[Reference] = field(default_factory=Counter)
+    """How often it names a cell only to compare it with "" or 0, as =IF(A2="",1,2) does."""
     draws: list[FunctionCall] = field(default_factory=list)
     """Its calls of RAND and the like. A draw's `nth` is its index here."""
     needs_own_row: bool = False
@@ -36,8 +39,19 @@ class CompiledFormula:
     """Whether its cells are the parts of one result, as those of a data table are."""
     has_unchosen_draws: bool = False
     """Whether it makes draws whose results a caller cannot choose, as a large RANDARRAY does."""
+    asks_its_place: bool = False
+    """Whether it calls ROW or the like, whose result depends on where the copy is."""
     guards: list[Guard] | None = None
     """The cells that can make it give "", like A2 in =IF(A2="","",B2). None until first needed."""
+
+    @property
+    def follows_from_its_cells(self) -> bool:
+        """Whether it reads only single cells, and gives the same whenever those hold the same."""
+        is_random = bool(self.draws) or self.has_unchosen_draws
+        depends_on_place = self.asks_its_place or self.needs_own_row or self.is_one_array
+        if is_random or depends_on_place or self.picks:
+            return False
+        return all(reference.is_cell for reference in self.references)
 
     def add_draw(self, call: FunctionCall) -> int:
         """Add a draw unless it is here already, and give its index in `draws`.

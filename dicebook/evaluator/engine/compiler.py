@@ -138,6 +138,7 @@ class _Compiler:
                 return self.quick_if(if_else_empty, test, then)
             case FunctionCall("IF", (test, LiteralValue(""), otherwise)):
                 if isinstance(test, OperatorChain) and test.links == _EQUALS_EMPTY_TEXT:
+                    self.count_test(test)
                     return self.quick_if(empty_or_else, test.first, otherwise)
         return self.value(node, in_array=False)
 
@@ -171,7 +172,7 @@ class _Compiler:
 
     def reference(self, node: Reference, in_array: bool) -> CompiledNode:
         """A cell's value; or a range, as an array or as one cell by implicit intersection."""
-        self.formula.references[node] = None  # the dict is an ordered set
+        self.formula.references[node] += 1
         if node.is_cell:
             return CompiledNode(lambda frame: frame.cell(node))
         if in_array:
@@ -183,6 +184,7 @@ class _Compiler:
 
     def operators(self, node: OperatorChain, in_array: bool) -> CompiledNode:
         """A chain such as A1+B1-2, worked from the left. A link is a symbol and its operand."""
+        self.count_test(node)
         first, is_array, _ = self.value(node.first, in_array)
         steps = []
         for symbol, operand in node.links:
@@ -200,6 +202,12 @@ class _Compiler:
             return result
 
         return CompiledNode(evaluate, is_array)
+
+    def count_test(self, node: OperatorChain) -> None:
+        """Note a chain such as A2="" or A2<>0, to which all numbers but 0 are alike."""
+        match node:
+            case OperatorChain(Reference() as cell, (("=" | "<>", LiteralValue("" | 0)),)):
+                self.formula.tests[cell] += 1
 
     def let_value(self, node: LetValue, in_array: bool, *, may_be_cell: bool) -> CompiledNode:
         """A value in a LET. It is compiled, and calculated, once for each way that it is used.
@@ -318,7 +326,7 @@ class _Compiler:
     def area(self, node: Node, in_array: bool) -> CompiledNode:
         """An argument that takes a range. A single value becomes an Area of one cell."""
         if isinstance(node, Reference) and not node.is_cell:
-            self.formula.references[node] = None
+            self.formula.references[node] += 1
             return CompiledNode(lambda frame: frame.area(node))
         if is_on_sheet(node) and gives_range(node):  # such as OFFSET(A1,0,0,9)
             return CompiledNode(self.picker.window(node), is_window=True)
@@ -372,6 +380,7 @@ class _Compiler:
 
     def position(self, node: FunctionCall, in_array: bool) -> CompiledNode:
         """ROW, COLUMN, ROWS or COLUMNS. In an array, the first two give a number for each cell."""
+        self.formula.asks_its_place = True
         name = node.function
         is_row_or_column = name in ("ROW", "COLUMN")
         if is_row_or_column and not node.arguments:

@@ -11,6 +11,7 @@ Each value gets a recalculation of its own, a *trial*, with fresh dice. The resu
 the shape (rows, columns, recalculations). A Frame's `width` is the number of recalculations.
 """
 
+from collections import Counter
 from functools import partial
 
 import numpy as np
@@ -37,7 +38,7 @@ def compile_data_table(table: DataTable) -> CompiledFormula:
     margins = [table.row_above, table.column_to_left]
     if table.row_input and table.column_input:
         margins.append(table.corner)
-    formula.references = dict.fromkeys(map(Reference.to, margins))
+    formula.references = Counter(map(Reference.to, margins))
     formula.evaluate = partial(_run_trials, table)
     fill_from_array(formula, table.area, is_dynamic=False)
     return formula

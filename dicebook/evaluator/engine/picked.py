@@ -146,7 +146,7 @@ class Picker:
         if self._circle and self._circle.meets(reach):
             reach = self._circle.short_of(reach)
             refusal = "OFFSET or INDEX picks a cell that may depend on this one"
-        self._formula.references[reach] = None  # the dict is an ordered set
+        self._formula.references[reach] += 1
         self._formula.needs_own_row = True  # a window is found for one copy at a time
         self._formula.picks = True  # so that it is compiled again if it seems circular
         self._formula.tracks_branches = True  # so that a branch of IF not taken is never refused

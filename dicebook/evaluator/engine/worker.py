@@ -40,6 +40,7 @@ from dicebook.evaluator.engine.idle import (
     find_guards,
     hold_throughout,
 )
+from dicebook.evaluator.engine.repeats import Repeats
 from dicebook.evaluator.engine.schedule import Schedule, Stage
 from dicebook.evaluator.problems import FormulaError, Problem
 
@@ -114,12 +115,20 @@ class Worker:
         """Calculate a stage a cell at a time. No later stage reads the `finished` strips."""
         store = self._store
         guard_columns = self._sole_guard_columns(stage, holds_at_zero=False)
+        repeats = {}
         for index in stage.strips:
             store.begin_rows(index)
+            formula = self._schedule.formulas[index]
+            if store.times == 1 and formula.follows_from_its_cells:
+                repeats[index] = Repeats(formula, self._strips[index], store)
         for index, row in self._schedule.steps(stage):
             _, column, top, _ = self._strips[index]
             dense_up_to = _DENSE_GUARD if column in guard_columns else _DENSE_ROW
-            store.put_row(index, row - top, self._calculate(index, row, 1, dense_up_to))
+            if index in repeats:
+                block = self._calculate_unless_seen(index, row, dense_up_to, repeats[index])
+            else:
+                block = self._calculate(index, row, 1, dense_up_to)
+            store.put_row(index, row - top, block)
             # A step reads at most `lookback` rows up, so the row above those can be freed.
             row_done_with = row - stage.lookback - 1
             if index in finished and row_done_with >= top:
@@ -127,6 +136,20 @@ class Worker:
         if self._width(stage.strips[0]) < _MANY_RECALCULATIONS:
             for index in set(stage.strips) - finished:
                 store.join(index)
+
+    def _calculate_unless_seen(
+        self, index: int, row: int, dense_up_to: float, seen: Repeats
+    ) -> Block:
+        """One cell's value: that of an earlier copy which read the same, if there is one."""
+        key = seen.key(row)
+        if key in seen.results:
+            return seen.results[key]
+        remarks_before = len(self._failures) + len(self._store.doubts)
+        block = self._calculate(index, row, 1, dense_up_to)
+        is_remarked_on = len(self._failures) + len(self._store.doubts) > remarks_before
+        if not is_remarked_on:  # each cell with a failure or a doubt must be named
+            seen.results[key] = block
+        return block
 
     def _fill_if_idle(self, stage: Stage) -> bool:
         """Fill a stage without calculating it, if play has ended above it. Returns whether it has.
