@@ -12,14 +12,14 @@ import dicebook
 from dicebook.api.answers import match_results
 from dicebook.api.results import SweepRow
 from dicebook.errors import Note
-from dicebook.game import Game, Part, load_game
+from dicebook.game import Game, Part
 from dicebook.game.model import Sweep
 from dicebook.number_words import chance_text, figure_text
 from dicebook.results.answers import Expectation, ScoreDistribution, is_rough
 from dicebook.results.wording import capital, describe_strategies, whose
 from dicebook.results.wording.means import figure_value, hedged, mean_of, with_fraction
 from page.bar import Bar
-from page.request import Json, Request
+from page.request import Json, Request, loaded
 
 _PLACES = 4  # of a figure
 _PERCENT_PLACES = 2
@@ -29,7 +29,7 @@ def figures(request: Request, bar: Bar) -> Json:
     """Each part's figures and distributions, and the sweeps."""
     arguments = request.game_arguments()
     solution = dicebook.solve(**arguments, best_play=False, progress=bar.steps_only)
-    game = _game(arguments)
+    game = loaded(arguments)
     sweeps = [
         _sweep_chart(sweep, [row for row in solution.sweeps if row.sweep == sweep.name])
         for sweep in game.sweeps
@@ -42,7 +42,7 @@ def best_play(request: Request, bar: Bar) -> Json:
     """The advice and tables for each best play, under the titles of the parts that share it."""
     arguments = request.game_arguments()
     solution = dicebook.solve(**arguments, progress=bar.steps_only)
-    parts = _game(arguments).parts
+    parts = loaded(arguments).parts
     plays = []
     for best in solution.optimal:
         title = "The best play"
@@ -53,10 +53,6 @@ def best_play(request: Request, bar: Bar) -> Json:
         plays.append({"title": title, "advice": best.advice, "tables": best.tables})
     notes = [note for note in solution.notes if isinstance(note, Note)]
     return {"plays": plays, "notes": [note for note in notes if note.code == "best-play-method"]}
-
-
-def _game(arguments: Json) -> Game:
-    return load_game(arguments["game"], arguments["settings"], arguments["rounds"])
 
 
 def _part(game: Game, part: Part, solution: dicebook.Solution) -> Json:

@@ -23,7 +23,7 @@ _NAMED_IN = {
 
 
 def text(request: Request, bar: Bar) -> str:
-    """The text of the visitor's file, mistakes and all; or else of a template, or a blank game."""
+    """The text of the visitor's file, mistakes and all; or else of a template, or an example."""
     file = request.options.get("file")
     path = Path(file or dicebook.new("new.toml", start_from=request.options.get("template")))
     return game_text(path.read_bytes(), str(path))

@@ -14,7 +14,7 @@ from dicebook.api.loading import playable_game
 from dicebook.api.own_files import RECORD, OwnFiles
 from dicebook.api.page_style import page_style
 from dicebook.documents.handout import Terms
-from dicebook.game import Game, load_game
+from dicebook.game import Game
 from dicebook.gradebook.names import name_key
 from dicebook.gradebook.roster import Roster
 from dicebook.results.wording import described
@@ -22,7 +22,7 @@ from dicebook.text import safe_name
 from dicebook.zips import zipped
 from page.bar import Bar
 from page.fixes import notes_in_words
-from page.request import Download, Json, Request
+from page.request import Download, Json, Request, loaded
 
 # With one seed, a link and a zip have the same examples. This one deals as the command does.
 _SEED = 0
@@ -52,7 +52,7 @@ def files(request: Request, bar: Bar) -> Json:
     written = dicebook.handout(
         **arguments, **request.options, out=_OUT, seed=_SEED, progress=bar.steps_only
     )
-    game = load_game(arguments["game"], arguments["settings"], arguments["rounds"])
+    game = loaded(arguments)
     everything = {path.relative_to(_OUT).as_posix(): path.read_bytes() for path in written.files}
     zips = [path for path in written.files if path.suffix == ".zip"]
     notes = [note for note in written.notes if getattr(note, "code", "") == "unmarkable"]

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 import dicebook
+from dicebook.game import Game, load_game
 
 ROUNDS = "rounds"
 """The name of the field for the rounds. No setting can have it, since every game reserves it."""
@@ -70,6 +71,11 @@ class Request(msgspec.Struct, rename="camel"):
         settings = self.in_force(dicebook.describe(game)) if self.typed else {}
         rounds = whole(settings.pop(ROUNDS)) if ROUNDS in settings else None
         return {"game": game, "settings": settings, "rounds": rounds}
+
+
+def loaded(arguments: Json) -> Game:
+    """Read the game that some `game_arguments` stand for."""
+    return load_game(arguments["game"], arguments["settings"], arguments["rounds"])
 
 
 def whole(text: str) -> Any:

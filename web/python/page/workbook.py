@@ -21,12 +21,11 @@ from dicebook.api.rolling import RolledWorkbook
 from dicebook.api.rolling import roll as roll_once
 from dicebook.api.workbook_files import check_saved, file_names, workbook_of
 from dicebook.exact import audit
-from dicebook.game import load_game
 from dicebook.progress import Progress
 from dicebook.results.preview import ShownSheet
 from dicebook.results.tables import defused
 from page.bar import Bar
-from page.request import Download, Json, Request, whole
+from page.request import Download, Json, Request, loaded, whole
 
 Made = TypeVar("Made")
 
@@ -61,8 +60,7 @@ class Run:
     """One game, rolled from one seed."""
 
     def __init__(self, request: Request, bar: Bar, last_step: int) -> None:
-        arguments = request.game_arguments()
-        self._game = load_game(arguments["game"], arguments["settings"], arguments["rounds"])
+        self._game = loaded(request.game_arguments())
         self._seed = options.seed(whole(request.options["seed"]))
         self._bar, self._last_step = bar, last_step
         self.author = options.one_line("--author", request.options["author"])
